@@ -1,0 +1,54 @@
+"""Find the constructions in a corpus, mark them in text, and pre-train language models with them."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from coelm.configuration_coelm import CoelmConfig
+    from coelm.data.annotation import annotate
+    from coelm.data.dataset import ReassembledDataset
+    from coelm.errors import CoelmError
+    from coelm.grammar.inventory import Inventory
+    from coelm.induction.pipeline import induce
+    from coelm.modeling_coelm import CoelmForCausalLM, CoelmModel
+    from coelm.tokenization_cxg import CxgTokenizer
+    from coelm.trainer.callback import CurriculumCallback
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "CoelmConfig",
+    "CoelmError",
+    "CoelmForCausalLM",
+    "CoelmModel",
+    "CurriculumCallback",
+    "CxgTokenizer",
+    "Inventory",
+    "ReassembledDataset",
+    "annotate",
+    "induce",
+]
+
+# Imported on first use, so that work which needs no model never waits for torch.
+_MODULES = {
+    "CoelmConfig": "configuration_coelm",
+    "CoelmError": "errors",
+    "CoelmForCausalLM": "modeling_coelm",
+    "CoelmModel": "modeling_coelm",
+    "CurriculumCallback": "trainer.callback",
+    "CxgTokenizer": "tokenization_cxg",
+    "Inventory": "grammar.inventory",
+    "ReassembledDataset": "data.dataset",
+    "annotate": "data.annotation",
+    "induce": "induction.pipeline",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'coelm' has no attribute {name!r}")
+    return getattr(import_module(f"coelm.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""Words, tags, patterns and inventories, and the matcher that joins them."""
