@@ -19,7 +19,7 @@ _TABLES = {
     ".parquet": tables.parquet_rows,
 }
 _SUFFIXES = {*_TABLES, ".conllu", ".txt", ".text", ".md", ""}
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w.-]*){0,2}")
+HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w.-]*){0,2}")
 _CONLLU_WORD = re.compile(r"1(-\d+)?(\t[^\t]+){9}")
 
 
@@ -51,7 +51,7 @@ class Corpus:
         if self.path == STDIN or self.path.exists():
             return [self.path]
         folder = self.path.parent
-        if _HUB_ID.fullmatch(self.source) and not folder.is_dir() and _suffix(self.path) not in _SUFFIXES - {""}:
+        if HUB_ID.fullmatch(self.source) and not folder.is_dir() and _suffix(self.path) not in _SUFFIXES - {""}:
             return []
         hint = did_you_mean(self.path.name, (path.name for path in folder.glob("*")))
         raise CorpusError(f"{self.source} does not exist.{hint or ' Name a file, a folder or a Hub dataset.'}")

@@ -1,0 +1,1 @@
+"""From tagged text to an inventory (CoELM, §2 and Appendix D)."""

@@ -1,0 +1,97 @@
+"""Every setting, with its default and its help. A recipe has a section for each class."""
+
+import math
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal
+
+from coelm.errors import SettingsError
+
+
+def setting(default: Any, help: str, low: float = 0, high: float = math.inf) -> Any:
+    return field(default=default, metadata={"help": help, "low": low, "high": high})
+
+
+@dataclass(frozen=True)
+class Section:
+    """Checks that numbers are in range."""
+
+    def __post_init__(self) -> None:
+        for spec in fields(self):
+            value, low, high = getattr(self, spec.name), spec.metadata["low"], spec.metadata["high"]
+            if isinstance(value, int | float) and not (low <= value <= high and math.isfinite(value)):
+                allowed = f"at least {low}" if high == math.inf else f"between {low} and {high}"
+                raise SettingsError(f"{spec.name} is {value}. It must be {allowed}.")
+
+
+@dataclass(frozen=True)
+class InductionSettings(Section):
+    tagger: str = setting("builtin", "builtin, a tagger file or a spaCy pipeline; several vote")
+    size: int | None = setting(None, "aim at about this many constructions", 1)
+    estimator: Literal["neural", "counts", "delta-p"] = setting(
+        "neural", "the paper's GPT-2; ΔP after the whole prefix, in seconds; or ΔP after its last slot (Eq. 1)"
+    )
+    estimator_size: Literal["auto", "tiny", "small", "base"] = setting(
+        "auto", "auto follows the corpus; the others are Appendix H's (paper: small)"
+    )
+    estimator_epochs: float | None = setting(None, "passes over the background part; unset, fewer as it grows", 0.01)
+    min_slots: int = setting(3, "fewest slots in a construction (paper: 3)", 3, 16)
+    max_slots: int = setting(7, "most slots in a construction (paper: 7)", 3, 16)
+    top_k: int = setting(20, "slots that the nucleus is drawn from (paper: 20)", 1)
+    top_p: float = setting(0.6, "their share that makes the nucleus (paper: 0.6)", 0.01, 1)
+    nucleus_by_level: bool = setting(True, "a nucleus each for words and tags, so tags can't crowd words out")
+    xpos: str = setting("VBG VBN MD PRP$ JJR JJS RBR RBS", "the XPOS tags that may be slots, or all (paper: all)")
+    min_frequency: int | None = setting(None, "in the candidate part; unset, it follows its size (paper: 200)", 1)
+    horizontal: float = setting(0.7, "drop a candidate if one longer holds this share of it; above 1, never")
+    vertical: float = setting(0.6, "drop a candidate if one more specific holds this share of it (paper: 0.3)")
+    significance: float = setting(4.0, "standard deviations above chance at a candidate's weakest joint (paper: 0)")
+    closure: float = setting(0.05, "share of its uses that must end at punctuation, frames excepted (paper: 0)", 0, 1)
+    layers: bool = setting(True, "choose set phrases, long and short constructions apart (paper: no)")
+    price: float = setting(1.0, "of keeping a construction, against a scale set by the text; lower keeps more")
+    complexity_weight: float = setting(0.5, "how far Eq. 3 moves a construction's price")
+    contrast_weight: float = setting(0.25, "how far Eq. 5 moves a construction's price")
+    overlap_weight: float = setting(0.5, "of overlap against coverage in Eq. 4 (paper: 0.5)")
+    sweeps: int = setting(60, "annealing moves for each candidate; 0 keeps every candidate")
+    min_domains: int = setting(2, "domains that must have a construction, if there are so many (paper: 2)", 1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.min_slots > self.max_slots:
+            raise SettingsError(f"min_slots is {self.min_slots}. It can't be above max_slots, {self.max_slots}.")
+
+
+@dataclass(frozen=True)
+class AnnotationSettings(Section):
+    tokenizer: str = setting("byte-level", "a BPE to train, byte-level or sentencepiece; or a folder or Hub id")
+    vocab_size: int = setting(4096, "of a BPE that is trained, without constructions (paper: 50257)", 300)
+    heldout: float = setting(0.05, "share of the text that is kept from training, to score it", 0.0001, 0.5)
+
+
+@dataclass(frozen=True)
+class ModelSettings(Section):
+    hidden_size: int = setting(128, "(paper: 1024)", 2)
+    intermediate_size: int = setting(384, "(paper: 4096)", 1)
+    num_hidden_layers: int = setting(4, "(paper: 24)", 1)
+    num_attention_heads: int = setting(4, "(paper: 16)", 1)
+    num_key_value_heads: int = setting(4, "query groups (paper: 4)", 1)
+    tie_word_embeddings: bool = setting(True, "one matrix for input and output (paper: no)")
+    rope_factor: float = setting(1.0, "the rotary condense ratio (paper: 4)", 1)
+    block_size: int = setting(256, "tokens in a row (paper: 2048)", 2)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.hidden_size % (2 * self.num_attention_heads) or self.num_attention_heads % self.num_key_value_heads:
+            raise SettingsError(
+                "hidden_size must be an even multiple of num_attention_heads, and that a multiple of "
+                f"num_key_value_heads. They are {self.hidden_size}, {self.num_attention_heads} and "
+                f"{self.num_key_value_heads}."
+            )
+
+
+@dataclass(frozen=True)
+class CurriculumSettings(Section):
+    t_w: float = setting(0.008, "markers begin here: a step, or below 1 a share of the run (paper: 2000)")
+    t_s: float = setting(0.32, "they have faded here: a step, or below 1 a share of the run (paper: 80000)")
+    p_s_start: float = setting(1.0, "the chance of a marker at t_w (paper: 1)", 0, 1)
+    p_s_end: float = setting(0.0, "and from t_s on (paper: 0)", 0, 1)
+    p_a_start: float = setting(1.0, "the preference for schematic constructions at t_w (paper: 1)", 0, 1)
+    p_a_end: float = setting(0.0, "and from t_s on (paper: 0)", 0, 1)
