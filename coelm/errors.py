@@ -1,6 +1,7 @@
 """What a user can get wrong. Each message names the place and the fix."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -22,6 +23,29 @@ class SettingsError(CoelmError):
 
 class StorageError(CoelmError):
     """A stored inventory, corpus or model is missing, broken, too new, or belongs to other work."""
+
+
+class TrainingError(CoelmError):
+    """A run had to stop. Its last good checkpoint is kept."""
+
+
+class Stopped(BaseException):
+    """A signal ended the work, after it was saved."""
+
+    def __init__(self, signal: int, message: str) -> None:
+        super().__init__(message)
+        self.signal = signal
+
+
+@contextmanager
+def needs_extra(extra: str, purpose: str) -> Iterator[None]:
+    """Around the import of an optional package."""
+    try:
+        yield
+    except ImportError as error:
+        raise SettingsError(
+            f'{purpose} needs {error.name}. In coelm\'s folder, install it with: pip install ".[{extra}]"'
+        ) from None
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -63,11 +63,13 @@ class InductionSettings(Section):
 class AnnotationSettings(Section):
     tokenizer: str = setting("byte-level", "a BPE to train, byte-level or sentencepiece; or a folder or Hub id")
     vocab_size: int = setting(4096, "of a BPE that is trained, without constructions (paper: 50257)", 300)
-    heldout: float = setting(0.05, "share of the text that is kept from training, to score it", 0.0001, 0.5)
+    heldout: float = setting(0.05, "share of the text that is kept from training, to score it", 1e-9, 0.5)
+    deduplicate: Literal["none", "exact", "near"] = setting("none", "drop repeated documents (paper: near)")
 
 
 @dataclass(frozen=True)
 class ModelSettings(Section):
+    base: str | None = setting(None, "go on training this model, a folder or Hub id; the sizes then have no effect")
     hidden_size: int = setting(128, "(paper: 1024)", 2)
     intermediate_size: int = setting(384, "(paper: 4096)", 1)
     num_hidden_layers: int = setting(4, "(paper: 24)", 1)
@@ -75,7 +77,9 @@ class ModelSettings(Section):
     num_key_value_heads: int = setting(4, "query groups (paper: 4)", 1)
     tie_word_embeddings: bool = setting(True, "one matrix for input and output (paper: no)")
     rope_factor: float = setting(1.0, "the rotary condense ratio (paper: 4)", 1)
-    block_size: int = setting(256, "tokens in a row (paper: 2048)", 2)
+    attention: Literal["auto", "sdpa", "flash_attention_2", "eager"] = setting(
+        "auto", "auto is flash-attn where it can run, and otherwise SDPA"
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -88,6 +92,13 @@ class ModelSettings(Section):
 
 
 @dataclass(frozen=True)
+class DataSettings(Section):
+    block_size: int = setting(256, "tokens in a row (paper: 2048)", 2)
+    weights: list[float] | None = setting(None, "for sampling, one for each corpus; unset, they follow the sizes")
+    max_tokens: int | None = setting(None, "end a run that is given in epochs after this many tokens", 1)
+
+
+@dataclass(frozen=True)
 class CurriculumSettings(Section):
     t_w: float = setting(0.008, "markers begin here: a step, or below 1 a share of the run (paper: 2000)")
     t_s: float = setting(0.32, "they have faded here: a step, or below 1 a share of the run (paper: 80000)")
@@ -95,3 +106,20 @@ class CurriculumSettings(Section):
     p_s_end: float = setting(0.0, "and from t_s on (paper: 0)", 0, 1)
     p_a_start: float = setting(1.0, "the preference for schematic constructions at t_w (paper: 1)", 0, 1)
     p_a_end: float = setting(0.0, "and from t_s on (paper: 0)", 0, 1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.t_w < 1) == (self.t_s < 1) and self.t_w > self.t_s:
+            raise SettingsError(f"t_w is {self.t_w}. It can't come after t_s, {self.t_s}.")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    seed: int = 0
+    induction: InductionSettings = field(default_factory=InductionSettings)
+    annotation: AnnotationSettings = field(default_factory=AnnotationSettings)
+    model: ModelSettings = field(default_factory=ModelSettings)
+    data: DataSettings = field(default_factory=DataSettings)
+    curriculum: CurriculumSettings = field(default_factory=CurriculumSettings)
+    training: dict[str, Any] = field(default_factory=dict)
+    """Fields of `TrainingArguments`."""

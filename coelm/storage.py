@@ -97,8 +97,7 @@ def claim(folder: Path, kind: str, job: dict[str, Any], overwrite: bool = False)
         manifest = read_manifest(folder, kind)
         if changes := list(_differences(manifest.get("job", {}), job)):
             raise StorageError(
-                f"{folder} holds other work: {'; '.join(changes[:3])}. "
-                "Name another folder, or pass --overwrite."
+                f"{folder} holds other work: {'; '.join(changes[:3])}. Name another folder, or pass --overwrite."
             )
         return manifest
     check_writable(folder, overwrite)

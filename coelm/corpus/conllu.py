@@ -2,43 +2,56 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from coelm.corpus.documents import Document, GivenWord
-from coelm.errors import CorpusError
+from coelm.corpus.faults import Faults
 
-_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+_ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
+_MOST_LINES = 1_000_000
 
 
-def read_conllu(lines: Iterable[str], source: str, name: str) -> Iterator[Document]:
-    """`source` names the file in errors, and `name` in the ids of sentences that have none."""
-    work, count = name, 0
+def read_conllu(lines: Iterable[str], name: str, faults: Faults) -> Iterator[Document]:
+    """`name` goes into the ids of sentences that have none."""
+    work, count, comments_only = name, 0, list[tuple[int, str]]()
     for blank, group in groupby(enumerate(lines, 1), lambda item: not item[1].strip()):
         if blank:
             continue
-        block = [(number, line.rstrip("\n")) for number, line in group]
-        pairs = (line[1:].partition("=") for _, line in block if line.startswith("#"))
-        comments = {key.strip(): value.strip() for key, _, value in pairs}
-        if "newdoc id" in comments or "newdoc" in comments:
-            work = comments.get("newdoc id") or f"{name}:{block[0][0]}"
-        rows = [_row(line, f"{source}, line {number}") for number, line in block if not line.startswith("#")]
-        text, words = _place(rows, comments.get("text", ""), f"{source}, line {block[0][0]}")
-        if words:
+        block = comments_only + [(number, line.rstrip("\n")) for number, line in islice(group, _MOST_LINES)]
+        rows = [(number, line.split("\t")) for number, line in block if not line.startswith("#")]
+        comments_only = [] if rows or len(block) >= _MOST_LINES else block  # they go with the next sentence
+        if len(block) >= _MOST_LINES:
+            faults.broken(f"line {block[0][0]}", f"a sentence has {_MOST_LINES:,} lines. Add blank lines")
+        elif fault := _first_fault(rows):
+            faults.broken(*fault)
+        elif rows:
+            pairs = (line[1:].partition("=") for _, line in block if line.startswith("#"))
+            comments = {key.strip(): value.strip() for key, _, value in pairs}
+            if "newdoc id" in comments or "newdoc" in comments:
+                work = comments.get("newdoc id", "").partition("#")[0] or f"{name}:{block[0][0]}"
             count += 1
+            text, words = _place([row for _, row in rows], comments.get("text", ""))
             identity = comments.get("sent_id") or f"{name}#{count}"
-            yield Document(identity, text, work, source, words, tuple(line for _, line in block))
+            yield Document(identity, text, work, faults.source, words, tuple(line for _, line in block))
 
 
-def _row(line: str, place: str) -> list[str]:
-    row = line.split("\t")
-    if len(row) != 10:
-        raise CorpusError(f"{place}: CoNLL-U has 10 columns between tabs, and this line has {len(row)}.")
-    if not _ID.fullmatch(row[0]) or not row[1]:
-        raise CorpusError(f'{place}: a CoNLL-U line begins with an id and a word, not "{row[0]}", "{row[1]}".')
-    return row
+def _first_fault(rows: list[tuple[int, list[str]]]) -> tuple[str, str] | None:
+    count = 0
+    for number, row in rows:
+        if len(row) != 10:
+            return (f"line {number}", f"CoNLL-U has 10 columns between tabs, and this line has {len(row)}. Mend it")
+        if not _ID.fullmatch(row[0]) or not row[1].strip():
+            return f"line {number}", "a CoNLL-U line begins with an id and a word. Mend it"
+        count += row[0].isdecimal()
+        if row[0].isdecimal() and int(row[0]) != count:
+            return (
+                f"line {number}",
+                f"word {count} of a sentence has the id {row[0]}. Leave a blank line between sentences",
+            )
+    return (f"line {rows[0][0]}", "a sentence has no words. Remove it") if rows and not count else None
 
 
-def _place(rows: list[list[str]], text: str, place: str) -> tuple[str, tuple[GivenWord, ...]]:
+def _place(rows: list[list[str]], text: str) -> tuple[str, tuple[GivenWord, ...]]:
     """The sentence's text and its words in it. The text is rebuilt if the comment doesn't hold them."""
     tokens: list[tuple[list[str], list[list[str]]]] = []  # what is written, and the words that it stands for
     covered = count = 0
@@ -49,11 +62,6 @@ def _place(rows: list[list[str]], text: str, place: str) -> tuple[str, tuple[Giv
             covered = int(last)
         elif "." not in first:
             count += 1
-            if int(first) != count:
-                raise CorpusError(
-                    f"{place}: word {count} of this sentence has the id {first}. "
-                    "Number the words from 1, and leave a blank line between sentences."
-                )
             if count > covered:
                 tokens.append((row, []))
             tokens[-1][1].append(row)

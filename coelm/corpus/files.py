@@ -5,12 +5,13 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from coelm.corpus.faults import Faults
 from coelm.errors import CorpusError
 from coelm.progress import log
 
@@ -36,7 +37,7 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
         yield io.BufferedReader(raw, _PEEK)
 
 
-def read_lines(path: Path) -> Iterator[str]:
+def read_lines(path: Path, faults: Faults | None = None) -> Iterator[str]:
     """Each line with its end, which is always a line feed. Unicode's other separators end no line."""
     number = 0
     try:
@@ -51,13 +52,23 @@ def read_lines(path: Path) -> Iterator[str]:
                     )
                 yield line if line.isascii() else _mend(line, path)
     except (EOFError, zlib.error, gzip.BadGzipFile):
-        raise CorpusError(
-            f"{path}, line {number + 1}: the gzip data is cut off or damaged. Copy or download it again."
-        ) from None
+        place, problem = f"line {number + 1}", "the gzip data is cut off or damaged. Copy the file again"
+        if faults is None:
+            raise CorpusError(f"{path}, {place}: {problem}.") from None
+        faults.broken(place, problem)
     except UnicodeError as error:
         raise CorpusError(f"{path}, line {number + 1}: {error}. Save the file as UTF-8.") from None
     except OSError as error:
         raise CorpusError(f"Can't read {path}: {error.strerror}. Check the path.") from None
+
+
+def read_whole(lines: Iterable[str], path: Path, most: int = LONGEST_LINE) -> str:
+    """For formats that can't be streamed."""
+    text = io.StringIO()
+    for line in lines:
+        if text.write(line) and text.tell() > most:
+            raise CorpusError(f"{path} has over {most:,} characters, too many to read at once. Split it.")
+    return text.getvalue()
 
 
 def _encoding(head: bytes, path: Path) -> str:

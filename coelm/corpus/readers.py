@@ -8,6 +8,7 @@ from pathlib import Path
 from coelm.corpus import tables
 from coelm.corpus.conllu import read_conllu
 from coelm.corpus.documents import Document
+from coelm.corpus.faults import Faults
 from coelm.corpus.files import STDIN, read_lines
 from coelm.errors import CorpusError, did_you_mean
 from coelm.progress import log
@@ -26,23 +27,30 @@ _CONLLU_WORD = re.compile(r"1(-\d+)?(\t[^\t]+){9}")
 class Corpus:
     """Can be read many times. A source that doesn't exist is refused at once."""
 
-    def __init__(self, source: str | Path, text_column: str = "text") -> None:
-        self.source, self.text_column = str(source), text_column
+    def __init__(self, source: str | Path, text_column: str = "text", skip_bad: bool = False) -> None:
+        self.source, self.text_column, self.skip_bad = str(source), text_column, skip_bad
         self.path = Path(source)
         self.name = "stdin" if self.path == STDIN else _stem(self.path.resolve())
         self.files = self._find_files()
         self._read_before = False
 
     def __iter__(self) -> Iterator[Document]:
-        quiet, self._read_before = self._read_before, True
+        first_reading, self._read_before = not self._read_before, True
+        for path in self.files or [self.path]:
+            faults = Faults(str(path), self.skip_bad)
+            yield from self._read(path, faults)
+            if first_reading:
+                faults.report()
+
+    def _read(self, path: Path, faults: Faults) -> Iterator[Document]:
         if not self.files:
-            yield from tables.documents_in(tables.hub_rows(self.source), self.text_column, self.source, self.name, quiet)
-        for path in self.files:
-            name = self.name if path == STDIN else path.name if path == self.path else path.relative_to(self.path).as_posix()
-            if read_rows := _TABLES.get(_suffix(path)):
-                yield from tables.documents_in(read_rows(path, self.text_column), self.text_column, str(path), name, quiet)
-            else:
-                yield from _text_documents(path, name)
+            return tables.documents_in(tables.hub_rows(self.source), self.text_column, self.name, faults)
+        name = (
+            self.name if path == STDIN else path.name if path == self.path else path.relative_to(self.path).as_posix()
+        )
+        if read_rows := _TABLES.get(_suffix(path)):
+            return tables.documents_in(read_rows(path, self.text_column, faults), self.text_column, name, faults)
+        return _text_documents(path, name, faults)
 
     def _find_files(self) -> list[Path]:
         """None for a Hub dataset."""
@@ -57,9 +65,11 @@ class Corpus:
         raise CorpusError(f"{self.source} does not exist.{hint or ' Name a file, a folder or a Hub dataset.'}")
 
 
-def open_domains(sources: Sequence[str | Path], text_column: str = "text") -> dict[str, Iterable[Document]]:
+def open_domains(
+    sources: Sequence[str | Path], text_column: str = "text", skip_bad: bool = False
+) -> dict[str, Iterable[Document]]:
     """A domain for each source, under its own name. Each can be read many times, a pipe too."""
-    corpora = [Corpus(source, text_column) for source in sources]
+    corpora = [Corpus(source, text_column, skip_bad) for source in sources]
     names = [corpus.name for corpus in corpora]
     paths = [corpus.path.resolve() for corpus in corpora]
     domains: dict[str, Iterable[Document]] = {}
@@ -86,13 +96,13 @@ def _files_in(folder: Path) -> list[Path]:
     return sorted(usable)
 
 
-def _text_documents(path: Path, name: str) -> Iterator[Document]:
+def _text_documents(path: Path, name: str, faults: Faults) -> Iterator[Document]:
     """CoNLL-U if it looks so, as a pipe has no suffix. Otherwise one document, or parts of a huge one."""
-    lines = read_lines(path)
+    lines = read_lines(path, faults)
     head = list(islice(lines, 50))
     first = next((line for line in head if line.strip() and not line.startswith("#")), "")
     if _suffix(path) == ".conllu" or _CONLLU_WORD.fullmatch(first):
-        yield from read_conllu(chain(head, lines), str(path), name)
+        yield from read_conllu(chain(head, lines), name, faults)
         return
     held: list[str] = []
     size = part = 0

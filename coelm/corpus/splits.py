@@ -93,7 +93,9 @@ def _assign(sizes: Mapping[str, int], targets: Sequence[float], seed: int) -> tu
     *smaller, largest = sorted(range(len(targets)), key=targets.__getitem__)
     parts, filled = {}, [0] * len(targets)
     for unit in units:
-        part = next((p for p in smaller if filled[p] + sizes[unit] <= 1.25 * targets[p] and filled[p] < targets[p]), largest)
+        part = next(
+            (p for p in smaller if filled[p] + sizes[unit] <= 1.25 * targets[p] and filled[p] < targets[p]), largest
+        )
         parts[unit] = part
         filled[part] += sizes[unit]
     return parts, filled

@@ -2,74 +2,79 @@
 
 import csv
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from coelm.corpus.documents import Document
-from coelm.corpus.files import LONGEST_LINE, open_bytes, read_lines
+from coelm.corpus.faults import Faults
+from coelm.corpus.files import LONGEST_LINE, open_bytes, read_lines, read_whole
 from coelm.errors import CorpusError, first_line
-from coelm.progress import log
 
-Rows = Iterator[tuple[int, Mapping[str, Any]]]
-"""Each row with its line number, or its own number where there are no lines."""
+Rows = Iterator[tuple[str, Mapping[str, Any]]]
+"""Each row after its place, such as "line 7"."""
 
 
-def json_rows(path: Path, text_column: str) -> Rows:
+def json_rows(path: Path, text_column: str, faults: Faults) -> Rows:
     """An object a line, or one array of objects."""
-    lines = ((number, line) for number, line in enumerate(read_lines(path), 1) if line.strip())
-    for index, (number, line) in enumerate(lines):
+    lines = read_lines(path, faults)
+    for index, (number, line) in enumerate((n, text) for n, text in enumerate(lines, 1) if text.strip()):
         whole_file = index == 0 and (line.lstrip().startswith("[") or line.strip() == "{")
         try:
-            value = json.loads(line + "".join(rest for _, rest in lines) if whole_file else line.rstrip())
+            value = json.loads(read_whole(chain([line], lines), path) if whole_file else line.rstrip())
         except json.JSONDecodeError as error:
-            raise CorpusError(
-                f"{path}, line {number + error.lineno - 1}, column {error.colno}: broken JSON "
-                f"({error.msg}). Mend or remove the line."
-            ) from None
+            faults.broken(
+                f"line {number + error.lineno - 1}", f"broken JSON at column {error.colno} ({error.msg}). Mend it"
+            )
+            continue
+        except CorpusError:
+            raise
         except (RecursionError, ValueError):
-            raise CorpusError(f"{path}, line {number}: the JSON is nested too deeply, or a number too long.") from None
-        for offset, row in enumerate(value if whole_file and isinstance(value, list) else [value]):
-            if not isinstance(row, dict):
-                raise CorpusError(f'{path}, row {number + offset} must be an object: {{"{text_column}": "..."}}.')
-            yield number + offset, row
+            faults.broken(f"line {number}", "the JSON is nested too deeply, or a number is too long. Mend it")
+            continue
+        for item, row in enumerate(value if whole_file and isinstance(value, list) else [value], 1):
+            place = f"item {item}" if whole_file else f"line {number}"
+            if isinstance(row, dict):
+                yield place, row
+            else:
+                faults.broken(place, f'a row must be an object. Write {{"{text_column}": "..."}}')
 
 
-def csv_rows(path: Path, text_column: str) -> Rows:
+def csv_rows(path: Path, text_column: str, faults: Faults) -> Rows:
     """Cells as they were typed. The header is the first row that names the text column."""
     csv.field_size_limit(LONGEST_LINE)
-    lines = read_lines(path)
+    lines = read_lines(path, faults)
     head = list(islice(lines, 20))
     skipped, delimiter = _find_header(head, text_column, path)
-    reader = csv.reader(chain(head[skipped:], lines), delimiter=delimiter, strict=True)
-    number = skipped
-    try:
-        header = [cell.strip() for cell in next(reader, [])]
-        while True:
-            number = skipped + reader.line_num + 1
+    reader = csv.reader(chain(head[skipped:], lines), delimiter=delimiter, strict=True, skipinitialspace=True)
+    header: list[str] = []
+    while True:
+        place = f"line {skipped + reader.line_num + 1}"
+        try:
             if (cells := next(reader, None)) is None:
                 return
+            header = header or [cell.strip() for cell in cells]
             if any(cell.strip() for cell in cells[len(header) :]):
                 raise csv.Error(f"{len(cells)} cells under a header of {len(header)}")
-            if any(cells) and [cell.strip() for cell in cells] != header:
-                yield number, dict(zip(header, chain(cells, [""] * len(header)), strict=False))
-    except csv.Error as error:
-        raise CorpusError(
-            f"{path}, line {number}: {error}. Put a text in double quotes, and double those inside it."
-        ) from None
+        except csv.Error as error:
+            faults.broken(place, f"{error}. Put a text in double quotes and double those inside it")
+            continue
+        if any(cell.strip() for cell in cells) and [cell.strip() for cell in cells] != header:
+            yield place, dict(zip(header, chain(cells, [None] * len(header)), strict=False))
 
 
 def _find_header(head: list[str], text_column: str, path: Path) -> tuple[int, str]:
-    usual = "\t" if ".tsv" in path.suffixes else ","
+    delimiters = ("\t" if ".tsv" in path.suffixes else ",", *",;\t|")
     for index, line in enumerate(head):
-        for delimiter in (usual, *",;\t|"):
-            if _column(next(csv.reader([line], delimiter=delimiter), []), text_column) is not None:
+        for delimiter in delimiters:
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            if _column(cells, text_column) is not None:
                 return index, delimiter
-    return 0, max((usual, *",;\t|"), key=head[0].count) if head else usual
+    return 0, max(delimiters, key="".join(head[:1]).count)
 
 
-def parquet_rows(path: Path, text_column: str) -> Rows:
+def parquet_rows(path: Path, text_column: str, faults: Faults) -> Rows:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -79,7 +84,8 @@ def parquet_rows(path: Path, text_column: str) -> Rows:
             names = file.schema_arrow.names
             wanted = [_text_column(names, text_column, str(path)), _column(names, "id")]
             tables = file.iter_batches(256, columns=[name for name in dict.fromkeys(wanted) if name])
-            yield from enumerate((row for table in tables for row in table.to_pylist()), 1)
+            rows = (row for table in tables for row in table.to_pylist())
+            yield from ((f"row {number}", row) for number, row in enumerate(rows, 1))
     except (pa.ArrowException, OSError, EOFError) as error:
         raise CorpusError(f"{path} is not a whole Parquet file ({first_line(error)}). Copy it again.") from None
 
@@ -90,7 +96,8 @@ def hub_rows(name: str) -> Rows:
 
     repository, config, split = [*name.split(":"), "", ""][:3]
     try:
-        yield from enumerate(load_dataset(repository, config or None, split=split or "train", streaming=True), 1)
+        rows = load_dataset(repository, config or None, split=split or "train", streaming=True)
+        yield from ((f"row {number}", row) for number, row in enumerate(rows, 1))
     except Exception as error:  # the client raises a dozen unrelated kinds
         raise CorpusError(
             f"{name} is not a file or folder, and can't be read as a Hub dataset ({first_line(error)}). "
@@ -98,31 +105,29 @@ def hub_rows(name: str) -> Rows:
         ) from None
 
 
-def documents_in(rows: Rows, text_column: str, source: str, name: str, quiet: bool) -> Iterator[Document]:
-    """`source` names the table in errors, and `name` in the ids of rows that have none."""
-    skipped, seen, columns = 0, False, dict[str, Any]()
-    for index, (number, row) in enumerate(rows, 1):
+def documents_in(rows: Rows, text_column: str, name: str, faults: Faults) -> Iterator[Document]:
+    """`name` goes into the ids of rows that have none."""
+    seen, columns = False, dict[str, Any]()
+    for index, (place, row) in enumerate(rows, 1):
         column = _column(row, text_column)
         seen = seen or column is not None
         if not seen:
             columns.update(dict.fromkeys(row))
             if index == 100:
                 break
-        text = None if column is None else row[column]
+        text, identity = row.get(column or text_column), row.get(_column(row, "id") or "id")
         if text is None:
-            skipped += 1
-            continue
-        if not isinstance(text, str):
-            raise CorpusError(
-                f'{source}, row {number}: "{column}" holds {type(text).__name__}, not text. '
-                "Mend the row, or pass another --text-column."
+            faults.without_text += 1
+        elif isinstance(text, str):
+            yield Document(
+                f"{name}:{index}" if identity in (None, "") else _whole(str(identity).strip()),
+                _whole(text),
+                source=faults.source,
             )
-        identity = row.get(_column(row, "id") or "id")
-        yield Document(f"{name}:{index}" if identity in (None, "") else _whole(str(identity)), _whole(text), source=source)
-    if skipped and not seen:
-        _text_column(columns, text_column, source)
-    if skipped and not quiet:
-        log.warning(f"{source}: skipped {skipped:,} rows without a text.")
+        else:
+            faults.broken(place, f'"{column}" holds {type(text).__name__}, not text. Name another --text-column')
+    if faults.without_text and not seen:
+        _text_column(columns, text_column, faults.source)
 
 
 def _whole(text: str) -> str:
@@ -130,13 +135,13 @@ def _whole(text: str) -> str:
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
-def _column(names: Iterable[str], wanted: str) -> str | None:
+def _column(names: Collection[str], wanted: str) -> str | None:
     if wanted in names:
         return wanted
     return next((name for name in names if name.strip().casefold() == wanted.casefold()), None)
 
 
-def _text_column(names: Iterable[str], wanted: str, source: str) -> str:
+def _text_column(names: Collection[str], wanted: str, source: str) -> str:
     if (found := _column(names, wanted)) is None:
         likely = next((n for n in names if n.lower() in ("body", "content", "sentence", "review")), "NAME")
         raise CorpusError(

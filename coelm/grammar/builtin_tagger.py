@@ -46,6 +46,10 @@ class BuiltinTagger:
     weights: np.ndarray
     output: np.ndarray
 
+    @property
+    def xpos(self) -> frozenset[str]:
+        return frozenset(xpos for _, xpos in self.tagset)
+
     def tag_texts(self, texts: Sequence[str]) -> Tagged:
         return self.tag(segment(texts))
 
@@ -70,7 +74,9 @@ class BuiltinTagger:
                 check_version("tagger", about["format_version"], path)
                 lexicon = Lexicon(*map(file.get_tensor, ("keys", "classes", "certain")))
                 tagset = [(upos, xpos) for upos, xpos in about["tagset"]]
-                tagger = cls(name, tagset, lexicon, _aligned(file.get_tensor("weights")), _aligned(file.get_tensor("output")))
+                tagger = cls(
+                    name, tagset, lexicon, _aligned(file.get_tensor("weights")), _aligned(file.get_tensor("output"))
+                )
         except (SafetensorError, OSError, KeyError, TypeError, json.JSONDecodeError):
             tagger = None
         if tagger is None or not tagger._is_whole():

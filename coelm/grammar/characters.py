@@ -9,7 +9,10 @@ UNSEEN, SPACE, NEWLINE, PARAGRAPH, PUNCTUATION, SYMBOL, MARK, DIGIT, UPPER, LOWE
 
 _PRIME, _MODULUS = 0x100000001B3, 1 << 64
 _PLAIN = str.maketrans(
-    dict.fromkeys("’‘ʼ", "'") | dict.fromkeys("“”„", '"') | dict.fromkeys("‐‑", "-") | {"—": "--"}
+    dict.fromkeys("’‘ʼ", "'")
+    | dict.fromkeys("“”„", '"')
+    | dict.fromkeys("‐‑", "-")
+    | {"—": "--"}
     | dict.fromkeys("\xad\u200c\u200d\u2060\ufe0f\ufeff")
 )
 

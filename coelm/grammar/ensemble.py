@@ -13,6 +13,10 @@ class Tagger(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def xpos(self) -> frozenset[str]:
+        """The XPOS tags that it can give."""
+
     def tag_texts(self, texts: Sequence[str]) -> Tagged:
         """Split texts into words and sentences, and tag them."""
 
@@ -26,6 +30,7 @@ class Ensemble:
     def __init__(self, taggers: Sequence[Tagger]) -> None:
         self.taggers = taggers
         self.name = ",".join(tagger.name for tagger in taggers)
+        self.xpos = frozenset[str]().union(*(tagger.xpos for tagger in taggers))
 
     def tag_texts(self, texts: Sequence[str]) -> Tagged:
         return vote([tagger.tag_texts(texts) for tagger in self.taggers])

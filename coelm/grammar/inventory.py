@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from coelm.corpus.documents import Document
-from coelm.errors import PatternError
+from coelm.errors import PatternError, SettingsError
 from coelm.grammar.constructions import Construct, Construction
 from coelm.grammar.inventory_files import read_inventory, write_inventory
 from coelm.grammar.matcher import Matcher
-from coelm.grammar.patterns import Pattern
-from coelm.grammar.taggers import BUILTIN, tag_batch
+from coelm.grammar.patterns import Level, Pattern
+from coelm.grammar.taggers import BUILTIN, load_tagger, tag_batch
 from coelm.grammar.words import Tagged
 from coelm.storage import atomic, check_writable
 
@@ -54,6 +54,7 @@ class Inventory:
     def find(self, text: str, tagger: str | None = None) -> list[Construct]:
         """Every construct, overlapping ones too, in the order of their starts."""
         batch = [Document("", text)]
+        self.check_tagger(tagger or self.tagger)
         return next(self.constructs(batch, tag_batch(batch, tagger or self.tagger)))
 
     def constructs(self, batch: Sequence[Document], tagged: Tagged) -> Iterator[list[Construct]]:
@@ -69,6 +70,19 @@ class Inventory:
                 Construct(self[p].pattern, document.text[starts[a] : ends[b - 1]], starts[a], ends[b - 1], (a, b))
                 for a, b, p in found.tolist()
             ]
+
+    def check_tagger(self, tagger: str) -> None:
+        """Refuse a tagger with another tag set, which would silently find less."""
+        unknown = sorted(self._xpos - load_tagger(tagger).xpos)
+        if len(unknown) > len(self._xpos) / 2:
+            raise SettingsError(
+                f"The inventory has the tags {', '.join(unknown[:6])}, which the tagger {tagger} never gives. "
+                "Name a --tagger with those tags, or a CoNLL-U file that has them."
+            )
+
+    @cached_property
+    def _xpos(self) -> set[str]:
+        return {slot.value for c in self for slot in c.slots if slot.level == Level.XPOS}
 
     @cached_property
     def matcher(self) -> Matcher:

@@ -46,7 +46,14 @@ def write_inventory(folder: Path, constructions: Sequence[Construction], tagger:
     from coelm.hub_cards.cards import render_card
 
     text, texts = pa.string(), pa.list_(pa.string())
-    types = {"pattern": text, "kind": text, "weight": pa.float64(), "frequency": pa.int64(), "domains": texts, "examples": texts}
+    types = {
+        "pattern": text,
+        "kind": text,
+        "weight": pa.float64(),
+        "frequency": pa.int64(),
+        "domains": texts,
+        "examples": texts,
+    }
     columns = {name: pa.array([getattr(c, name) for c in constructions], kind) for name, kind in types.items()}
     (folder / "data").mkdir(parents=True)
     table = pa.table({"id": pa.array(range(len(constructions)), pa.int32()), **columns})
@@ -85,7 +92,9 @@ def _read_tables(folder: Path, xpos: frozenset[str]) -> list[Construction]:
             if not (weight and 0 < weight < math.inf):
                 raise StorageError(f"{path}, row {number}: the weight is {weight}. Make it a positive number.")
             slots = _parse(pattern or "", xpos, f"{path}, row {number}")
-            constructions.append(Construction(slots, weight, frequency or 0, tuple(domains or ()), tuple(examples or ())))
+            constructions.append(
+                Construction(slots, weight, frequency or 0, tuple(domains or ()), tuple(examples or ()))
+            )
     return constructions
 
 

@@ -98,7 +98,9 @@ def by_start(ends: np.ndarray, patterns: np.ndarray, lengths: np.ndarray) -> tup
     for i in range(len(ends)):
         end, pattern = ends[i], patterns[i]
         start, j = end - lengths[pattern], i
-        while j > 0 and (starts[j - 1] > start or (starts[j - 1] == start and ends[j - 1] == end and patterns[j - 1] > pattern)):
+        while j > 0 and (
+            starts[j - 1] > start or (starts[j - 1] == start and ends[j - 1] == end and patterns[j - 1] > pattern)
+        ):
             starts[j], ends[j], patterns[j] = starts[j - 1], ends[j - 1], patterns[j - 1]
             j -= 1
         starts[j], ends[j], patterns[j] = start, end, pattern

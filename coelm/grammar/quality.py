@@ -35,7 +35,9 @@ def measure_quality(inventory: Inventory, corpus: Iterable[tuple[list[Document],
     words = constructs = covered = spanned = anchored = parsed = connected = 0
     for batch, tagged in corpus:
         matches, size = inventory.matcher.match(tagged), len(tagged.words)
-        depths = np.cumsum(np.bincount(matches.starts, minlength=size + 1) - np.bincount(matches.ends, minlength=size + 1))
+        depths = np.cumsum(
+            np.bincount(matches.starts, minlength=size + 1) - np.bincount(matches.ends, minlength=size + 1)
+        )
         words += size
         constructs += len(matches.starts)
         covered += int(np.count_nonzero(depths))

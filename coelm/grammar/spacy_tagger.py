@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from coelm.errors import SettingsError, did_you_mean
+from coelm.errors import SettingsError, did_you_mean, needs_extra
 from coelm.grammar.segmenter import join, segment
 from coelm.grammar.words import Tagged, Words
 
@@ -18,13 +18,8 @@ class SpacyTagger:
     """English is split by our segmenter, as patterns are. Another language is split by its pipeline."""
 
     def __init__(self, name: str) -> None:
-        try:
+        with needs_extra("spacy", f'The tagger "{name}" is not builtin or a file, and so'):
             import spacy  # here, because it loads torch
-        except ImportError:
-            raise SettingsError(
-                f'The tagger "{name}" is taken for a spaCy pipeline, and spaCy is not installed. '
-                'Install coelm with its "spacy" extra, or pass --tagger builtin.'
-            ) from None
         try:
             # The parser stays: English pipelines tell AUX from VERB and SCONJ from ADP by its tree.
             self._pipeline = spacy.load(name, exclude=["ner", "lemmatizer"])
@@ -34,6 +29,7 @@ class SpacyTagger:
                 + (did_you_mean(name, ["builtin"]) or f" Install it with: python -m spacy download {name}")
             ) from None
         self.name = name
+        self.xpos = frozenset(self._pipeline.meta.get("labels", {}).get("tagger", ()))
 
     def tag_texts(self, texts: Sequence[str]) -> Tagged:
         return self.tag(segment(texts) if self._pipeline.lang == "en" else self._split(texts))

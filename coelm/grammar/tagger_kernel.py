@@ -163,7 +163,7 @@ def learn(
     """
     tags = np.zeros(len(traits), np.int32)
     rows, active = np.empty(FEATURES, np.uint32), np.empty(WIDTH + 1, np.uint32)
-    hidden, scores, slope = np.empty(WIDTH, np.float32), np.empty(WIDTH, np.float32), np.empty(WIDTH, np.float32)
+    hidden, scores, slope = (np.empty(WIDTH, np.float32), np.empty(WIDTH, np.float32), np.empty(WIDTH, np.float32))
     wrong = 0
     for sentence in range(len(spans)):
         verb = 0
@@ -192,7 +192,13 @@ def learn(
 
 @inline
 def _descend(
-    hidden: np.ndarray, scores: np.ndarray, best: int, wanted: int, output: np.ndarray, slope: np.ndarray, rate: np.float32
+    hidden: np.ndarray,
+    scores: np.ndarray,
+    best: int,
+    wanted: int,
+    output: np.ndarray,
+    slope: np.ndarray,
+    rate: np.float32,
 ) -> bool:
     """Step the output layer down the cross-entropy, and leave the hidden layer's gradient in `slope`."""
     top, total = scores[best], np.float32(0)

@@ -20,7 +20,7 @@ _SENTENCES_AT_ONCE = 200
 """From one batch, before another has its turn: the network would forget a domain that it saw long ago."""
 
 
-def train_tagger(corpus: Sequence[Tagged], epochs: int = 6, seed: int = 0) -> BuiltinTagger:
+def train_tagger(corpus: Sequence[Tagged], epochs: int = 4, seed: int = 0) -> BuiltinTagger:
     if sum(len(batch.words) for batch in corpus) < 1000:
         raise CorpusError("A tagger needs at least 1,000 tagged words, and millions to be good. Add text.")
     rng = np.random.default_rng(seed)
@@ -31,7 +31,9 @@ def train_tagger(corpus: Sequence[Tagged], epochs: int = 6, seed: int = 0) -> Bu
     output[WIDTH, len(tagset) :] = -1e9
     squares = np.full(len(weights), 0.1, np.float32)
     model = (lexicon.certain, verbal(tagset), weights, output, squares)
-    turns = [(i, first) for i, b in enumerate(corpus) for first in range(0, len(b.words.sentences) - 1, _SENTENCES_AT_ONCE)]
+    turns = [
+        (i, first) for i, b in enumerate(corpus) for first in range(0, len(b.words.sentences) - 1, _SENTENCES_AT_ONCE)
+    ]
 
     for epoch in range(epochs):
         traits = [_roughen(lexicon.traits(batch.words), counts, rng) for batch in corpus]
@@ -41,7 +43,9 @@ def train_tagger(corpus: Sequence[Tagged], epochs: int = 6, seed: int = 0) -> Bu
             bounds = corpus[i].words.sentences[first : first + _SENTENCES_AT_ONCE + 1]
             spans = rng.permutation(np.column_stack([bounds[:-1], bounds[1:]]) - bounds[0])
             rate = _RATE * min(1, 2 * (1 - (epoch + step / len(turns)) / epochs))
-            wrong += network.learn(traits[i][bounds[0] : bounds[-1] + 2 * MARGIN], wanted[i][bounds[0] :], spans, *model, rate)
+            wrong += network.learn(
+                traits[i][bounds[0] : bounds[-1] + 2 * MARGIN], wanted[i][bounds[0] :], spans, *model, rate
+            )
         log.info(f"Epoch {epoch + 1} of {epochs}: {1 - wrong / sum(map(len, wanted)):.2%} of tags as taught")
 
     scale = 127 / np.quantile(np.abs(weights), 0.9999)
@@ -64,11 +68,15 @@ def _commonest_tags(corpus: Sequence[Tagged]) -> tuple[list[tuple[str, str]], li
 
 def _lexicon(corpus: Sequence[Tagged], wanted: list[np.ndarray]) -> tuple[Lexicon, np.ndarray]:
     """The lexicon, and how often each of its words occurred."""
-    keys, words, counts = np.unique(np.concatenate([b.words.keys for b in corpus]), return_inverse=True, return_counts=True)
+    keys, words, counts = np.unique(
+        np.concatenate([b.words.keys for b in corpus]), return_inverse=True, return_counts=True
+    )
     capitalised = np.concatenate([KINDS[b.words.codes[b.words.starts]] == UPPER for b in corpus])
     cells = (words, np.concatenate(wanted) + WIDTH * capitalised)
     kept = np.argsort(-counts, kind="stable")[: min(_LEXICON_SIZE, (counts > 1).sum())]
-    uses = csr_array((np.ones(len(words), np.int32), cells), (len(keys), 2 * WIDTH))[kept].toarray().reshape(-1, 2, WIDTH)
+    uses = (
+        csr_array((np.ones(len(words), np.int32), cells), (len(keys), 2 * WIDTH))[kept].toarray().reshape(-1, 2, WIDTH)
+    )
 
     certain = np.where(uses.max(2) >= 0.998 * uses.sum(2) + 0.1, uses.argmax(2), -1)
     # A class is a word's commonest tag, its second if that is common, and whether it is mostly capitalised.

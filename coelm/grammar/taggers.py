@@ -1,6 +1,6 @@
 """Choosing a tagger by name, and tagging documents with it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -28,16 +28,23 @@ def load_tagger(name: str) -> Tagger:
     return SpacyTagger(name)
 
 
-def tag_corpus(documents: Iterable[Document], tagger: str, retag: bool = False) -> Iterator[tuple[list[Document], Tagged]]:
-    """Batches of documents with their tags. CoNLL-U keeps its own words, and its tags unless `retag`."""
+def tag_corpus(
+    documents: Iterable[Document], tagger: str, retag: bool = False, check: Callable[[str], None] | None = None
+) -> Iterator[tuple[list[Document], Tagged]]:
+    """Batches of documents with their tags. CoNLL-U keeps its own words, and its tags unless `retag`.
+
+    `check` is shown the tagger's name, where the tagger is needed.
+    """
     for batch in batches(documents):
+        if check and (retag or not batch[0].words):
+            check(tagger)
         yield batch, tag_batch(batch, tagger, retag)
 
 
 def tag_batch(batch: Sequence[Document], tagger: str, retag: bool = False) -> Tagged:
     if not batch[0].words:
         return load_tagger(tagger).tag_texts([document.text for document in batch])
-    words = Words.of_sentences([[word.form for word in sentence.words] for sentence in batch])
+    words = Words.given([sentence.words for sentence in batch])
     if retag:
         return load_tagger(tagger).tag(words)
     tagged = Tagged.of(words, [(word.upos, word.xpos) for sentence in batch for word in sentence.words])

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
+from coelm.corpus.documents import GivenWord
 from coelm.grammar.characters import STEPS, code_points
 from coelm.grammar.segmenter_kernel import word_keys
 
@@ -28,14 +30,15 @@ class Words:
     """Where each document begins in `text`."""
 
     @classmethod
-    def of_sentences(cls, sentences: Sequence[Sequence[str]]) -> "Words":
+    def given(cls, sentences: Sequence[Sequence[GivenWord]]) -> "Words":
         """Words that are already split, with each sentence as a document."""
-        forms = [form for sentence in sentences for form in sentence]
-        lengths = np.array([len(form) for form in forms], np.int64)
-        ends = np.cumsum(lengths + 1) - 1
+        words = [word for sentence in sentences for word in sentence]
+        lengths = np.array([len(word.form) for word in words], np.int64)
+        spaces = [word.end != following.start for word, following in pairwise(words)] + [False]
+        starts = np.cumsum(lengths + spaces) - lengths - spaces
         firsts = np.cumsum([0, *map(len, sentences)])
-        origins = np.append(0, ends + 1)[firsts[:-1]]
-        return cls.at(" ".join(forms), ends - lengths, ends, firsts, origins)
+        text = "".join(word.form + " " * space for word, space in zip(words, spaces, strict=True))
+        return cls.at(text, starts, starts + lengths, firsts, starts[firsts[:-1]])
 
     @classmethod
     def at(cls, text: str, starts: np.ndarray, ends: np.ndarray, sentences: np.ndarray, origins: np.ndarray) -> "Words":

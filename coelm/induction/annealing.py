@@ -34,12 +34,17 @@ def empty_state(uses: Uses) -> State:
 
 
 def anneal(
-    rows: np.ndarray, vectors: np.ndarray, text: SlotText, price: float, settings: InductionSettings, rng: np.random.Generator
+    rows: np.ndarray,
+    vectors: np.ndarray,
+    text: SlotText,
+    price: float,
+    settings: InductionSettings,
+    rng: np.random.Generator,
 ) -> tuple[np.ndarray, Curves]:
     """Which rows to keep. `price` is the number of words that an average one must newly cover to pay its way."""
     if not len(rows) or not settings.sweeps:
         return np.ones(len(rows), bool), {}
-    uses, contrast_of, complexities = find_uses(rows, text), Contrast(rows, vectors, text), complexity(rows, text)
+    uses, contrast_of, complexities = (find_uses(rows, text), Contrast(rows, vectors, text), complexity(rows, text))
     state, everyone = empty_state(uses), np.arange(len(rows))
     word = len(uses.sentence_lengths) / len(text) / (0.5 + SMOOTHING)  # what one more adds to Eq. 4, half-covered
     hottest = np.quantile(np.diff(uses.firsts) * uses.lengths, 0.99) / 4 + 1
@@ -48,7 +53,9 @@ def anneal(
     for step, heat in enumerate(np.geomspace(hottest, 0.05, settings.sweeps)):
         if step % -(-settings.sweeps // _CONTRAST_UPDATES) == 0:
             contrasts = contrast_of(everyone[state.chosen] if state.chosen.any() else everyone, rng)
-            markup = settings.complexity_weight * _standardise(complexities) + settings.contrast_weight * _standardise(contrasts)
+            markup = settings.complexity_weight * _standardise(complexities) + settings.contrast_weight * _standardise(
+                contrasts
+            )
             costs = word * price * np.exp(markup)
         slack = word * heat * rng.exponential(size=len(rows)) * (step < settings.sweeps - 2)  # Metropolis, then greedy
         description += sweep(uses, state, costs, rng.permutation(len(rows)), slack, settings.overlap_weight)

@@ -53,7 +53,9 @@ def _toggle(uses: Uses, state: State, candidate: int, overlap_weight: float) -> 
 
 
 @kernel
-def sweep(uses: Uses, state: State, costs: np.ndarray, moves: np.ndarray, slack: np.ndarray, overlap_weight: float) -> float:
+def sweep(
+    uses: Uses, state: State, costs: np.ndarray, moves: np.ndarray, slack: np.ndarray, overlap_weight: float
+) -> float:
     """Toggle each candidate of `moves`, and undo it if the objective rises by its `slack` or more.
 
     Returns the gain in Eq. 4 from the moves that were kept.

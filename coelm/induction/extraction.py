@@ -17,7 +17,12 @@ def nucleus(strengths: np.ndarray, k: int, p: float) -> np.ndarray:
 
 
 def extract(
-    text: SlotText, estimator: Estimator, levels: np.ndarray, allowed: np.ndarray, least: int, settings: InductionSettings
+    text: SlotText,
+    estimator: Estimator,
+    levels: np.ndarray,
+    allowed: np.ndarray,
+    least: int,
+    settings: InductionSettings,
 ) -> np.ndarray:
     """Rows of `allowed` slots that occur at least `least` times and pass the nucleus test from the third on.
 
@@ -42,7 +47,12 @@ def extract(
 
 
 def _in_nucleus(
-    estimator: Estimator, prefixes: np.ndarray, which: np.ndarray, slots: np.ndarray, groups: list[np.ndarray], settings: InductionSettings
+    estimator: Estimator,
+    prefixes: np.ndarray,
+    which: np.ndarray,
+    slots: np.ndarray,
+    groups: list[np.ndarray],
+    settings: InductionSettings,
 ) -> np.ndarray:
     """Whether each slot is in the nucleus of its prefix. `which` names the prefixes, in rising order."""
     passed, first = np.zeros(len(slots), bool), 0

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import torch
 from safetensors.torch import load_model, save_model
+from torch.nn.functional import linear_cross_entropy
 from transformers import GPT2Config, GPT2LMHeadModel
 
 from coelm.induction.estimator import PREFIXES_AT_ONCE
@@ -38,9 +39,9 @@ class NeuralEstimator:
         self.background, self.seed = background, seed
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         # A small corpus needs many passes and a large one few, so the cost grows with the root of the size.
-        self.epochs = settings.estimator_epochs or min(12, max(1, 3000 / math.sqrt(len(background))))
+        self.epochs = settings.estimator_epochs or min(12, max(1, 2400 / math.sqrt(len(background))))
         if settings.estimator_size == "auto":
-            layers, width = 2, 32 * max(2, round(len(background) ** 0.25 / 14))
+            layers, width = 2, 32 * max(2, round(len(background) ** 0.25 / 20))
         else:
             layers, width = _PAPER_LAYERS[settings.estimator_size], 768
         config = GPT2Config(
@@ -53,7 +54,6 @@ class NeuralEstimator:
             **dict.fromkeys(("resid_pdrop", "embd_pdrop", "attn_pdrop"), 0.0),
             **dict.fromkeys(("bos_token_id", "eos_token_id"), END),
             use_cache=False,
-            attn_implementation="eager",  # quicker than SDPA on seven slots
         )
         with _GLOBAL_GENERATOR, torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
@@ -64,10 +64,11 @@ class NeuralEstimator:
         steps = max(10, round(self.epochs * per_epoch))
         rate = 0.4 / self.model.config.n_embd
         optimizer = torch.optim.AdamW(self.model.parameters(), rate, (0.9, 0.98), weight_decay=0.05, fused=True)
+        chunks = torch.nn.LinearCrossEntropyOptions(batch_chunk_size=128, chunking_method=None)  # twice as fast
         for step, windows in zip(bar(f"{name}: estimator", range(steps)), self._batches(), strict=False):
             optimizer.param_groups[0]["lr"] = rate * min((step + 1) / (0.05 * steps), 1, 2 * (1 - step / steps))
-            logits = self.model(windows[:, :-1]).logits
-            torch.nn.functional.cross_entropy(logits.flatten(0, 1), windows[:, 1:].flatten()).backward()
+            states = self.model.transformer(windows[:, :-1]).last_hidden_state.flatten(0, 1)
+            linear_cross_entropy(states, self.model.lm_head.weight, windows[:, 1:].flatten(), options=chunks).backward()
             torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()

@@ -29,7 +29,9 @@ class Contrast:
 
 
 @kernel
-def _contrast(rows: np.ndarray, lengths: np.ndarray, vectors: np.ndarray, includes: np.ndarray, others: np.ndarray) -> np.ndarray:
+def _contrast(
+    rows: np.ndarray, lengths: np.ndarray, vectors: np.ndarray, includes: np.ndarray, others: np.ndarray
+) -> np.ndarray:
     width, tags = rows.shape[1], includes.shape[1]
     positive, negative = np.zeros(len(rows)), np.zeros(len(rows))
     agreement, overlaps = np.zeros((len(includes), width), np.int32), np.zeros(2 * width, np.int32)

@@ -27,7 +27,9 @@ class Vocabulary:
     """The tags and the frequent words of a domain. `xpos` limits the XPOS tags, unless it is None."""
 
     def __init__(self, corpus: Sequence[Tagged], least: int, most_words: int, xpos: set[str] | None) -> None:
-        keys, firsts, counts = np.unique(np.concatenate([b.words.keys for b in corpus]), return_index=True, return_counts=True)
+        keys, firsts, counts = np.unique(
+            np.concatenate([b.words.keys for b in corpus]), return_index=True, return_counts=True
+        )
         frequent = np.argsort(-counts, kind="stable")[: min(most_words, (counts >= least).sum())]
         offsets = np.cumsum([0, *(len(batch.words) for batch in corpus)])
         places = ((np.searchsorted(offsets, first, "right") - 1, first) for first in firsts[frequent])

@@ -1,0 +1,62 @@
+"""The `coelm` command."""
+
+import argparse
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from coelm import __version__
+from coelm.errors import CoelmError, Stopped, did_you_mean
+
+COMMANDS = ("demo", "run", "induce", "inventory", "tag", "match", "annotate", "train", "generate", "train-tagger")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(
+        "coelm", description="Find a corpus's constructions, mark them in text, and train language models with them."
+    )
+    parser.add_argument("--version", action="version", version=f"coelm {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command", required=True)
+    for name in COMMANDS:
+        module = import_module(f"coelm.cli.{name.replace('-', '_')}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
+        command.set_defaults(run=module.run)
+        module.configure(command)
+    args, rest = parser.parse_known_args(argv)
+    args.rest = rest
+    if args.rest and "training" not in getattr(args, "sections", ()):
+        flags = commands.choices[args.command]._option_string_actions
+        parser.exit(2, f"error: coelm {args.command} doesn't take {args.rest[0]}.{did_you_mean(args.rest[0], flags)}\n")
+    _set_up_output()
+    try:
+        args.run(args)
+        sys.stdout.flush()
+    except CoelmError as error:
+        print(f"error: {error}", file=sys.stderr)
+        return 2
+    except Stopped as stop:
+        print(stop, file=sys.stderr)
+        return 128 + stop.signal
+    except (BrokenPipeError, KeyboardInterrupt) as stop:
+        os._exit(130 if isinstance(stop, KeyboardInterrupt) else 0)  # without a last flush, or a wait for threads
+    except OSError as error:
+        print(
+            f"error: {error.filename or 'output'}: {error.strerror or error}. Mend that, and run the command again.",
+            file=sys.stderr,
+        )
+        return 2
+    return 0
+
+
+def _set_up_output() -> None:
+    from coelm.progress import Messages, log
+
+    log.handlers, log.propagate = [Messages()], False
+    log.setLevel(logging.INFO)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    for name, value in (("TRANSFORMERS_VERBOSITY", "error"), ("HF_HUB_DISABLE_PROGRESS_BARS", "1")):
+        os.environ.setdefault(name, value)

@@ -1,0 +1,150 @@
+"""Arguments that several commands share."""
+
+import os
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Iterable, Iterator
+from dataclasses import fields
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, get_args
+
+from coelm.errors import SettingsError
+from coelm.settings import Recipe
+
+if TYPE_CHECKING:
+    from coelm.corpus.documents import Document
+    from coelm.grammar.inventory import Inventory
+    from coelm.grammar.words import Tagged
+
+_SECTIONS: dict[str, Any] = {spec.name: spec.type for spec in fields(Recipe)}
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise ArgumentTypeError(f"{text} is not a whole number above 0")
+    return int(text)
+
+
+def add_corpus(parser: ArgumentParser, flag: str | None = None) -> None:
+    help = "text, JSON Lines, CSV, Parquet or CoNLL-U, gzipped or not; a folder; a Hub dataset; or - for standard input"
+    named: dict[str, Any] = {"dest": "corpora", "required": True} if flag else {}
+    parser.add_argument(flag or "corpora", nargs="+", metavar="CORPUS", help=help, **named)
+    parser.add_argument("--text-column", default="text", metavar="NAME", help="of a table (default: text)")
+    parser.add_argument("--skip-bad", action="store_true", help="count broken lines and go on")
+
+
+def add_tagger(parser: ArgumentParser, default: str, retag: bool = True) -> None:
+    help = f"builtin, a tagger file or a spaCy pipeline; several vote (default: {default})"
+    parser.add_argument("--tagger", action="append", metavar="NAME", help=help)
+    if retag:
+        parser.add_argument("--retag", action="store_true", help="keep a CoNLL-U file's words and replace its tags")
+
+
+def add_inventory(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--inventory", default="en", help="en, a file of patterns, a folder or a Hub dataset (default: en)"
+    )
+
+
+def add_output(parser: ArgumentParser, default: str | None = None, metavar: str = "DIR") -> None:
+    help = "where to write" + (f" (default: {default})" if default else "")
+    parser.add_argument("-o", "--output", type=Path, default=default, required=not default, metavar=metavar, help=help)
+    parser.add_argument("--overwrite", action="store_true", help="replace what coelm wrote there before")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+
+
+def add_trust(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--trust-remote-code", action="store_true", help="run code that another's model or tokenizer brings"
+    )
+
+
+def add_workers(parser: ArgumentParser) -> None:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    parser.add_argument(
+        "--workers",
+        type=positive,
+        default=min(cores, 8),
+        metavar="N",
+        help="they don't change the result (default: the cores, up to 8)",
+    )
+
+
+def add_recipe(parser: ArgumentParser, *sections: str, default: str = "default") -> None:
+    """A flag for each setting of these sections."""
+    parser.set_defaults(sections=sections)
+    parser.add_argument(
+        "--recipe", default=default, help=f"default, demo, cpu, gpu, paper or a YAML file (default: {default})"
+    )
+    parser.add_argument("--seed", default=SUPPRESS, metavar="N", help="(default: 0)")
+    for section in sections:
+        if section == "training":
+            parser.add_argument_group(
+                section, "Any field of transformers.TrainingArguments, as in --max-steps 500 or --learning-rate 1e-3."
+            )
+            continue
+        group = parser.add_argument_group(section)
+        for spec in fields(_SECTIONS[section]):
+            choices = [choice for choice in get_args(spec.type) if isinstance(choice, str)]
+            form: dict[str, Any] = {
+                "metavar": "|".join(choices) or "X",
+                "action": "append" if spec.name == "tagger" else "store",
+            }
+            help = spec.metadata["help"] + ("" if spec.default is None else f" [{spec.default}]")
+            group.add_argument(
+                f"--{spec.name.replace('_', '-')}",
+                dest=f"{section}.{spec.name}",
+                default=SUPPRESS,
+                help=help,
+                **({"action": BooleanOptionalAction} if spec.type is bool else form),
+            )
+
+
+def recipe(args: Namespace) -> Recipe:
+    from coelm.recipes import load_recipe
+
+    flags: dict[str, Any] = {"seed": args.seed} if "seed" in args else {}
+    for key, value in vars(args).items():
+        if "." in key:
+            section, name = key.split(".")
+            flags.setdefault(section, {})[name] = value
+    for name, value in _other_flags(args.rest).items():  # --block_size is ours, though argparse knows only --block-size
+        ours = (s for s in args.sections if s != "training" and name in (spec.name for spec in fields(_SECTIONS[s])))
+        flags.setdefault(next(ours, "training"), {})[name] = value
+    return load_recipe(args.recipe, flags)
+
+
+def _other_flags(words: list[str]) -> dict[str, Any]:
+    flags: dict[str, Any] = {}
+    for word in words:
+        if word.startswith("--"):
+            name, _, value = word[2:].partition("=")
+            flags[name.replace("-", "_")] = value or True
+        elif flags and flags[last := next(reversed(flags))] is True:
+            flags[last] = word
+        else:
+            raise SettingsError(f"{word} belongs to no flag. Name all inputs first, and write lists with commas.")
+    return flags
+
+
+def domains(args: Namespace) -> dict[str, Iterable["Document"]]:
+    from coelm.corpus.readers import open_domains
+
+    return open_domains(args.corpora, args.text_column, args.skip_bad)
+
+
+def tagger(args: Namespace, inventory: "Inventory | None" = None) -> str:
+    return ",".join(args.tagger or [inventory.tagger if inventory else "builtin"])
+
+
+def tagged(args: Namespace, inventory: "Inventory | None" = None) -> Iterator[tuple[list["Document"], "Tagged"]]:
+    """The corpora, streamed through the tagger."""
+    from coelm.corpus.readers import Corpus
+    from coelm.grammar.taggers import tag_corpus
+
+    corpora = [Corpus(source, args.text_column, args.skip_bad) for source in args.corpora]
+    check = inventory.check_tagger if inventory else None
+    return tag_corpus(chain.from_iterable(corpora), tagger(args, inventory), args.retag, check)

@@ -1,0 +1,1 @@
+"""From texts to the rows that a model trains on (CoELM, §3)."""

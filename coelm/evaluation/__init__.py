@@ -1,0 +1,1 @@
+"""Scoring any Hugging Face causal model."""

@@ -1,0 +1,56 @@
+"""A causal model and its tokenizer, ours or anyone's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from safetensors import SafetensorError
+from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedConfig
+from transformers.models.auto.tokenization_auto import get_tokenizer_config
+
+from coelm.errors import StorageError, first_line
+from coelm.modeling_coelm import CoelmForCausalLM
+from coelm.storage import MANIFEST, read_manifest
+from coelm.tokenization_cxg import CxgTokenizer
+
+
+def load_model(source: str, trust_remote_code: bool = False, **options: Any) -> Any:
+    """Our own checkpoints load through the installed classes, so none of their code is run."""
+    source = _model_in(source)
+    with _explained("model", source):
+        if PreTrainedConfig.get_config_dict(source)[0].get("model_type") == "coelm":
+            return CoelmForCausalLM.from_pretrained(source, **options)
+        return AutoModelForCausalLM.from_pretrained(source, trust_remote_code=trust_remote_code, **options)
+
+
+def load_tokenizer(source: str, trust_remote_code: bool = False) -> Any:
+    source = _model_in(source)
+    with _explained("tokenizer", source):
+        if get_tokenizer_config(source).get("tokenizer_class") == "CxgTokenizer":
+            return CxgTokenizer.from_pretrained(source)
+        return AutoTokenizer.from_pretrained(source, trust_remote_code=trust_remote_code)
+
+
+def _model_in(source: str) -> str:
+    """A run's folder stands for its model."""
+    folder = Path(source) / "model" if (Path(source) / "model" / MANIFEST).is_file() else Path(source)
+    if (folder / MANIFEST).is_file() and not read_manifest(folder, "model").get("finished"):
+        raise StorageError(
+            f"{folder} is not trained to the end. Run its command again, or name one of its checkpoints."
+        )
+    return str(folder) if folder.exists() else source
+
+
+@contextmanager
+def _explained(what: str, source: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, SafetensorError) as error:
+        if "trust_remote_code" in str(error):
+            raise StorageError(
+                f"The {what} {source} brings its own code. If you trust it, pass --trust-remote-code."
+            ) from None
+        raise StorageError(
+            f"Can't load the {what} {source} ({first_line(error)}). Name a model's folder or a Hub id."
+        ) from None

@@ -1,0 +1,33 @@
+"""Tagged text on disk, so that it is tagged once and a killed induction need not tag it again."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+from safetensors.numpy import save_file
+
+from coelm.grammar.words import Tagged, Words
+from coelm.storage import atomic
+
+_OFFSETS = ("starts", "ends", "sentences", "origins")
+
+
+def write_tagged(folder: Path, batches: Iterable[Tagged]) -> None:
+    with atomic(folder) as draft:
+        draft.mkdir()
+        for number, batch in enumerate(batches):
+            arrays = {name: getattr(batch.words, name).astype(np.int32) for name in _OFFSETS}
+            arrays["text"] = np.frombuffer(batch.words.text.encode("utf-8", "surrogatepass"), np.uint8)
+            arrays["tags"] = batch.tags
+            save_file(arrays, draft / f"{number:06}.safetensors", {"tagset": json.dumps(batch.tagset)})
+
+
+def read_tagged(folder: Path) -> Iterator[Tagged]:
+    for path in sorted(folder.iterdir()):
+        with safe_open(path, "numpy") as file:
+            text = file.get_tensor("text").tobytes().decode("utf-8", "surrogatepass")
+            words = Words.at(text, *(file.get_tensor(name).astype(np.int64) for name in _OFFSETS))
+            tagset = [(upos, xpos) for upos, xpos in json.loads(file.metadata()["tagset"])]
+            yield Tagged(words, file.get_tensor("tags"), tagset)

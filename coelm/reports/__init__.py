@@ -1,0 +1,1 @@
+"""What the user reads: pages, plots, and text for the terminal."""

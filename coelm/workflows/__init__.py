@@ -1,0 +1,1 @@
+"""Several stages in a row, each of which goes on where it stopped."""
