@@ -27,25 +27,23 @@ def find_uses(rows: np.ndarray, text: SlotText) -> Uses:
     return Uses(firsts, starts, np.repeat(np.arange(len(sizes)), sizes)[starts], lengths, sizes)
 
 
-def empty_state(uses: Uses) -> State:
-    per_sentence = np.zeros(len(uses.sentence_lengths), np.int32)
-    depths = np.zeros(uses.sentence_lengths.sum(), np.int32)
-    return State(np.zeros(len(uses.lengths), bool), depths, per_sentence, per_sentence.copy())
+def initial_state(uses: Uses, given: np.ndarray, text: SlotText) -> State:
+    """Nothing is chosen, and the words that the `given` rows cover count as covered once."""
+    edges, lengths = np.zeros(len(text) + 1, np.int64), lengths_of(given)
+    for ends, found in text.occurrences(given):
+        np.add.at(edges, ends - lengths[found], 1)
+        np.add.at(edges, ends, -1)
+    depths = (edges.cumsum()[:-1] > 0).astype(np.int32)
+    covered = np.add.reduceat(depths, text.sentences[:-1]).astype(np.int32)
+    return State(np.zeros(len(uses.lengths), bool), depths, covered, np.zeros_like(covered))
 
 
-def anneal(
-    rows: np.ndarray,
-    vectors: np.ndarray,
-    text: SlotText,
-    price: float,
-    settings: InductionSettings,
-    rng: np.random.Generator,
-) -> tuple[np.ndarray, Curves]:
-    """Which rows to keep. `price` is the number of words that an average one must newly cover to pay its way."""
+def anneal(rows: np.ndarray, vectors: np.ndarray, given: np.ndarray, text: SlotText, settings: InductionSettings, rng: np.random.Generator) -> tuple[np.ndarray, Curves]:
+    """Which rows to keep beside the `given` ones. An average row must newly cover `settings.price` words."""
     if not len(rows) or not settings.sweeps:
         return np.ones(len(rows), bool), {}
     uses, contrast_of, complexities = (find_uses(rows, text), Contrast(rows, vectors, text), complexity(rows, text))
-    state, everyone = empty_state(uses), np.arange(len(rows))
+    state, everyone = initial_state(uses, given, text), np.arange(len(rows))
     word = len(uses.sentence_lengths) / len(text) / (0.5 + SMOOTHING)  # what one more adds to Eq. 4, half-covered
     hottest = np.quantile(np.diff(uses.firsts) * uses.lengths, 0.99) / 4 + 1
     curves, description = Curves(), 0.0
@@ -56,7 +54,7 @@ def anneal(
             markup = settings.complexity_weight * _standardise(complexities) + settings.contrast_weight * _standardise(
                 contrasts
             )
-            costs = word * price * np.exp(markup)
+            costs = word * settings.price * np.exp(markup)
         slack = word * heat * rng.exponential(size=len(rows)) * (step < settings.sweeps - 2)  # Metropolis, then greedy
         description += sweep(uses, state, costs, rng.permutation(len(rows)), slack, settings.overlap_weight)
         point = {

@@ -18,8 +18,6 @@ class Cues:
     """The same in standard deviations, as the root of Poisson's log-likelihood ratio."""
     closure: np.ndarray
     """The share of its uses that punctuation or the sentence's end follows."""
-    inner_closure: np.ndarray
-    """The highest closure of its proper prefixes: high if it runs on past a place where a unit often ends."""
 
 
 def measure_cues(rows: np.ndarray, text: SlotText, vocabulary: Vocabulary) -> Cues:
@@ -31,16 +29,14 @@ def measure_cues(rows: np.ndarray, text: SlotText, vocabulary: Vocabulary) -> Cu
     pauses = np.array([slot.value == "PUNCT" for slot in vocabulary.slots])
     pauses[END] = True
     left, closed = ((following @ slots.astype(np.int64))[which] for slots in (vocabulary.levels == 0, pauses))
-    closure = closed / np.maximum(left, 1)
 
     whole = cuts + 1 == lengths[owners]
     counts, joints = left[whole], ~whole
     suffixes = np.zeros_like(prefixes)
     for cut in range(rows.shape[1] - 1):
         suffixes[cuts == cut] = tails(rows[owners[cuts == cut]], cut + 1)
-    expected, inner = np.full(len(rows), 1e-9), np.zeros(len(rows))
+    expected = np.full(len(rows), 1e-9)
     np.maximum.at(expected, owners[joints], left[joints] * text.count(suffixes[joints]) / len(text))
-    np.maximum.at(inner, owners[joints], closure[joints])
     cohesion = np.log(np.maximum(counts, 1e-9) / expected)
     deviance = 2 * (counts * cohesion - counts + expected)
-    return Cues(counts, cohesion, np.sign(cohesion) * np.sqrt(deviance.clip(0)), closure[whole], inner)
+    return Cues(counts, cohesion, np.sign(cohesion) * np.sqrt(deviance.clip(0)), closed[whole] / np.maximum(counts, 1))

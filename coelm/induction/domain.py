@@ -26,7 +26,7 @@ from coelm.settings import InductionSettings
 from coelm.storage import atomic
 
 PARTS = {"background": 6, "candidate": 3, "learner": 1}
-_MARKUPS = (16, 8, 4, 2, 1, 1 / 2, 1 / 4, 1 / 16)
+_MARKUPS = (1024, 256, 64, 16, 4, 1, 1 / 4)
 """The prices that are tried for an inventory of a given size."""
 
 
@@ -107,7 +107,7 @@ class Domain:
     def _find(self) -> Findings:
         log.info(f"{self.name}: tagging {self.survey.words:,} words")
         vocabulary, parts = self.encode()
-        (background, candidate, learner_text), whole = parts, SlotText.join(parts)
+        (background, candidate, _), whole = parts, SlotText.join(parts)
         least = self.settings.min_frequency or max(3, round(math.sqrt(len(candidate)) / 120))
         with self.estimator(background, vocabulary) as estimator:
             log.info(f"{self.name}: extracting candidates")
@@ -116,9 +116,9 @@ class Domain:
             learner = Learner(candidates, whole, vocabulary, estimator, self.settings)
 
         log.info(f"{self.name}: {len(candidates):,} candidates, {len(learner.rows):,} after pruning; annealing")
-        choices = []
+        choices, text = [], SlotText.join(parts[1:]) if self.settings.wide_learner else parts[2]
         for markup in _MARKUPS if self.settings.size else [1]:
-            chosen, curves = learner.choose(learner_text, markup, self.seed)
+            chosen, curves = learner.choose(text, markup, self.seed)
             patterns = (str(vocabulary.pattern(row)) for row in learner.rows[chosen])
             choices.append(Choice(dict(zip(patterns, learner.salience[chosen].tolist(), strict=True)), curves))
         figures = {"words": len(whole), "min_frequency": least, **learner.funnel}

@@ -2,12 +2,14 @@
 format_version: 1
 induction:
   estimator_size: small
+  top_p: 0.6
   nucleus_by_level: false
   xpos: all
   vertical: 0.3
   significance: 0
   closure: 0
   layers: false
+  wide_learner: false
 annotation:
   tokenizer: sentencepiece
   vocab_size: 50257
