@@ -50,8 +50,9 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence that suggests the nearest choice, with a space before it; empty if none is near."""
-    near = get_close_matches(word, list(choices), n=1)
-    return f" Did you mean {near[0]}?" if near else ""
+    near = get_close_matches(word, list(choices), n=2)
+    slips = [c for c in near if len(c) == len(word) and sum(a != b for a, b in zip(c, word, strict=True)) == 1]
+    return f" Did you mean {(slips or near)[0]}?" if near else ""
 
 
 def first_line(error: BaseException) -> str:

@@ -12,14 +12,25 @@ log = logging.getLogger("coelm")
 
 def bar(description: str, items: Iterable[Any] | None = None, **options: Any) -> tqdm:
     """A bar for work that proves slow: live in a terminal, and a line now and then in a log file."""
-    live = sys.stderr.isatty()
-    pause = 0.2 if live else 30
-    return tqdm(items, f"  {description}", delay=max(pause, 1), mininterval=pause, leave=False, **options)
+    if sys.stderr.isatty():
+        return tqdm(items, f"  {description}", delay=1, mininterval=0.2, leave=False, **options)
+    return _Lines(items, f"  {description}", delay=30, mininterval=30, maxinterval=60, leave=False, **options)
+
+
+class _Lines(tqdm):
+    """Whole lines, without a terminal's control characters."""
+
+    def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        if msg is None:
+            print(self, file=sys.stderr, flush=True)
 
 
 class Messages(logging.Handler):
     """Writes above the bars."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        prefix = "warning: " if record.levelno >= logging.WARNING else ""
-        tqdm.write(prefix + record.getMessage(), sys.stderr)
+        line = ("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage()
+        if sys.stderr.isatty():
+            tqdm.write(line, sys.stderr)
+        else:
+            print(line, file=sys.stderr, flush=True)

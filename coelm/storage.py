@@ -30,19 +30,19 @@ def write_manifest(folder: Path, kind: str, **contents: Any) -> None:
         draft.write_text(json.dumps(manifest, indent=1, ensure_ascii=False) + "\n", encoding="utf-8")
 
 
-def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
-    path = folder / MANIFEST
+def read_manifest(folder: Path, *kinds: str) -> dict[str, Any]:
+    kind, path = " or ".join(kinds), folder / MANIFEST
     if not path.is_file():
         problem = f"has no {MANIFEST}" if folder.exists() else "does not exist"
         raise StorageError(f"{folder} {problem}. Name the {kind} folder that coelm wrote.")
     try:
         manifest = json.loads(path.read_text(encoding="utf-8-sig"))
         found, version = manifest["format"], manifest["format_version"]
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise StorageError(f"{path} is damaged ({error}). Restore it, or make the folder again.") from None
-    if found != kind:
+    if found not in kinds:
         raise StorageError(f"{folder} holds coelm's {found} format. Name a folder in the {kind} format.")
-    check_version(kind, version, path)
+    check_version(found, version, path)
     return manifest
 
 
@@ -85,6 +85,12 @@ def check_writable(folder: Path, overwrite: bool = False) -> None:
         raise StorageError(f"{folder} holds files that coelm did not write. Name a new or empty folder.")
     if not overwrite:
         raise StorageError(f"{folder} holds earlier work. Name another folder, or pass --overwrite.")
+
+
+def check_new_file(path: Path, overwrite: bool = False) -> None:
+    if path.is_dir() or (path.exists() and not overwrite):
+        raise StorageError(f"{path} exists. Name a new file{'' if path.is_dir() else ', or pass --overwrite'}.")
+    check_writable(path.with_name(f".{path.name}.new"))
 
 
 def claim(folder: Path, kind: str, job: dict[str, Any], overwrite: bool = False) -> dict[str, Any]:

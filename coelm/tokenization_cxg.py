@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any, Protocol, Self
 
 from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
@@ -113,6 +114,17 @@ class CxgTokenizer(TokenizersBackend):
         """Equal for tokenizers with the same ids, for the same inventory."""
         described = json.dumps([self.inventory_fingerprint, self.get_vocab()], sort_keys=True)
         return hashlib.blake2b(described.encode(), digest_size=8).hexdigest()
+
+    def save_pretrained(self, save_directory: str | os.PathLike, *args: Any, **kwargs: Any) -> Any:
+        """With the patterns, one a line, so that any checkpoint carries an inventory that coelm reads."""
+        Path(save_directory).mkdir(parents=True, exist_ok=True)
+        Path(save_directory, "constructions.txt").write_text("\n".join([*self.patterns, ""]), encoding="utf-8")
+        return super().save_pretrained(save_directory, *args, **kwargs)
+
+    @property
+    def patterns(self) -> list[str]:
+        tokens = map(self.backend_tokenizer.id_to_token, self.construction_ids)
+        return [token.removeprefix("<|cxg:").removesuffix("|>") for token in tokens]
 
     def construction_id(self, pattern: str) -> int | None:
         """The token of a pattern, spelt as the inventory prints it."""

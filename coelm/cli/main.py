@@ -10,7 +10,7 @@ from importlib import import_module
 from coelm import __version__
 from coelm.errors import CoelmError, Stopped, did_you_mean
 
-COMMANDS = ("demo", "run", "induce", "inventory", "tag", "match", "annotate", "train", "generate", "train-tagger")
+COMMANDS = "demo run induce inventory tag match search compare browse annotate train generate export push train-tagger"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -19,7 +19,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=f"coelm {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command", required=True)
-    for name in COMMANDS:
+    for name in COMMANDS.split():
         module = import_module(f"coelm.cli.{name.replace('-', '_')}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
         command.set_defaults(run=module.run)

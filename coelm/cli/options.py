@@ -1,6 +1,7 @@
 """Arguments that several commands share."""
 
 import os
+import sys
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
@@ -14,7 +15,7 @@ from coelm.settings import Recipe
 if TYPE_CHECKING:
     from coelm.corpus.documents import Document
     from coelm.grammar.inventory import Inventory
-    from coelm.grammar.words import Tagged
+    from coelm.grammar.taggers import TaggedCorpus
 
 _SECTIONS: dict[str, Any] = {spec.name: spec.type for spec in fields(Recipe)}
 
@@ -25,10 +26,12 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def add_corpus(parser: ArgumentParser, flag: str | None = None) -> None:
+def add_corpus(
+    parser: ArgumentParser, flag: str | None = None, required: bool = True, count: int | None = None
+) -> None:
     help = "text, JSON Lines, CSV, Parquet or CoNLL-U, gzipped or not; a folder; a Hub dataset; or - for standard input"
-    named: dict[str, Any] = {"dest": "corpora", "required": True} if flag else {}
-    parser.add_argument(flag or "corpora", nargs="+", metavar="CORPUS", help=help, **named)
+    named: dict[str, Any] = {"dest": "corpora", "required": required} if flag else {}
+    parser.add_argument(flag or "corpora", nargs=count or "+", metavar="CORPUS", help=help, **named)
     parser.add_argument("--text-column", default="text", metavar="NAME", help="of a table (default: text)")
     parser.add_argument("--skip-bad", action="store_true", help="count broken lines and go on")
 
@@ -46,14 +49,23 @@ def add_inventory(parser: ArgumentParser) -> None:
     )
 
 
-def add_output(parser: ArgumentParser, default: str | None = None, metavar: str = "DIR") -> None:
+def add_output(parser: ArgumentParser, default: str | None = None) -> None:
     help = "where to write" + (f" (default: {default})" if default else "")
-    parser.add_argument("-o", "--output", type=Path, default=default, required=not default, metavar=metavar, help=help)
+    parser.add_argument("-o", "--output", type=Path, default=default, required=not default, metavar="DIR", help=help)
     parser.add_argument("--overwrite", action="store_true", help="replace what coelm wrote there before")
+
+
+def add_file_output(parser: ArgumentParser, metavar: str) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar=metavar, help="where to write")
+    parser.add_argument("--overwrite", action="store_true", help="replace the file")
 
 
 def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+
+
+def add_top(parser: ArgumentParser) -> None:
+    parser.add_argument("--top", type=positive, default=15, metavar="N", help="rows of a table in text (default: 15)")
 
 
 def add_trust(parser: ArgumentParser) -> None:
@@ -137,14 +149,25 @@ def domains(args: Namespace) -> dict[str, Iterable["Document"]]:
 
 
 def tagger(args: Namespace, inventory: "Inventory | None" = None) -> str:
-    return ",".join(args.tagger or [inventory.tagger if inventory else "builtin"])
+    name = ",".join(args.tagger or [inventory.tagger if inventory else "builtin"])
+    if inventory:
+        inventory.check_tagger(name)
+    return name
 
 
-def tagged(args: Namespace, inventory: "Inventory | None" = None) -> Iterator[tuple[list["Document"], "Tagged"]]:
-    """The corpora, streamed through the tagger."""
+def documents(args: Namespace, *sources: str) -> Iterator["Document"]:
+    """Of these sources, or else of all corpora."""
     from coelm.corpus.readers import Corpus
+
+    return chain.from_iterable([Corpus(source, args.text_column, args.skip_bad) for source in sources or args.corpora])
+
+
+def tagged(args: Namespace, inventory: "Inventory | None" = None, *sources: str) -> "TaggedCorpus":
+    """The documents, streamed through the tagger."""
     from coelm.grammar.taggers import tag_corpus
 
-    corpora = [Corpus(source, args.text_column, args.skip_bad) for source in args.corpora]
-    check = inventory.check_tagger if inventory else None
-    return tag_corpus(chain.from_iterable(corpora), tagger(args, inventory), args.retag, check)
+    return tag_corpus(documents(args, *sources), lambda: tagger(args, inventory), args.retag)
+
+
+def colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")

@@ -31,6 +31,11 @@ class Document:
         if not self.work:
             object.__setattr__(self, "work", self.id.partition("#")[0])
 
+    @property
+    def size(self) -> int:
+        """In words: its own, or those between white space."""
+        return len(self.words or self.text.split())
+
 
 def batches(documents: Iterable[Document], characters: int = 500_000) -> Iterator[list[Document]]:
     """Runs of documents of about that size. Those that bring their own words never share one with others."""

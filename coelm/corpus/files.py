@@ -27,13 +27,19 @@ _MARKS = {
 }
 
 
+class _Unpacked(gzip.GzipFile):
+    """Hands over what it has before it unpacks more, so damage loses nothing that comes before it."""
+
+    readinto = gzip.GzipFile.readinto1
+
+
 @contextmanager
 def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
     """The file's bytes, unpacked if they are gzipped."""
     with ExitStack() as stack:
         raw: Any = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
         if raw.peek(2)[:2] == b"\x1f\x8b":
-            raw = stack.enter_context(gzip.open(raw))
+            raw = stack.enter_context(_Unpacked(fileobj=raw, mode="rb"))
         yield io.BufferedReader(raw, _PEEK)
 
 
@@ -69,6 +75,13 @@ def read_whole(lines: Iterable[str], path: Path, most: int = LONGEST_LINE) -> st
         if text.write(line) and text.tell() > most:
             raise CorpusError(f"{path} has over {most:,} characters, too many to read at once. Split it.")
     return text.getvalue()
+
+
+def is_inside(path: Path, folder: Path) -> bool:
+    """Whether no link leads out of the folder. In the Hub's cache, files are links to the repository's blobs."""
+    home = folder.resolve()
+    blobs = (parent.parent / "blobs" for parent in home.parents if parent.name == "snapshots")
+    return any(map(path.resolve().is_relative_to, (home, *blobs)))
 
 
 def _encoding(head: bytes, path: Path) -> str:

@@ -9,7 +9,7 @@ from coelm.corpus import tables
 from coelm.corpus.conllu import read_conllu
 from coelm.corpus.documents import Document
 from coelm.corpus.faults import Faults
-from coelm.corpus.files import STDIN, read_lines
+from coelm.corpus.files import STDIN, is_inside, read_lines
 from coelm.errors import CorpusError, did_you_mean
 from coelm.progress import log
 
@@ -88,12 +88,18 @@ def _files_in(folder: Path) -> list[Path]:
     # Beside tables or a treebank, a README describes the corpus and is no part of it.
     about = re.compile("readme|licen[cs]e" if tabular else "readme$", re.IGNORECASE)
     usable = {path for path in files if _suffix(path) in _SUFFIXES and not about.match(_stem(path))}
-    if others := [path.name for path in files if path not in usable]:
-        more = f" and {len(others) - 5:,} more" if len(others) > 5 else ""
-        log.warning(f"{folder}: skipped {', '.join(others[:5])}{more}, as not corpus files.")
-    if not usable:
+    _report_skipped(folder, [path for path in files if path not in usable], "as not corpus files")
+    links = {path for path in usable if not is_inside(path, folder)}
+    _report_skipped(folder, sorted(links), "as links that lead outside it. Name them themselves")
+    if not usable - links:
         raise CorpusError(f"{folder} has no corpus files. Add .txt, .jsonl, .csv, .parquet or .conllu files.")
-    return sorted(usable)
+    return sorted(usable - links)
+
+
+def _report_skipped(folder: Path, paths: list[Path], reason: str) -> None:
+    if paths:
+        more = f" and {len(paths) - 5:,} more" if len(paths) > 5 else ""
+        log.warning(f"{folder}: skipped {', '.join(path.name for path in paths[:5])}{more}, {reason}.")
 
 
 def _text_documents(path: Path, name: str, faults: Faults) -> Iterator[Document]:

@@ -22,7 +22,7 @@ class Survey:
 def survey(documents: Iterable[Document]) -> Survey:
     words, characters, digest = 0, Counter[str](), hashlib.blake2b(digest_size=8)
     for document in documents:
-        words += len(document.words or document.text.split())
+        words += document.size
         characters[document.work] += len(document.text)
         digest.update(f"{document.work}\0{document.text}\0{document.words}".encode(errors="replace"))
     return Survey(words, characters, digest.hexdigest())

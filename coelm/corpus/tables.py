@@ -20,7 +20,8 @@ def json_rows(path: Path, text_column: str, faults: Faults) -> Rows:
     """An object a line, or one array of objects."""
     lines = read_lines(path, faults)
     for index, (number, line) in enumerate((n, text) for n, text in enumerate(lines, 1) if text.strip()):
-        whole_file = index == 0 and (line.lstrip().startswith("[") or line.strip() == "{")
+        array = index == 0 and line.lstrip().startswith("[")
+        whole_file = (array and not line.rstrip().endswith("]")) or (index == 0 and line.strip() == "{")
         try:
             value = json.loads(read_whole(chain([line], lines), path) if whole_file else line.rstrip())
         except json.JSONDecodeError as error:
@@ -33,8 +34,8 @@ def json_rows(path: Path, text_column: str, faults: Faults) -> Rows:
         except (RecursionError, ValueError):
             faults.broken(f"line {number}", "the JSON is nested too deeply, or a number is too long. Mend it")
             continue
-        for item, row in enumerate(value if whole_file and isinstance(value, list) else [value], 1):
-            place = f"item {item}" if whole_file else f"line {number}"
+        for item, row in enumerate(value if array else [value], 1):
+            place = f"item {item}" if whole_file else f"line {number}" + array * f", item {item}"
             if isinstance(row, dict):
                 yield place, row
             else:
@@ -47,7 +48,8 @@ def csv_rows(path: Path, text_column: str, faults: Faults) -> Rows:
     lines = read_lines(path, faults)
     head = list(islice(lines, 20))
     skipped, delimiter = _find_header(head, text_column, path)
-    reader = csv.reader(chain(head[skipped:], lines), delimiter=delimiter, strict=True, skipinitialspace=True)
+    padded = f"{delimiter} " in "".join(head[skipped : skipped + 1])  # typed by hand, as in: id, text
+    reader = csv.reader(chain(head[skipped:], lines), delimiter=delimiter, strict=True, skipinitialspace=padded)
     header: list[str] = []
     while True:
         place = f"line {skipped + reader.line_num + 1}"

@@ -18,7 +18,7 @@ from tokenizers import Tokenizer
 from coelm import __version__
 from coelm.errors import CorpusError, StorageError
 from coelm.grammar.inventory import Inventory
-from coelm.grammar.taggers import load_tagger
+from coelm.grammar.taggers import check_language, load_tagger
 
 COLUMNS = ("input_ids", "construct_gaps", "construct_lengths", "construct_ids")
 STAMP = "Annotated by coelm for tokenizer "
@@ -81,6 +81,7 @@ class Annotator:
 
     def __call__(self, table: pa.Table) -> pa.Table:
         texts = [text or "" for text in table[self.text_column].to_pylist()]
+        check_language(texts, self.tagger)
         batch = np.cumsum([len(text) for text in texts]) // _CHARACTERS_AT_ONCE
         cuts = [0, *(np.flatnonzero(np.diff(batch)) + 1), len(texts)]
         parts = [self._annotate(texts[start:end]) for start, end in pairwise(cuts)]

@@ -70,6 +70,8 @@ class Executor:
 def _connect_to_ray() -> None:
     """To the cluster at RAY_ADDRESS, or else to a new one on this machine that only it can reach."""
     alone = not os.environ.get("RAY_ADDRESS")
+    if alone:
+        os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}  # loopback only
     import ray
 
     if not ray.is_initialized():

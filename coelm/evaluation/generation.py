@@ -45,8 +45,7 @@ def _marker(tokenizer: Any, construction: str) -> int:
         raise SettingsError(f"{tokenizer.name_or_path} has no construction tokens. Leave out --construction.")
     marker = tokenizer.construction_id(construction) or tokenizer.construction_id(str(Pattern.parse(construction)))
     if marker is None:
-        tokens = tokenizer.convert_ids_to_tokens(list(tokenizer.construction_ids))
-        hint = did_you_mean(construction, (token.removeprefix("<|cxg:").removesuffix("|>") for token in tokens))
+        hint = did_you_mean(construction, tokenizer.patterns)
         raise SettingsError(
             f'The model has no construction "{construction}".{hint} coelm inventory list MODEL shows them.'
         )

@@ -17,7 +17,7 @@ from coelm.tokenization_cxg import CxgTokenizer
 
 def load_model(source: str, trust_remote_code: bool = False, **options: Any) -> Any:
     """Our own checkpoints load through the installed classes, so none of their code is run."""
-    source = _model_in(source)
+    source = model_folder(source)
     with _explained("model", source):
         if PreTrainedConfig.get_config_dict(source)[0].get("model_type") == "coelm":
             return CoelmForCausalLM.from_pretrained(source, **options)
@@ -25,14 +25,14 @@ def load_model(source: str, trust_remote_code: bool = False, **options: Any) -> 
 
 
 def load_tokenizer(source: str, trust_remote_code: bool = False) -> Any:
-    source = _model_in(source)
+    source = model_folder(source)
     with _explained("tokenizer", source):
         if get_tokenizer_config(source).get("tokenizer_class") == "CxgTokenizer":
             return CxgTokenizer.from_pretrained(source)
         return AutoTokenizer.from_pretrained(source, trust_remote_code=trust_remote_code)
 
 
-def _model_in(source: str) -> str:
+def model_folder(source: str) -> str:
     """A run's folder stands for its model."""
     folder = Path(source) / "model" if (Path(source) / "model" / MANIFEST).is_file() else Path(source)
     if (folder / MANIFEST).is_file() and not read_manifest(folder, "model").get("finished"):

@@ -25,13 +25,13 @@ STEPS = np.zeros((0x110000, 2), np.uint64)
 
 def fold(word: str) -> str:
     """The form in which words are compared: without case, ligatures or curly quotes."""
-    return word.lower() if word.isascii() else unicodedata.normalize("NFC", _decompose(word))
+    return word.lower() if word.isascii() else unicodedata.normalize("NFC", decompose(word))
 
 
 def word_key(word: str) -> int:
     """64 bits that stand for a word's folded form. The kernels work out the same from `STEPS`."""
     key = 0
-    for character in word.lower() if word.isascii() else _decompose(word):
+    for character in word.lower() if word.isascii() else decompose(word):
         key = (key * _PRIME + ord(character)) % _MODULUS
     return key
 
@@ -46,7 +46,8 @@ def code_points(text: str) -> np.ndarray:
     return codes
 
 
-def _decompose(word: str) -> str:
+def decompose(word: str) -> str:
+    """The folded form, character by character."""
     return "".join(
         unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", c).lower()).translate(_PLAIN) for c in word
     ).replace("ς", "σ")
@@ -71,7 +72,7 @@ def _kind(character: str) -> int:
 
 def _learn(code: int) -> None:
     character = chr(code)
-    folded = _decompose(character)
+    folded = decompose(character)
     PLAIN[code] = ord(folded[0]) if len(set(folded)) == 1 else code
     STEPS[code] = np.array([pow(_PRIME, len(folded), _MODULUS), word_key(character)], np.uint64)
     KINDS[code] = _kind(character)

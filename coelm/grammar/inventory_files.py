@@ -4,10 +4,11 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from coelm.corpus.files import read_lines
+from coelm.corpus.files import is_inside, read_lines
 from coelm.corpus.readers import HUB_ID
 from coelm.errors import PatternError, StorageError, first_line
 from coelm.grammar.constructions import Construction
@@ -17,7 +18,10 @@ from coelm.grammar.tagset import PENN
 from coelm.storage import MANIFEST, RESOURCES, read_manifest, write_manifest
 
 BUILT_IN = {"en": RESOURCES / "inventory-en"}
-_COMMENT = re.compile(r"\s*(#.*)?")
+MOST_PATTERNS = 500_000
+_COMMENT = re.compile(r"^\s*#.*|\s#\s.*")
+_IN_A_CHECKPOINT = "constructions.txt"
+"""Which `CxgTokenizer` saves, so that any Trainer's checkpoint carries its inventory."""
 
 
 def read_inventory(source: str, revision: str | None) -> tuple[list[Construction], str, dict[str, Any]]:
@@ -26,17 +30,25 @@ def read_inventory(source: str, revision: str | None) -> tuple[list[Construction
     if not path.exists():
         path = _download(source, revision)
     if not path.is_dir():
-        return _read_patterns(path), BUILTIN, {}
+        return _read_patterns(path)
+    for part in (path / name for name in ("inventory", _IN_A_CHECKPOINT)):
+        _check_inside(part, path)
     if (path / "inventory" / MANIFEST).is_file():  # a run, an annotated corpus or a model carries its own
         path /= "inventory"
+    elif (path / _IN_A_CHECKPOINT).is_file():
+        return _read_patterns(path / _IN_A_CHECKPOINT)
+    _check_inside(path / MANIFEST, path)
     manifest = read_manifest(path, "inventory")
-    constructions = _read_tables(path, PENN.union(manifest.get("xpos", ())))
+    xpos, tagger, about = manifest.get("xpos", []), manifest.get("tagger", BUILTIN), manifest.get("about", {})
+    if not (isinstance(xpos, list) and isinstance(tagger, str) and isinstance(about, dict)):
+        raise StorageError(f"{path / MANIFEST} is damaged. Restore it, or make the folder again.")
+    constructions = _read_tables(path, PENN.union(map(str, xpos)))
     if len(constructions) != manifest.get("size"):
         raise StorageError(
             f"{path} has {len(constructions):,} constructions, and its {MANIFEST} says {manifest.get('size')}. "
             "Copy the whole folder again."
         )
-    return constructions, manifest.get("tagger", BUILTIN), manifest.get("about", {})
+    return constructions, tagger, about
 
 
 def write_inventory(folder: Path, constructions: Sequence[Construction], tagger: str, about: dict[str, Any]) -> None:
@@ -66,30 +78,43 @@ def write_inventory(folder: Path, constructions: Sequence[Construction], tagger:
     write_manifest(folder, "inventory", size=len(constructions), tagger=tagger, xpos=sorted(xpos), about=about)
 
 
-def _read_patterns(path: Path) -> list[Construction]:
-    constructions = [
-        Construction(_parse(line, PENN, f"{path}, line {number}"))
-        for number, line in enumerate(read_lines(path), 1)
-        if not _COMMENT.fullmatch(line.strip())
-    ]
+def _check_inside(path: Path, folder: Path) -> None:
+    if not is_inside(path, folder):
+        raise StorageError(f"{path} is a link that leads outside {folder}. Put the file itself there.")
+
+
+def _check_size(size: int, path: Path) -> None:
+    if size > MOST_PATTERNS:
+        raise StorageError(f"{path} has over {MOST_PATTERNS:,} patterns. Split the inventory.")
+
+
+def _read_patterns(path: Path) -> tuple[list[Construction], str, dict[str, Any]]:
+    lines = ((number, _COMMENT.sub("", line)) for number, line in enumerate(read_lines(path), 1))
+    written = list(islice(((number, line) for number, line in lines if line.strip()), MOST_PATTERNS + 1))
+    _check_size(len(written), path)
+    constructions = [Construction(_parse(line, PENN, f"{path}, line {number}")) for number, line in written]
     if not constructions:
         raise PatternError(f"{path} has no patterns. Write one on each line, such as: give PRON a break")
-    return constructions
+    theirs = all(Pattern.in_authors_spelling(line) for _, line in written)
+    return constructions, BUILTIN, {"authors_spelling": True} if theirs else {}
 
 
 def _read_tables(folder: Path, xpos: frozenset[str]) -> list[Construction]:
     import pyarrow as pa
     import pyarrow.parquet as pq  # not load_dataset, whose cache can outlive a change to the folder
 
-    constructions = []
+    constructions = list[Construction]()
     for path in sorted(folder.glob("data/*.parquet")):
+        _check_inside(path, folder)
         try:
-            table = pq.ParquetFile(path).read()
+            file = pq.ParquetFile(path)
+            _check_size(len(constructions) + file.metadata.num_rows, path)
+            table = file.read()
             columns = [table[name].to_pylist() for name in ("pattern", "weight", "frequency", "domains", "examples")]
         except (pa.ArrowException, OSError, KeyError) as error:
             raise StorageError(f"{path} is damaged ({first_line(error)}). Copy it again.") from None
         for number, (pattern, weight, frequency, domains, examples) in enumerate(zip(*columns, strict=True), 1):
-            if not (weight and 0 < weight < math.inf):
+            if not (isinstance(weight, int | float) and 0 < weight < math.inf):
                 raise StorageError(f"{path}, row {number}: the weight is {weight}. Make it a positive number.")
             slots = _parse(pattern or "", xpos, f"{path}, row {number}")
             constructions.append(
@@ -110,11 +135,13 @@ def _download(source: str, revision: str | None) -> Path:
     if HUB_ID.fullmatch(source) and not source.endswith(".txt") and not Path(source).parent.is_dir():
         from huggingface_hub import snapshot_download
 
-        try:
-            wanted = [MANIFEST, "data/*.parquet"]
-            return Path(snapshot_download(source, repo_type="dataset", revision=revision, allow_patterns=wanted))
-        except Exception as error:  # the client raises a dozen unrelated kinds
-            problem = f"is not on this machine, and can't be fetched from the Hub ({first_line(error)})"
+        own, errors = [MANIFEST, "data/*.parquet"], []
+        for kind, wanted in (("dataset", own), ("model", [_IN_A_CHECKPOINT, *(f"inventory/{name}" for name in own)])):
+            try:
+                return Path(snapshot_download(source, repo_type=kind, revision=revision, allow_patterns=wanted))
+            except Exception as error:  # the client raises a dozen unrelated kinds
+                errors.append(error)
+        problem = f"is not on this machine, and can't be fetched from the Hub ({first_line(errors[0])})"
     raise StorageError(
         f"The inventory {source} {problem}. Name {', '.join(BUILT_IN)}, a file of patterns, a folder or a Hub dataset."
     )

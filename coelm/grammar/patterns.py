@@ -12,6 +12,7 @@ from coelm.grammar.segmenter import segment
 from coelm.grammar.tagset import PENN, UPOS
 
 MOST_SLOTS = 32
+_LONGEST_TEXT = 4000
 _PLACEHOLDERS = ("<email>", "<phone>")
 _LOOKS_LIKE_A_TAG = re.compile(r"[A-Z]{2,}\$?")
 _AUTHORS_SEPARATOR = re.compile(r"(?<=[^-–])(?:--|–)(?=[^-–]|-(?:--|$))|(?<=---)--(?=.)")
@@ -35,14 +36,17 @@ class Pattern(tuple[Slot, ...]):
     @classmethod
     def parse(cls, text: str, xpos: frozenset[str] = PENN) -> "Pattern":
         """Read our spelling, or the authors' (`give--<PRON>--a--break`). `xpos` holds the XPOS tags."""
+        if len(text) > _LONGEST_TEXT:
+            raise PatternError(f'"{text[:60]}..." has {len(text):,} characters. Write one pattern on each line.')
         parts = text.split()
         try:
-            if len(parts) == 1 and not _is_quoted(parts[0]) and _AUTHORS_SEPARATOR.search(parts[0]):
+            if cls.in_authors_spelling(text):
                 slots = [_slot(part, xpos) for part in _AUTHORS_SEPARATOR.split(parts[0])]
             else:
                 slots = [slot for part in parts for slot in _slots(part, xpos)]
         except PatternError as error:
             raise PatternError(str(error).replace("{pattern}", f'"{text.strip()[:200]}"')) from None
+        slots = [slot for slot in slots if slot.value]  # a soft hyphen alone folds to nothing
         if not 0 < len(slots) <= MOST_SLOTS:
             raise PatternError(f'"{text[:200]}" has {len(slots)} slots. Write a pattern of 1 to {MOST_SLOTS}.')
         return cls(slots)
@@ -57,6 +61,11 @@ class Pattern(tuple[Slot, ...]):
         """Whether it has a fixed word with a letter in it."""
         return any(slot.level == Level.WORD and any(map(str.isalpha, slot.value)) for slot in self)
 
+    @staticmethod
+    def in_authors_spelling(text: str) -> bool:
+        parts = text.split()
+        return len(parts) == 1 and not _is_quoted(parts[0]) and bool(_AUTHORS_SEPARATOR.search(parts[0]))
+
     def __str__(self) -> str:
         return " ".join(map(_spell, self))
 
@@ -69,7 +78,7 @@ def _is_quoted(text: str) -> bool:
 def _slot(text: str, xpos: frozenset[str]) -> Slot:
     if _is_quoted(text):
         try:
-            return Slot(Level.WORD, fold(json.loads(text[1:-1])))
+            return Slot(Level.WORD, fold(json.loads(text[1:-1]).encode().decode()))
         except ValueError:
             raise PatternError(f'{text} in {{pattern}} is not a quoted word. Write it as JSON: <"it\'s">.') from None
     bracketed = len(text) > 2 and text[0] == "<" and text[-1] == ">" and text.lower() not in _PLACEHOLDERS

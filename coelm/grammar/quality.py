@@ -34,7 +34,7 @@ def measure_quality(inventory: Inventory, corpus: Iterable[tuple[list[Document],
     anchors = np.array([construction.slots.anchored for construction in inventory], bool)
     words = constructs = covered = spanned = anchored = parsed = connected = 0
     for batch, tagged in corpus:
-        matches, size = inventory.matcher.match(tagged), len(tagged.words)
+        matches, size = inventory.match(batch, tagged), len(tagged.words)
         depths = np.cumsum(
             np.bincount(matches.starts, minlength=size + 1) - np.bincount(matches.ends, minlength=size + 1)
         )

@@ -1,7 +1,10 @@
 """Choosing a tagger by name, and tagging documents with it."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from importlib.metadata import entry_points
+from itertools import islice
 from pathlib import Path
 
 from coelm.corpus.documents import Document, batches
@@ -14,6 +17,11 @@ from coelm.progress import log
 from coelm.storage import RESOURCES
 
 BUILTIN = "builtin"
+TaggedCorpus = Iterator[tuple[list[Document], Tagged]]
+"""Batches of documents, with their tags."""
+
+_ENGLISH = frozenset("the of and to is it that you with for this have are not what be were they she his my".split())
+"""About a fifth of the words in English prose, and few in any other language's."""
 
 
 @cache
@@ -28,17 +36,18 @@ def load_tagger(name: str) -> Tagger:
     return SpacyTagger(name)
 
 
-def tag_corpus(
-    documents: Iterable[Document], tagger: str, retag: bool = False, check: Callable[[str], None] | None = None
-) -> Iterator[tuple[list[Document], Tagged]]:
-    """Batches of documents with their tags. CoNLL-U keeps its own words, and its tags unless `retag`.
+def is_installed(name: str) -> bool:
+    """Whether it names only the built-in tagger and spaCy's pipeline packages, and so no path or other module."""
+    others = {part.strip() for part in name.split(",")} - {BUILTIN}
+    return not others or others <= entry_points(group="spacy_models").names
 
-    `check` is shown the tagger's name, where the tagger is needed.
-    """
+
+def tag_corpus(documents: Iterable[Document], tagger: str | Callable[[], str], retag: bool = False) -> TaggedCorpus:
+    """CoNLL-U keeps its own words, and its tags unless `retag`. A function is asked for a tagger only if one is needed."""
     for batch in batches(documents):
-        if check and (retag or not batch[0].words):
-            check(tagger)
-        yield batch, tag_batch(batch, tagger, retag)
+        name = "" if batch[0].words and not retag else tagger if isinstance(tagger, str) else tagger()
+        check_language((document.text for document in batch), name, batch[0].source)
+        yield batch, tag_batch(batch, name, retag)
 
 
 def tag_batch(batch: Sequence[Document], tagger: str, retag: bool = False) -> Tagged:
@@ -54,6 +63,22 @@ def tag_batch(batch: Sequence[Document], tagger: str, retag: bool = False) -> Ta
         if set(tags) == {"_"}:
             _report_missing(batch[0].source, level)
     return tagged
+
+
+def check_language(texts: Iterable[str], tagger: str, source: str = "") -> None:
+    """Warn if the English tagger is given another language. A short text gets the benefit of the doubt."""
+    if tagger == BUILTIN:
+        words = re.findall(r"[^\W\d]{1,20}", " ".join(text[:1000] for text in islice(texts, 10)).lower())
+        if len(words) >= 30 and sum(word in _ENGLISH for word in words) < 0.04 * len(words):
+            _report_foreign(source or "The text")
+
+
+@cache  # once a file
+def _report_foreign(source: str) -> None:
+    log.warning(
+        f"{source} does not look like English, the only language of the built-in tagger. Name a spaCy pipeline "
+        "with --tagger, or a CoNLL-U file."
+    )
 
 
 @cache  # once a file

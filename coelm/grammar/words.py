@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from coelm.corpus.documents import GivenWord
+from coelm.corpus.documents import Document, GivenWord
 from coelm.grammar.characters import STEPS, code_points
 from coelm.grammar.segmenter_kernel import word_keys
 
@@ -50,6 +50,13 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.starts)
+
+    def offsets(self, number: int, document: Document) -> tuple[list[int], list[int]]:
+        """Where the words of this batch's document with that number start and end in its own text."""
+        if document.words:
+            return [word.start for word in document.words], [word.end for word in document.words]
+        own, origin = slice(*self.documents[number : number + 2]), self.origins[number]
+        return (self.starts[own] - origin).tolist(), (self.ends[own] - origin).tolist()
 
     def forms(self, first: int = 0, last: int | None = None) -> list[str]:
         spans = zip(self.starts[first:last].tolist(), self.ends[first:last].tolist(), strict=True)

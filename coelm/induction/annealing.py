@@ -38,7 +38,14 @@ def initial_state(uses: Uses, given: np.ndarray, text: SlotText) -> State:
     return State(np.zeros(len(uses.lengths), bool), depths, covered, np.zeros_like(covered))
 
 
-def anneal(rows: np.ndarray, vectors: np.ndarray, given: np.ndarray, text: SlotText, settings: InductionSettings, rng: np.random.Generator) -> tuple[np.ndarray, Curves]:
+def anneal(
+    rows: np.ndarray,
+    vectors: np.ndarray,
+    given: np.ndarray,
+    text: SlotText,
+    settings: InductionSettings,
+    rng: np.random.Generator,
+) -> tuple[np.ndarray, Curves]:
     """Which rows to keep beside the `given` ones. An average row must newly cover `settings.price` words."""
     if not len(rows) or not settings.sweeps:
         return np.ones(len(rows), bool), {}

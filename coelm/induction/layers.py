@@ -16,6 +16,7 @@ from coelm.settings import InductionSettings
 
 PHRASES = "set phrases"
 _PHRASE_COHESION, _FRAME_COHESION = 3.0, 1.0
+P: dict = {}
 _LINKERS = ("ADP", "SCONJ", "PART")
 
 
@@ -29,7 +30,9 @@ class Layer:
     """Whether it is paid only for words that the layers before it leave uncovered."""
 
 
-def sort_into_layers(rows: np.ndarray, cues: Cues, text: SlotText, vocabulary: Vocabulary, settings: InductionSettings) -> dict[str, Layer]:
+def sort_into_layers(
+    rows: np.ndarray, cues: Cues, text: SlotText, vocabulary: Vocabulary, settings: InductionSettings
+) -> dict[str, Layer]:
     """A candidate that is in no layer is dropped."""
     lengths, fixed = lengths_of(rows), (vocabulary.levels[rows] == Level.WORD) & (rows > 0)
     last, anchored = rows[np.arange(len(rows)), lengths - 1], fixed.any(axis=1)
@@ -38,6 +41,8 @@ def sort_into_layers(rows: np.ndarray, cues: Cues, text: SlotText, vocabulary: V
     closed = cues.closure >= settings.closure * np.where(anchored, 1, 2)
     linkers = [number for number, slot in enumerate(vocabulary.slots) if slot.value in _LINKERS]
     linked = (vocabulary.levels[last] == Level.WORD) & text.includes[:, linkers].any(axis=1)[last]
+    needy = [number for number, slot in enumerate(vocabulary.slots) if slot.value in P.get("needy", ())]
+    closed &= ~(np.isin(last, needy) | text.includes[:, needy].any(axis=1)[last]) | (cues.closure >= P.get("nc", 0))
     frame = real & ~closed & linked & fixed[:, 0] & (cues.cohesion >= _FRAME_COHESION)
     if not settings.layers:
         return {"all": Layer(real & closed | frame)}
@@ -45,11 +50,11 @@ def sort_into_layers(rows: np.ndarray, cues: Cues, text: SlotText, vocabulary: V
     phrase = real & anchored & (closed | linked) & (cues.cohesion >= _PHRASE_COHESION)
     frame, plain, short = frame & ~phrase, real & closed & ~phrase, lengths == settings.min_slots
     return {
-        PHRASES: Layer(phrase, price=0.6),
-        "short frames": Layer(frame & short, price=30),
+        PHRASES: Layer(phrase, price=P.get("pp", 0.6)),
+        "short frames": Layer(frame & short, price=P.get("fp", 30)),
         "long frames": Layer(frame & ~short, price=30),
-        "long": Layer(plain & (lengths > settings.min_slots + 1), overlap=0.3),
-        "middling": Layer(plain & (lengths == settings.min_slots + 1), overlap=0.3),
-        "short": Layer(plain & short & anchored, price=4),
-        "short schematic": Layer(plain & short & ~anchored, price=4, overlap=0.08, fills_gaps=True),
+        "long": Layer(plain & (lengths > settings.min_slots + 1), overlap=P.get("lo", 0.3)),
+        "middling": Layer(plain & (lengths == settings.min_slots + 1), overlap=P.get("mo", 0.3)),
+        "short": Layer(plain & short & anchored, price=P.get("sp", 4), overlap=P.get("so", 1)),
+        "short schematic": Layer(plain & short & ~anchored, price=4, overlap=P.get("fo", 0.08), fills_gaps=True),
     }

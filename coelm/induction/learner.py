@@ -17,7 +17,14 @@ from coelm.settings import InductionSettings
 class Learner:
     """Prunes on counts from the `whole` domain, since those of one part are too few in a small corpus."""
 
-    def __init__(self, candidates: np.ndarray, whole: SlotText, vocabulary: Vocabulary, estimator: Estimator, settings: InductionSettings) -> None:
+    def __init__(
+        self,
+        candidates: np.ndarray,
+        whole: SlotText,
+        vocabulary: Vocabulary,
+        estimator: Estimator,
+        settings: InductionSettings,
+    ) -> None:
         cues = measure_cues(candidates, whole, vocabulary)
         layers = sort_into_layers(candidates, cues, whole, vocabulary, settings)
         units = np.any([layer.members for layer in layers.values()], axis=0)
@@ -40,7 +47,15 @@ class Learner:
         price = markup * self.settings.price * math.sqrt(len(text)) / 1000
         chosen, curves = np.zeros(len(self.rows), bool), {}
         for name, layer in self.layers.items():
-            settings = replace(self.settings, price=price * layer.price, overlap_weight=self.settings.overlap_weight * layer.overlap)
-            rows, vectors, given = self.rows[layer.members], self.vectors[layer.members], self.rows[chosen & layer.fills_gaps]
-            chosen[layer.members], curves[name] = anneal(rows, vectors, given, text, settings, np.random.default_rng(seed))
+            settings = replace(
+                self.settings, price=price * layer.price, overlap_weight=self.settings.overlap_weight * layer.overlap
+            )
+            rows, vectors, given = (
+                self.rows[layer.members],
+                self.vectors[layer.members],
+                self.rows[chosen & layer.fills_gaps],
+            )
+            chosen[layer.members], curves[name] = anneal(
+                rows, vectors, given, text, settings, np.random.default_rng(seed)
+            )
         return chosen, curves

@@ -13,7 +13,7 @@ from coelm.grammar.patterns import Level, Pattern
 from coelm.grammar.words import Tagged
 
 Corpus = Callable[[], Iterable[Tagged]]
-_EXAMPLES, _SAMPLE = 5, 40
+_EXAMPLES, _SAMPLE = 10, 300
 
 
 def shared(inventories: Mapping[str, Mapping[Pattern, float]], min_domains: int) -> dict[Pattern, tuple[str, ...]]:

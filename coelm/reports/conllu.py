@@ -20,7 +20,7 @@ def as_conllu(
         at, last = words.documents[number : number + 2].tolist()
         names = defaultdict(list)
         for construct in constructs:
-            names[at + construct.words[0]].append(construct.pattern.translate(_RESERVED))
+            names[at + _head(construct, document)].append(construct.pattern.translate(_RESERVED))
         for line in (*document.lines, "") if document.lines else _new_lines(document, tagged, at, last):
             cells = line.split("\t")
             if len(cells) == 10 and cells[0].isdecimal():
@@ -29,6 +29,12 @@ def as_conllu(
                     cells[9] = _with_constructions(cells[9], names[at])
                 at += 1
             yield "\t".join(cells) + "\n"
+
+
+def _head(construct: Construct, document: Document) -> int:
+    """UCxn marks a construct on its highest word. Without a tree, that is its first."""
+    first, end = construct.words
+    return next((n for n, word in enumerate(document.words[first:end], first) if not first < word.head <= end), first)
 
 
 def _with_constructions(misc: str, names: list[str]) -> str:

@@ -1,14 +1,15 @@
 """Self-contained HTML pages."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from coelm.grammar.constructicon import Entry
 from coelm.grammar.inventory import Inventory
 from coelm.reports.charts import line_chart
-from coelm.reports.summary import best, overall
+from coelm.reports.summary import KINDS, best, overall
 
 _ANNEALING = {
     "objective": "Objective",
@@ -29,6 +30,7 @@ def templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["count"] = "{:,}".format
     return environment
 
@@ -54,6 +56,26 @@ def run_page(inventory: Inventory, model: Mapping[str, Any], samples: Mapping[st
         .get_template("run.html.jinja")
         .render(inventory=inventory, best=best(inventory, 15), charts=charts, **facts)
     )
+
+
+def constructicon_page(inventory: Inventory, entries: Sequence[Entry], title: str, counted_in: str) -> str:
+    """The data is one array, from which the page draws only what is on the screen."""
+    rows = [
+        [
+            c.pattern,
+            c.kind,
+            entry.uses,
+            c.domains,
+            entry.sentences or [("", example, "") for example in c.examples],
+            {place: fillers.most_common(10) for place, fillers in entry.fillers.items()},
+            entry.general,
+            [place for place, slot in enumerate(c.slots) if slot.level],
+        ]
+        for c, entry in zip(inventory, entries, strict=True)
+    ]
+    domains = sorted({name for construction in inventory for name in construction.domains})
+    page = templates().get_template("constructicon.html.jinja")
+    return page.render(rows=rows, title=title, kinds=KINDS, domains=domains, counted_in=counted_in)
 
 
 def inventory_page(inventory: Inventory, curves: Mapping[str, Mapping[str, Mapping[str, list[float]]]]) -> str:

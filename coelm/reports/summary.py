@@ -1,19 +1,30 @@
 """Results as text for a terminal."""
 
+import csv
+import io
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from coelm.grammar.constructions import Construction
 from coelm.grammar.inventory import Inventory
 
 KINDS = ("idiomatic", "semi-idiomatic", "schematic")
+_SPACES, _FORMULA = re.compile(r"\s+"), re.compile(r"\s*[-=+@]|[\t\r]")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
     """On one line, and without the control characters by which a corpus could drive the terminal."""
-    return _CONTROLS.sub("\ufffd", " ".join(text.split()))
+    return _CONTROLS.sub("\ufffd", _SPACES.sub(" ", text))
+
+
+def as_csv(rows: Iterable[Sequence[object]]) -> str:
+    """A spreadsheet would run a text that begins like a formula, so such a one gets a ' before it."""
+    lines = io.StringIO()
+    inert = ([f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows)
+    csv.writer(lines, lineterminator="\n").writerows(inert)
+    return lines.getvalue()
 
 
 def best(inventory: Inventory, each: int) -> dict[str, list[Construction]]:

@@ -42,13 +42,17 @@ class Guard(TrainerCallback):
         if received and state.global_step < state.max_steps:
             self.signal, control.should_save, control.should_training_stop = received, True, True
         if control.should_save and not broken:  # a finite loss can have an infinite gradient
-            shards = (p.to_local() if hasattr(p, "to_local") else p for p in model.parameters())
-            (broken,) = _anywhere([not all(shard.isfinite().all() for shard in shards)], args.device)
+            (broken,) = _anywhere([not all(shard.isfinite().all() for shard in _shards(model))], args.device)
         if broken:
             raise TrainingError(
                 f"The loss or the weights are NaN or infinite at step {state.global_step}. Earlier checkpoints are "
                 f"kept in {args.output_dir}. Train again with a lower --learning-rate."
             )
+
+
+def _shards(model: Any) -> list[torch.Tensor]:
+    """What this process holds of each parameter."""
+    return [p.to_local() if hasattr(p, "to_local") else p for p in model.parameters()]
 
 
 def _anywhere(flags: list[int], device: torch.device) -> list[int]:
@@ -62,8 +66,11 @@ def _anywhere(flags: list[int], device: torch.device) -> list[int]:
 class Progress(TrainerCallback):
     """On standard error. Trainer's own prints its logs to standard output."""
 
-    def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+    def on_train_begin(self, args: Any, state: Any, control: Any, model: Any = None, **kwargs: Any) -> None:
         hidden = not state.is_world_process_zero
+        if args.fsdp and not hidden:
+            share = sum(shard.numel() for shard in _shards(model)) / sum(p.numel() for p in model.parameters())
+            log.info(f"Each process holds {share:.0%} of the parameters")
         self._bar = bar("training", total=state.max_steps, initial=state.global_step, unit=" steps", disable=hidden)
 
     def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:

@@ -49,7 +49,9 @@ def run(
     log.info("[1/4] Inducing constructions")
     inventory = induce_into(folder / "inventory", training, surveys, recipe, workers)
     log.info("[2/4] Annotating")
-    annotate_into(folder / "annotated", corpora, inventory, inventory.tagger, base, recipe, Executor(workers=workers))
+    annotate_into(
+        folder / "annotated", corpora, inventory, recipe.induction.tagger, base, recipe, Executor(workers=workers)
+    )
     log.info("[3/4] Training")
     manifest = Training([folder / "annotated"], folder / "model", recipe, trust_remote_code).run()
     log.info("[4/4] Writing the report")

@@ -16,6 +16,7 @@ from coelm.data.shards import AnnotatedCorpus
 from coelm.errors import Stopped, StorageError
 from coelm.evaluation.bits_per_byte import PlainText, plain_vocabulary, unigram_bits_per_byte
 from coelm.hub_cards.cards import render_card
+from coelm.hub_cards.publishing import check_access, publish
 from coelm.progress import log
 from coelm.settings import Recipe
 from coelm.storage import claim, read_manifest, remove, write_manifest
@@ -36,6 +37,8 @@ class Training:
         self.folder, self.recipe, self.trust_remote_code = folder, recipe, trust_remote_code
         self.args = training_arguments(recipe, folder / "checkpoints")
         self.attention = choose_attention(recipe.model.attention, self.args)
+        # Trainer would push its folder of checkpoints, under a card of its own. We push the finished model.
+        self.push, self.args.push_to_hub = self.args.push_to_hub, False
         self.corpora = [AnnotatedCorpus(source) for source in sources]
         self.train, self.heldout = (self._load(split) for split in ("train", "heldout"))
         self.tokenizer = self.corpora[0].tokenizer
@@ -53,6 +56,15 @@ class Training:
 
     def run(self, overwrite: bool = False) -> dict[str, Any]:
         """Train, or go on training, and return the model's manifest."""
+        args, pushes = self.args, self.push and self.args.process_index == 0
+        if pushes:
+            check_access(args.hub_token)
+        manifest = self._train(overwrite)
+        if pushes:
+            log.info(publish(self.folder, args.hub_model_id or self.folder.name, args.hub_private_repo, args.hub_token))
+        return manifest
+
+    def _train(self, overwrite: bool) -> dict[str, Any]:
         set_seed(self.args.seed)
         model, first = self._model(), self.args.process_index == 0
         with self.args.main_process_first(local=False):
@@ -83,7 +95,7 @@ class Training:
         draft = self.folder / ".draft"
         trainer.save_model(str(draft))
         if first:
-            self._publish(draft, manifest)
+            self._finish(draft, manifest)
         trainer.accelerator.wait_for_everyone()
         return manifest
 
@@ -137,9 +149,9 @@ class Training:
             for name, text in texts.items()
         }
 
-    def _publish(self, draft: Path, manifest: dict[str, Any]) -> None:
+    def _finish(self, draft: Path, manifest: dict[str, Any]) -> None:
         """The checkpoints are in the folder too, so files move in one by one. Nothing loads before config.json."""
-        card = render_card("model", plan=manifest["plan"], scores=manifest["scores"], base=self.recipe.model.base)
+        card = render_card("model", manifest=manifest, name=self.folder.resolve().name)
         (draft / "README.md").write_text(card, encoding="utf-8")
         self.corpora[0].inventory.save(self.folder / "inventory", overwrite=True)
         for path in sorted(draft.iterdir(), key=lambda path: path.name == "config.json"):

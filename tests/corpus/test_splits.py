@@ -1,0 +1,38 @@
+from collections import Counter, defaultdict
+
+import pytest
+
+from coelm.corpus.documents import Document
+from coelm.corpus.splits import Split, survey
+from tests.support import sample
+
+
+def split(documents, seed=0):
+    return list(Split(documents, survey(documents), (6, 3, 1), seed))
+
+
+def shares(parts):
+    sizes = Counter()
+    for number, document in parts:
+        sizes[number] += len(document.text)
+    return [sizes[number] / sizes.total() for number in range(3)]
+
+
+def test_a_work_stays_in_one_part():
+    parts, homes = split(sample("speeches")), defaultdict(set)
+    for number, document in parts:
+        homes[document.id.partition("#")[0]].add(number)
+    assert all(len(numbers) == 1 for numbers in homes.values())
+    assert shares(parts) == pytest.approx([0.6, 0.3, 0.1], abs=0.04)
+
+
+def test_the_seed_decides():
+    documents = sample("speeches")
+    assert split(documents, 1) == split(documents, 1) != split(documents, 2)
+
+
+def test_one_work_is_split_in_blocks_and_nothing_is_lost():
+    text = "\n\n".join(document.text for document in sample("fiction")[:30])
+    parts = split([Document("book", text)])
+    assert "".join(document.text for _, document in parts) == text
+    assert shares(parts) == pytest.approx([0.6, 0.3, 0.1], abs=0.02)
