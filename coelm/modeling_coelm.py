@@ -30,10 +30,8 @@ class CoelmPreTrainedModel(LlamaPreTrainedModel):
         super()._init_weights(module)
         width, depth = self.config.hidden_size, self.config.num_hidden_layers
         if isinstance(module, nn.Linear | nn.Embedding):
-            init.normal_(module.weight, std=math.sqrt(2 / (5 * width)))
-        for name, child in module.named_children():  # children are initialised before their parents
-            if name in ("o_proj", "down_proj"):
-                init.normal_(child.weight, std=2 / (depth * math.sqrt(width)))
+            residual = any(m is module for name, m in self.named_modules() if name.endswith(("o_proj", "down_proj")))
+            init.normal_(module.weight, std=2 / (depth * math.sqrt(width)) if residual else math.sqrt(2 / (5 * width)))
 
 
 class CoelmModel(CoelmPreTrainedModel, LlamaModel):

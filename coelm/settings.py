@@ -43,8 +43,8 @@ class InductionSettings(Section):
     min_frequency: int | None = setting(None, "in the candidate part; unset, it follows its size (paper: 200)", 1)
     horizontal: float = setting(0.7, "drop a candidate if one longer holds this share of it; above 1, never")
     vertical: float = setting(0.8, "drop a candidate if one more specific holds this share of it (paper: 0.3)")
-    significance: float = setting(3.0, "standard deviations above chance at a candidate's weakest joint (paper: 0)")
-    closure: float = setting(0.04, "share of its uses that must end at punctuation, frames excepted (paper: 0)", 0, 1)
+    significance: float = setting(4.0, "standard deviations above chance at a candidate's weakest joint (paper: 0)")
+    closure: float = setting(0.05, "share of its uses that must end at punctuation, frames excepted (paper: 0)", 0, 1)
     layers: bool = setting(True, "choose set phrases, long and short constructions apart (paper: no)")
     wide_learner: bool = setting(True, "anneal on the candidate part too, not the learner part alone (paper: no)")
     price: float = setting(1.0, "of keeping a construction, against a scale set by the text; lower keeps more")
@@ -52,6 +52,9 @@ class InductionSettings(Section):
     contrast_weight: float = setting(0.25, "how far Eq. 5 moves a construction's price")
     overlap_weight: float = setting(0.5, "of overlap against coverage in Eq. 4 (paper: 0.5)")
     sweeps: int = setting(30, "annealing moves for each candidate; 0 keeps every candidate")
+    novelty: float = setting(
+        0.15, "share of a plain construction's words that it must be first to cover (paper: 0)", 0, 1
+    )
     min_domains: int = setting(2, "domains that must have a construction, if there are so many (paper: 2)", 1)
 
     def __post_init__(self) -> None:

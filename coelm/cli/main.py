@@ -41,6 +41,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 128 + stop.signal
     except (BrokenPipeError, KeyboardInterrupt) as stop:
         os._exit(130 if isinstance(stop, KeyboardInterrupt) else 0)  # without a last flush, or a wait for threads
+    except MemoryError:
+        print("error: out of memory. Split the largest documents, or lower the batch size.", file=sys.stderr)
+        return 2
     except OSError as error:
         print(
             f"error: {error.filename or 'output'}: {error.strerror or error}. Mend that, and run the command again.",

@@ -131,11 +131,13 @@ def recipe(args: Namespace) -> Recipe:
 
 def _other_flags(words: list[str]) -> dict[str, Any]:
     flags: dict[str, Any] = {}
+    last = ""
     for word in words:
         if word.startswith("--"):
             name, _, value = word[2:].partition("=")
-            flags[name.replace("-", "_")] = value or True
-        elif flags and flags[last := next(reversed(flags))] is True:
+            last = name.replace("-", "_")
+            flags[last] = value or True
+        elif flags.get(last) is True:
             flags[last] = word
         else:
             raise SettingsError(f"{word} belongs to no flag. Name all inputs first, and write lists with commas.")

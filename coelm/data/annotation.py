@@ -1,9 +1,4 @@
-"""Tokenizing and matching, done once and stored.
-
-Each document gets `input_ids`, and three lists with an entry for each construct, in the order of their starts:
-`construct_gaps` (tokens since the previous construct's start), `construct_lengths` (in tokens) and
-`construct_ids` (the construction's place in the inventory). An entry of length 0 only bridges a long gap.
-"""
+"""Tokenizing and matching, done once and stored."""
 
 from collections.abc import Sequence
 from itertools import chain, pairwise
@@ -16,13 +11,12 @@ from datasets.fingerprint import Hasher
 from tokenizers import Tokenizer
 
 from coelm import __version__
+from coelm.data.spans import COLUMNS, LONGEST, Spans
 from coelm.errors import CorpusError, StorageError
 from coelm.grammar.inventory import Inventory
 from coelm.grammar.taggers import check_language, load_tagger
 
-COLUMNS = ("input_ids", "construct_gaps", "construct_lengths", "construct_ids")
 STAMP = "Annotated by coelm for tokenizer "
-_LONGEST_GAP, _LONGEST_CONSTRUCT = 65_535, 255
 _CHARACTERS_AT_ONCE = 250_000
 
 
@@ -68,7 +62,7 @@ def check_pair(tokenizer: Any, inventory: Inventory) -> None:
 
 
 class Annotator:
-    """Adds the four columns to an Arrow table. It stays in arrays from the text to Arrow."""
+    """Adds the stored columns to an Arrow table. It stays in arrays from the text to Arrow."""
 
     def __init__(self, tokenizer: Any, inventory: Inventory, tagger: str, text_column: str = "text") -> None:
         check_pair(tokenizer, inventory)
@@ -102,12 +96,9 @@ class Annotator:
         offsets += np.repeat(words.origins, np.diff(firsts))[:, None]
 
         starts, ends = project(words.starts[matches.starts], words.ends[matches.ends - 1], offsets)
-        documents = np.searchsorted(words.documents, matches.starts, "right") - 1
-        kept = (starts < ends) & (ends - starts <= _LONGEST_CONSTRUCT)
-        spans = _pack(
-            documents[kept], starts[kept], (ends - starts)[kept], matches.patterns[kept].astype(self.id_type), firsts
-        )
-        return [pa.ListArray.from_arrays(firsts.astype(np.int32), ids), *spans]
+        kept = (starts < ends) & (ends - starts <= LONGEST)
+        spans = Spans(starts[kept], (ends - starts)[kept], matches.patterns[kept].astype(self.id_type))
+        return [pa.ListArray.from_arrays(firsts.astype(np.int32), ids), *spans.pack(firsts)]
 
 
 def project(starts: np.ndarray, ends: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -118,19 +109,3 @@ def project(starts: np.ndarray, ends: np.ndarray, offsets: np.ndarray) -> tuple[
     back = np.maximum.accumulate(np.where(between, places, 0))
     onward = np.minimum.accumulate(np.where(between, places, len(places))[::-1])[::-1]
     return back[np.searchsorted(offsets[:, 1], starts, "right")], onward[np.searchsorted(offsets[:, 0], ends)]
-
-
-def _pack(
-    documents: np.ndarray, starts: np.ndarray, lengths: np.ndarray, ids: np.ndarray, firsts: np.ndarray
-) -> list[pa.ListArray]:
-    """Five bytes for a construct. `firsts` holds each document's first token."""
-    gaps = starts - np.maximum(np.append(0, starts[:-1]), firsts[documents])
-    bridges, gaps = np.divmod(gaps, _LONGEST_GAP)
-    at = np.repeat(np.arange(len(gaps)), bridges)
-    bounds = np.searchsorted(np.insert(documents, at, documents[at]), np.arange(len(firsts))).astype(np.int32)
-    columns = (
-        np.insert(gaps, at, _LONGEST_GAP).astype(np.uint16),
-        np.insert(lengths, at, 0).astype(np.uint8),
-        np.insert(ids, at, 0),
-    )
-    return [pa.ListArray.from_arrays(bounds, column) for column in columns]

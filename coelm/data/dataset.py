@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from datasets import Dataset, DatasetDict
 
-from coelm.data.annotation import COLUMNS, STAMP
+from coelm.data.annotation import STAMP
 from coelm.data.curriculum import Curriculum
 from coelm.data.mixture import Mixture, window_start
 from coelm.data.packing import TokenRing
 from coelm.data.reassembly import Markers
+from coelm.data.spans import COLUMNS
 from coelm.errors import CorpusError, SettingsError, StorageError
 
 

@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from datasets import Dataset
 
-from coelm.data.annotation import COLUMNS
-from coelm.data.reassembly import Spans
+from coelm.data.spans import COLUMNS, Spans
 
 
 class Window(NamedTuple):

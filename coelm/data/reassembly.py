@@ -3,28 +3,13 @@
 import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from coelm.data.annotation import COLUMNS
 from coelm.data.reassembly_kernel import choose
+from coelm.data.spans import COLUMNS, Spans
 from coelm.errors import StorageError
-
-
-class Spans(NamedTuple):
-    """Constructs in tokens, in the order of their starts."""
-
-    starts: np.ndarray
-    lengths: np.ndarray
-    constructions: np.ndarray
-
-    @classmethod
-    def unpack(cls, gaps: np.ndarray, lengths: np.ndarray, constructions: np.ndarray) -> "Spans":
-        real = lengths > 0
-        return cls(
-            gaps.cumsum(dtype=np.int64)[real], lengths[real].astype(np.int64), constructions[real].astype(np.int64)
-        )
 
 
 @dataclass(frozen=True)

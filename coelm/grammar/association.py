@@ -10,6 +10,7 @@ from coelm.errors import CorpusError
 from coelm.grammar.characters import fold
 from coelm.grammar.inventory import Inventory
 from coelm.grammar.queries import Query
+from coelm.grammar.segmenter import count_words
 from coelm.grammar.taggers import TaggedCorpus
 
 _PARTS = 64
@@ -77,7 +78,7 @@ class Usage:
                 self._counts, ((self._tokens + matches.starts.astype(np.int64)) // self._stretch, matches.patterns), 1
             )
             self._tokens += len(tagged.words)
-            self.words += sum(document.size for document in batch)
+            self.words += count_words(batch)
         if not self.words:
             raise CorpusError(f"{name} is empty. Name a corpus that has text.")
         self.totals = self._counts.sum(axis=0)

@@ -10,6 +10,7 @@ import numpy as np
 
 from coelm.corpus.documents import Document, batches
 from coelm.grammar.queries import Query
+from coelm.grammar.segmenter import count_words
 from coelm.grammar.sieve import Sieve
 from coelm.grammar.taggers import BUILTIN, check_language, tag_batch
 
@@ -39,7 +40,7 @@ class Search:
     def __iter__(self) -> Iterator[Hit]:
         sieve = Sieve(self.query.needed_words if self.sieve else [])
         for batch in batches(self.documents, 2_000_000):
-            self.words += sum(document.size for document in batch)
+            self.words += count_words(batch)
             if self.retag or not batch[0].words:
                 check_language((document.text for document in batch), self.tagger, batch[0].source)
             picked = [(document, *part) for document in batch for part in self._pick(document, sieve)]

@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coelm.errors import PatternError
 from coelm.grammar.characters import word_key
 from coelm.grammar.compiled import KeyTable
 from coelm.grammar.matcher_kernel import BASE, PARENT, PATTERN, by_start, lay_out, scan
 from coelm.grammar.patterns import Level, Pattern, Slot
 from coelm.grammar.words import Tagged
+
+MOST_AT_A_WORD = 100
 
 
 class Matches(NamedTuple):
@@ -46,12 +49,19 @@ class Trie:
         self._nodes[places[reached], PATTERN] = np.arange(len(rows))
         self._widest = 1 + sum(min(len(edges), 3**depth) for depth, edges in enumerate(levels))
 
-    def ends(self, symbols: np.ndarray, sentences: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def ends(self, symbols: np.ndarray, sentences: np.ndarray, most: int = 1 << 62) -> tuple[np.ndarray, np.ndarray]:
         """The end and the row of each match, which spares sorting them by start."""
-        return scan(self._nodes, symbols, sentences, self._widest)
+        ends, rows = scan(self._nodes, symbols, sentences, self._widest, most)
+        if len(ends) > most:
+            raise PatternError(
+                f"The inventory has over {MOST_AT_A_WORD} matches at one word, on average, in this text. "
+                "Remove patterns that match the same words."
+            )
+        return ends, rows
 
     def match(self, symbols: np.ndarray, sentences: np.ndarray) -> Matches:
-        return Matches(*by_start(*self.ends(symbols, sentences), self.lengths))
+        most = MOST_AT_A_WORD * max(len(symbols), 10_000)
+        return Matches(*by_start(*self.ends(symbols, sentences, most), self.lengths))
 
 
 class Matcher:

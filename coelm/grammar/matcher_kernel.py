@@ -43,8 +43,13 @@ def lay_out(firsts: np.ndarray, symbols: np.ndarray, order: np.ndarray, alphabet
 
 
 @kernel
-def scan(nodes: np.ndarray, symbols: np.ndarray, sentences: np.ndarray, widest: int) -> tuple[np.ndarray, np.ndarray]:
-    """The end and the pattern of every match, by end. `widest` bounds the nodes that are live at once."""
+def scan(
+    nodes: np.ndarray, symbols: np.ndarray, sentences: np.ndarray, widest: int, most: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """The end and the pattern of every match, by end. `widest` bounds the nodes that are live at once.
+
+    It gives up when it has found more than `most`, and what it returns is then longer than that.
+    """
     ends, patterns = np.empty(len(symbols) + widest, np.int32), np.empty(len(symbols) + widest, np.int32)
     live = np.zeros((2, widest + 2), np.uint32)
     sentence = count = 0
@@ -52,6 +57,8 @@ def scan(nodes: np.ndarray, symbols: np.ndarray, sentences: np.ndarray, widest: 
         sentence, count = _scan_while_there_is_room(nodes, symbols, sentences, live, ends, patterns, sentence, count)
         if sentence == len(sentences) - 1:
             return ends[:count], patterns[:count]
+        if len(ends) > most + widest + 2:
+            return ends, patterns
         ends, patterns = np.append(ends, ends), np.append(patterns, patterns)
 
 

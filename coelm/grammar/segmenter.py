@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from coelm.corpus.documents import Document
 from coelm.grammar.characters import KINDS, PLAIN, STEPS, code_points
-from coelm.grammar.segmenter_kernel import find_sentences, find_words
+from coelm.grammar.segmenter_kernel import count_runs, find_sentences, find_words
 from coelm.grammar.words import Words
 
 SEPARATOR = "\f"
@@ -19,6 +20,11 @@ def segment(texts: Sequence[str]) -> Words:
     sentences = find_sentences(codes, KINDS, PLAIN, starts, ends, keys)
     documents = np.append(np.searchsorted(starts, origins), len(starts))
     return Words(text, codes, starts, ends, keys, sentences, documents, origins)
+
+
+def count_words(batch: Sequence[Document]) -> int:
+    """Their own, or those between white space. It is several times as fast as `str.split`."""
+    return sum(len(document.words) or count_runs(code_points(document.text), KINDS) for document in batch)
 
 
 def join(texts: Sequence[str]) -> tuple[str, np.ndarray]:

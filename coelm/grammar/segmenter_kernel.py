@@ -58,6 +58,16 @@ def word_keys(codes: np.ndarray, steps: np.ndarray, starts: np.ndarray, ends: np
 
 
 @kernel
+def count_runs(codes: np.ndarray, kinds: np.ndarray) -> int:
+    """Of characters that are not white space."""
+    count, inside = 0, False
+    for code in codes:
+        count += (kinds[code] > PARAGRAPH) & ~inside
+        inside = kinds[code] > PARAGRAPH
+    return count
+
+
+@kernel
 def find_words(
     codes: np.ndarray, kinds: np.ndarray, plain: np.ndarray, steps: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

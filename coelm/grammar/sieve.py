@@ -1,21 +1,17 @@
 """Picking the paragraphs that hold a query's fixed words, so that only those are tagged."""
 
-import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 import ahocorasick
 
-from coelm.grammar.characters import decompose
-
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
-_PLAIN = lru_cache(1 << 14)(decompose)
+from coelm.grammar.characters import code_points, decompose
 
 
 class Sieve:
     """Lets through every paragraph that has a word from each list, and a few that only have its letters."""
 
     def __init__(self, needed: Sequence[Sequence[str]]) -> None:
+        needed = [words for words in needed if min(map(len, words)) > 2]  # every paragraph has the letters of "as"
         lists: dict[str, int] = {}
         for number, words in enumerate(needed):
             for word in map(decompose, words):
@@ -24,6 +20,8 @@ class Sieve:
         for word, bits in lists.items():
             self._automaton.add_word(word, bits)
         self._automaton.make_automaton()
+        self._letters = set("".join(lists))
+        self._plain: dict[int, str | None] = {}
         # Likely the rarest. A plain search for one word is many times faster than the automaton's.
         self._rarest = max((decompose(words[0]) for words in needed if len(words) == 1), key=len, default="")
 
@@ -39,10 +37,20 @@ class Sieve:
                 start += len(paragraph) + 2
 
     def _passes(self, text: str) -> bool:
-        folded = (text if text.isascii() else _NOT_ASCII.sub(lambda run: _PLAIN(run[0]), text)).lower()
-        found = 0
+        folded, found = self._fold(text), 0
         for _, bits in self._automaton.iter(folded) if self._rarest in folded else ():
             found |= bits
             if found == self._all:
                 return True
         return False
+
+    def _fold(self, text: str) -> str:
+        """As far as it matters to our words. The few characters that need more than `lower` are replaced one by one."""
+        codes = code_points("" if text.isascii() else text)
+        for code in set(codes[codes > 127].tolist()):
+            if code not in self._plain:
+                plain = decompose(chr(code))
+                self._plain[code] = plain if not plain or self._letters.intersection(plain) else None
+            if (known := self._plain[code]) is not None:
+                text = text.replace(chr(code), known)
+        return text.lower()

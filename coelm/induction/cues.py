@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from coelm.grammar.patterns import Level
 from coelm.induction.slots import END, SlotText, Vocabulary, heads, lengths_of, row_keys, tails
 
 
@@ -18,6 +19,8 @@ class Cues:
     """The same in standard deviations, as the root of Poisson's log-likelihood ratio."""
     closure: np.ndarray
     """The share of its uses that punctuation or the sentence's end follows."""
+    pull: np.ndarray
+    """The share of its uses that its commonest next UPOS follows. It is high if the unit has not ended."""
 
 
 def measure_cues(rows: np.ndarray, text: SlotText, vocabulary: Vocabulary) -> Cues:
@@ -39,4 +42,6 @@ def measure_cues(rows: np.ndarray, text: SlotText, vocabulary: Vocabulary) -> Cu
     np.maximum.at(expected, owners[joints], left[joints] * text.count(suffixes[joints]) / len(text))
     cohesion = np.log(np.maximum(counts, 1e-9) / expected)
     deviance = 2 * (counts * cohesion - counts + expected)
-    return Cues(counts, cohesion, np.sign(cohesion) * np.sqrt(deviance.clip(0)), closed[whole] / np.maximum(counts, 1))
+    onward = following[:, np.flatnonzero((vocabulary.levels == Level.UPOS) & ~pauses)].toarray().max(axis=1, initial=0)
+    closure, pull = (uses[whole] / np.maximum(counts, 1) for uses in (closed, onward[which]))
+    return Cues(counts, cohesion, np.sign(cohesion) * np.sqrt(deviance.clip(0)), closure, pull)

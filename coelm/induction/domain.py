@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,8 @@ class Choice:
 
     salience: dict[str, float]
     """Of each pattern: how far above chance it is, and how frequent."""
+    distinctive: list[str]
+    """Those that a more general pattern can't stand in for."""
     curves: dict[str, Curves]
 
 
@@ -119,7 +122,8 @@ class Domain:
         choices, text = [], SlotText.join(parts[1:]) if self.settings.wide_learner else parts[2]
         for markup in _MARKUPS if self.settings.size else [1]:
             chosen, curves = learner.choose(text, markup, self.seed)
-            patterns = (str(vocabulary.pattern(row)) for row in learner.rows[chosen])
-            choices.append(Choice(dict(zip(patterns, learner.salience[chosen].tolist(), strict=True)), curves))
+            patterns = [str(vocabulary.pattern(row)) for row in learner.rows[chosen]]
+            salience = dict(zip(patterns, learner.salience[chosen].tolist(), strict=True))
+            choices.append(Choice(salience, list(compress(patterns, ~learner.plain[chosen])), curves))
         figures = {"words": len(whole), "min_frequency": least, **learner.funnel}
         return Findings(figures, [slot.value for slot in vocabulary.slots if slot.level == Level.XPOS], choices)

@@ -9,7 +9,7 @@ from coelm.induction import pruning
 from coelm.induction.annealing import Curves, anneal
 from coelm.induction.cues import measure_cues
 from coelm.induction.estimator import Estimator
-from coelm.induction.layers import PHRASES, sort_into_layers
+from coelm.induction.layers import members_of, sort_into_layers
 from coelm.induction.slots import SlotText, Vocabulary
 from coelm.settings import InductionSettings
 
@@ -30,7 +30,7 @@ class Learner:
         units = np.any([layer.members for layer in layers.values()], axis=0)
         wide = units.copy()
         # Only a longer set phrase replaces a set phrase: "as well as" stays though a noun mostly precedes it.
-        for rivals in (units, layers[PHRASES].members) if PHRASES in layers else (units,):
+        for rivals in (units, members_of(layers, "phrase")):
             wide[rivals] = pruning.horizontally(candidates[rivals], cues.counts[rivals], settings.horizontal)
         kept = wide & pruning.vertically(candidates, cues.counts, whole, settings.vertical)
 
@@ -39,6 +39,7 @@ class Learner:
         self.settings, self.rows = settings, candidates[kept]
         self.salience = (cues.cohesion * np.log(cues.counts))[kept]
         self.layers = {name: replace(layer, members=layer.members[kept]) for name, layer in layers.items()}
+        self.plain = members_of(self.layers, "plain")
         self.vectors = estimator.represent(self.rows)
 
     def choose(self, text: SlotText, markup: float, seed: int) -> tuple[np.ndarray, dict[str, Curves]]:

@@ -23,6 +23,8 @@ from coelm.recipes import load_recipe
 from coelm.settings import InductionSettings
 
 FEWEST_WORDS = 10_000
+_SAMPLE_BATCHES = 10
+"""Of each domain: about a million words."""
 
 
 def induce(
@@ -80,9 +82,6 @@ def induce_domains(
     ]
     findings = _induce_each(domains, workers)
 
-    def corpus() -> Iterator[Tagged]:
-        return (batch for domain in domains for batch in domain.tagged())
-
     log.info("Joining the domains, and finding examples" if len(domains) > 1 else "Finding examples")
     frequencies: dict[Pattern, int] = {}
     for step in range(len(findings[domains[0].name].choices)):
@@ -94,10 +93,8 @@ def induce_domains(
             for name, choice in choices.items()
         }
         generic = synthesis.shared(inventories, settings.min_domains)
-        if generic:
-            frequencies = synthesis.census(
-                list(generic), corpus, settings.vertical, min(len(domains), settings.min_domains) > 1
-            )
+        distinctive = {text for choice in choices.values() for text in choice.distinctive}
+        frequencies = _synthesise(list(generic), distinctive, domains, settings) if generic else {}
         if settings.size and len(frequencies) >= settings.size:
             break
     if not frequencies:
@@ -108,11 +105,27 @@ def induce_domains(
     if settings.size and len(frequencies) < 0.9 * settings.size:
         log.warning(f"This text supports {len(frequencies):,} constructions, not {settings.size:,}.")
 
-    constructions = synthesis.illustrate(dict(islice(frequencies.items(), settings.size)), generic, corpus, seed)
+    constructions = synthesis.illustrate(
+        dict(islice(frequencies.items(), settings.size)), generic, _tagged(domains), seed
+    )
     figures = {name: found.figures | {"size": len(inventories[name])} for name, found in findings.items()}
     about = {"settings": asdict(settings), "seed": seed, "domains": figures}
     details = {name: {"patterns": list(choice.salience), "curves": choice.curves} for name, choice in choices.items()}
     return Inventory(constructions, settings.tagger, about), details
+
+
+def _synthesise(
+    patterns: list[Pattern], distinctive: set[str], domains: list[Domain], settings: InductionSettings
+) -> dict[Pattern, int]:
+    several = min(len(domains), settings.min_domains) > 1
+    frequencies = synthesis.census(patterns, _tagged(domains), settings.vertical, several)
+    sample = (batch for domain in domains for batch in islice(domain.tagged(), _SAMPLE_BATCHES))
+    dropped = synthesis.redundant([p for p in frequencies if str(p) not in distinctive], sample, settings.novelty)
+    return {pattern: frequency for pattern, frequency in frequencies.items() if pattern not in dropped}
+
+
+def _tagged(domains: list[Domain]) -> Iterator[Tagged]:
+    return (batch for domain in domains for batch in domain.tagged())
 
 
 def _induce_each(domains: list[Domain], workers: int) -> dict[str, Findings]:

@@ -1,7 +1,7 @@
 """One inventory from those of several domains (CoELM, Appendix D.6), with frequencies and examples."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import count
 
 import numpy as np
@@ -12,7 +12,6 @@ from coelm.grammar.matcher import Matcher, Matches
 from coelm.grammar.patterns import Level, Pattern
 from coelm.grammar.words import Tagged
 
-Corpus = Callable[[], Iterable[Tagged]]
 _EXAMPLES, _SAMPLE = 10, 300
 
 
@@ -27,7 +26,9 @@ def shared(inventories: Mapping[str, Mapping[Pattern, float]], min_domains: int)
     return {pattern: tuple(domains[pattern]) for pattern in generic}
 
 
-def census(patterns: Sequence[Pattern], corpus: Corpus, twin_share: float, generic: bool) -> dict[Pattern, int]:
+def census(
+    patterns: Sequence[Pattern], corpus: Iterable[Tagged], twin_share: float, generic: bool
+) -> dict[Pattern, int]:
     """Each pattern's frequency, leaving out second spellings of one thing, and names if `generic`.
 
     Domains choose on their own, so one may have `CCONJ PRON VERB` and another `and PRON VERB`. Of two patterns
@@ -37,12 +38,9 @@ def census(patterns: Sequence[Pattern], corpus: Corpus, twin_share: float, gener
     fixed = np.zeros((size, max(map(len, patterns))), bool)
     for row, pattern in zip(fixed, patterns, strict=True):
         row[: len(pattern)] = [slot.level == Level.WORD for slot in pattern]
-    counts, names, together = (
-        np.zeros(size, np.int64),
-        np.zeros(size, np.int64),
-        csr_array((size, size), dtype=np.int64),
-    )
-    for tagged in corpus():
+    counts, names = np.zeros((2, size), np.int64)
+    together = csr_array((size, size), dtype=np.int64)
+    for tagged in corpus:
         matches = matcher.match(tagged)
         counts += np.bincount(matches.patterns, minlength=size)
         proper = np.array([upos == "PROPN" for upos, _ in tagged.tagset], bool)[tagged.tags]
@@ -59,6 +57,30 @@ def census(patterns: Sequence[Pattern], corpus: Corpus, twin_share: float, gener
     return {pattern: int(counts[p]) for p, pattern in enumerate(patterns) if kept[p]}
 
 
+def redundant(patterns: Sequence[Pattern], sample: Iterable[Tagged], novelty: float) -> set[Pattern]:
+    """Those that add little to the rest, as the domains' choices overlap when they are put together.
+
+    Longer patterns go first, then anchored ones, then commoner ones. Each must be the first to cover a share
+    `novelty` of its words. The shortest come last, when little is left, and need a third of that.
+    """
+    matcher, starts, found, size = Matcher(patterns), [], [], 0
+    for tagged in sample:
+        matches = matcher.match(tagged)
+        starts.append(matches.starts.astype(np.int64) + size)
+        found.append(matches.patterns)
+        size += len(tagged.words)
+    counts = np.bincount(np.concatenate(found), minlength=len(patterns))
+    uses = np.split(np.concatenate(starts)[np.concatenate(found).argsort(kind="stable")], counts.cumsum()[:-1])
+    covered, dropped, shortest = np.zeros(size, bool), set(), min(map(len, patterns), default=0)
+    for p in sorted(np.flatnonzero(counts), key=lambda p: (-len(patterns[p]), not patterns[p].anchored, -counts[p])):
+        words = uses[p][:, None] + np.arange(len(patterns[p]))
+        if 1 - covered[words].mean() >= novelty / (3 if len(patterns[p]) == shortest else 1):
+            covered[words] = True
+        else:
+            dropped.add(patterns[p])
+    return dropped
+
+
 def _same_spans(matches: Matches, size: int) -> csr_array:
     """How often each two patterns match the very same words."""
     together = csr_array((size, size), dtype=np.int64)
@@ -72,13 +94,13 @@ def _same_spans(matches: Matches, size: int) -> csr_array:
 
 
 def illustrate(
-    frequencies: Mapping[Pattern, int], domains: Mapping[Pattern, tuple[str, ...]], corpus: Corpus, seed: int
+    frequencies: Mapping[Pattern, int], domains: Mapping[Pattern, tuple[str, ...]], corpus: Iterable[Tagged], seed: int
 ) -> list[Construction]:
     """The constructions, each with the commonest constructs in a sample of its own."""
     matcher, rng = Matcher(list(frequencies)), np.random.default_rng(seed)
     chances = _SAMPLE / np.array(list(frequencies.values())).clip(1)
     samples: list[list[str]] = [[] for _ in frequencies]
-    for tagged in corpus():
+    for tagged in corpus:
         words, matches = tagged.words, matcher.match(tagged)
         drawn = rng.random(len(matches.starts)) < chances[matches.patterns]
         spans = (words.starts[matches.starts[drawn]], words.ends[matches.ends[drawn] - 1], matches.patterns[drawn])

@@ -25,7 +25,9 @@ _INCIDENTAL = (
 
 def training_values(recipe: Recipe) -> dict[str, Any]:
     kinds = {spec.name: spec.type for spec in fields(TrainingArguments) if spec.init}
-    values = check_values(recipe.training, kinds)
+    values = check_values(
+        recipe.training, kinds | {"fsdp": kinds["fsdp"] | bool}
+    )  # it takes True, whatever its type says
     for name in _OURS:
         if values.get(name):
             raise SettingsError(f"{name} can't be set. -o names the output, and the same command resumes it.")

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from accelerate import PartialState
 from accelerate.utils import DistributedType, FullyShardedDataParallelPlugin
 from safetensors import SafetensorError
 from transformers import PrinterCallback, ProgressCallback, Trainer, default_data_collator
@@ -44,10 +45,8 @@ class CoelmTrainer(Trainer):
                 "fsdp needs several processes. Launch with torchrun or accelerate launch, or leave it out."
             )
         # On a CPU accelerate would quietly give DDP.
-        state.distributed_type, state.fsdp_plugin = (
-            DistributedType.FSDP,
-            FullyShardedDataParallelPlugin(**self.args.fsdp_plugin_args),
-        )
+        state.distributed_type = PartialState().distributed_type = DistributedType.FSDP
+        state.fsdp_plugin = FullyShardedDataParallelPlugin(**self.args.fsdp_plugin_args)
         self.is_fsdp_enabled = True
 
     def compute_loss(

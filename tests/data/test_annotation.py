@@ -7,8 +7,7 @@ from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, trainers
 from transformers import TokenizersBackend
 
 from coelm import CoelmError, CxgTokenizer, Inventory, ReassembledDataset, annotate
-from coelm.data.annotation import COLUMNS
-from coelm.data.reassembly import Spans
+from coelm.data.spans import COLUMNS, Spans
 
 ODD = Inventory.from_patterns(["as well as", "at last", "🦉 on it", "café au lait"])
 PIECES = ["as well as", "at last", "🦉 on it", "cafe\u0301 au lait", "ﬁne…", "É", "<new>", "\n", "“", "x"]
@@ -51,10 +50,27 @@ def test_a_span_is_just_the_tokens_that_hold_its_characters(any_tokenizer, texts
         assert spans_of(row) == expected
 
 
-def test_a_gap_too_long_for_two_bytes_is_bridged(tokenizer, inventory):
-    (row,) = annotate(Dataset.from_dict({"text": ["9 " * 80_000 + "as well as"]}), tokenizer, inventory)
-    start, length, _ = spans_of(row)[-1]
-    assert start > 65_535 and tokenizer.decode(row["input_ids"][start : start + length]) == " as well as"
+@given(
+    st.lists(st.lists(st.tuples(st.integers(0, 20) | st.integers(0, 200_000), st.integers(1, 40), st.integers(0, 9))))
+)
+def test_spans_survive_packing(documents):
+    firsts, expected, together = [0], [], []
+    for entries in documents:
+        starts = np.cumsum([gap for gap, _, _ in entries], dtype=int).tolist()
+        expected.append([(start, length, number) for start, (_, length, number) in zip(starts, entries, strict=True)])
+        together += [(firsts[-1] + start, *rest) for start, *rest in expected[-1]]
+        firsts.append(firsts[-1] + (starts[-1] + 40 if starts else 0))
+    starts, lengths, numbers = np.array(together, np.int64).reshape(-1, 3).T
+    columns = (
+        column.to_pylist() for column in Spans(starts, lengths, numbers.astype(np.uint16)).pack(np.array(firsts))
+    )
+    assert [spans_of(dict(zip(COLUMNS[1:], row, strict=True))) for row in zip(*columns, strict=True)] == expected
+
+
+def test_spans_add_at_most_60_percent_to_the_token_ids(texts):
+    english = Inventory.load("en")
+    table = annotate(Dataset.from_dict({"text": texts}), CxgTokenizer.train(texts, english), english).data
+    assert sum(table[name].nbytes for name in COLUMNS[1:]) < 0.6 * table["input_ids"].nbytes
 
 
 def test_two_processes_give_the_same_rows(annotated, texts, tokenizer, inventory):

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coelm import CxgTokenizer, Inventory, annotate
-from coelm.data.reassembly import Markers, Spans, reassemble
+from coelm.data.reassembly import Markers, reassemble
 from coelm.data.reassembly_kernel import choose
+from coelm.data.spans import Spans
 
 
 def test_figure_2(texts):

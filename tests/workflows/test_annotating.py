@@ -70,6 +70,7 @@ def test_the_slurm_script_gives_the_same_rows(command, annotated_folder, write, 
     write(
         "bin/srun", '#!/bin/sh\nwhile [ "${1#-}" != "$1" ]; do [ "$1" = -n ] && shift; shift; done\nexec "$@"\n'
     ).chmod(0o755)
+    write("bin/scontrol", "#!/bin/sh\necho localhost\n").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}{os.pathsep}{os.environ['PATH']}")
     slurm = ["--executor", "slurm", "--workers", 1, "--executor-option", "partition=cpu"]
     assert "submitted" in run(*command, *slurm).out
@@ -78,7 +79,8 @@ def test_the_slurm_script_gives_the_same_rows(command, annotated_folder, write, 
     spawn(
         "bash",
         tmp_path / "a/logs/launch_script.slurm",
-        env=os.environ | {"SLURM_ARRAY_TASK_ID": "0", "RUN_OFFSET": "0", "SLURM_JOB_ID": "7"},
+        env=os.environ
+        | {"SLURM_ARRAY_TASK_ID": "0", "RUN_OFFSET": "0", "SLURM_JOB_ID": "7", "SLURM_NODELIST": "localhost"},
     )
     assert "Annotated" in run(*command, *slurm).out
     assert rows(tmp_path / "a") == rows(annotated_folder)

@@ -8,6 +8,7 @@ induction:
   vertical: 0.3
   significance: 0
   closure: 0
+  novelty: 0
   layers: false
   wide_learner: false
 annotation:

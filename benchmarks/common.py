@@ -1,0 +1,89 @@
+"""Data, clocks and the results folder. Run a benchmark from the repository's root: python -m benchmarks.NAME"""
+
+import json
+import os
+import re
+import subprocess
+import sys
+import time
+from itertools import cycle
+from pathlib import Path
+from threading import Thread
+
+from coelm.corpus.readers import Corpus
+
+DATA = Path(os.environ.get("COELM_DATA", Path(__file__).parents[2] / "shared" / "data"))
+CORPORA = sorted((DATA / "corpora").glob("*.jsonl.gz"))
+TREEBANK = DATA / "treebank" / "en_ewt-ud-dev.conllu.gz"
+AUTHORS = DATA / "inventories" / "cxglearner-en-1.0.txt"
+
+
+def one_thread():
+    """Before torch or tokenizers is imported."""
+    os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
+
+
+def documents(path, words):
+    """The first so many words of a corpus, which is repeated if it is too short."""
+    for document in cycle(Corpus(path)):
+        if words <= 0:
+            return
+        words -= document.size
+        yield document
+
+
+def mixed(words):
+    """An equal share from each of the six domains."""
+    return [document for path in CORPORA for document in documents(path, words // len(CORPORA))]
+
+
+def write_corpus(path, rows):
+    with path.open("w") as file:
+        file.writelines(json.dumps({"id": f"{n}#0", "text": row.text}) + "\n" for n, row in enumerate(rows))
+    return path
+
+
+def cpu_seconds(*works, repeats=3):
+    """The least CPU time of each piece of work. They take turns, so that a busy spell hits them all."""
+    best = [float("inf")] * len(works)
+    for _ in range(repeats):
+        for number, work in enumerate(works):
+            start = time.process_time()
+            work()
+            best[number] = min(best[number], time.process_time() - start)
+    return best
+
+
+def command(*words, module="coelm"):
+    """Wall seconds, CPU seconds and peak megabytes of a command in a process of its own, and what it prints."""
+    start = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-m", module, *map(str, words)], stdout=subprocess.PIPE) as process:
+        out, peak = b"", _Peak(process.pid)
+        while chunk := process.stdout.read(1 << 16):
+            out = out[-(1 << 16) :] + chunk
+        _, status, usage = os.wait4(process.pid, 0)
+    assert not status, words
+    figures = {"seconds": time.perf_counter() - start, "cpu_seconds": usage.ru_utime + usage.ru_stime}
+    return figures | {"megabytes": peak.megabytes}, out.decode(errors="replace")
+
+
+class _Peak:
+    """Read from /proc, since a child's ru_maxrss starts at its parent's."""
+
+    def __init__(self, pid):
+        self.megabytes = 0
+        Thread(target=self._watch, args=(Path(f"/proc/{pid}/status"),), daemon=True).start()
+
+    def _watch(self, status):
+        try:
+            while found := re.search(r"VmHWM:\s*(\d+)", status.read_text()):
+                self.megabytes = int(found[1]) // 1024
+                time.sleep(0.05)
+        except OSError:
+            pass
+
+
+def report(name, results):
+    text = json.dumps(json.loads(json.dumps(results), parse_float=lambda x: float(f"{float(x):.4g}")), indent=1)
+    (Path(__file__).parent / "results" / f"{name}.json").write_text(text + "\n")
+    print(text)

@@ -1,0 +1,26 @@
+"""The built-in tagger against spaCy's en_core_web_sm, on the treebank's own words."""
+
+import numpy as np
+
+from benchmarks.common import AUTHORS, TREEBANK, report
+from coelm import Inventory
+from coelm.corpus.readers import Corpus
+from coelm.grammar.taggers import tag_batch
+
+sentences, inventory = list(Corpus(TREEBANK)), Inventory.load(AUTHORS)
+tagged = {
+    name: tag_batch(sentences, name, retag=name != "treebank") for name in ("treebank", "builtin", "en_core_web_sm")
+}
+constructs = {name: set(zip(*inventory.matcher.match(tags), strict=True)) for name, tags in tagged.items()}
+
+
+def agreement(first, second):
+    """F1 between the sets of constructs."""
+    return 2 * len(constructs[first] & constructs[second]) / (len(constructs[first]) + len(constructs[second]))
+
+
+results = {"constructs_shared_with_spacy": agreement("builtin", "en_core_web_sm")}
+for name in ("builtin", "en_core_web_sm"):
+    upos, xpos = (np.array(tagged[name].pairs()) == np.array(tagged["treebank"].pairs())).mean(axis=0)
+    results[name] = {"upos": upos, "xpos": xpos, "constructs_shared_with_the_treebank": agreement(name, "treebank")}
+report("tagging", results)

@@ -1,0 +1,70 @@
+import json
+import re
+
+import pytest
+
+import coelm
+from coelm.induction.domain import Domain
+from tests.induction.planting import PLANTED, joined, planted, sentences_of, shuffled
+from tests.support import refusal, run, sample
+
+
+@pytest.fixture(scope="module")
+def sentences():
+    return sentences_of(sample("fiction"), 300_000)
+
+
+@pytest.fixture(scope="module")
+def corpora(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("corpora")
+    for name in ("fiction", "speeches"):
+        (folder / f"{name}.txt").write_text("\n\n".join(joined(sentences_of(sample(name), 60_000))))
+    return sorted(folder.iterdir())
+
+
+def test_planted_constructions_come_back_with_their_exact_ends(sentences):
+    found = coelm.induce(planted(sentences), estimator="counts").patterns
+    assert len(set(PLANTED) & set(found)) >= 18, set(PLANTED) - set(found)
+
+
+def test_shuffled_words_give_under_a_tenth_as_many(sentences):
+    real, noise = (coelm.induce(texts, estimator="counts") for texts in (joined(sentences), shuffled(sentences)))
+    assert len(noise) < len(real) / 10
+
+
+def test_size_is_aimed_at(corpora):
+    assert [len(coelm.induce({"a": corpora[0]}, estimator="counts", size=size)) for size in (50, 400)] == [50, 400]
+
+
+@pytest.mark.parametrize("options", [{"recipe": "paper", "estimator": "counts"}, {"estimator": "delta-p"}])
+def test_the_papers_method_and_equation_1_find_constructions_too(corpora, options):
+    assert len(coelm.induce({"a": corpora[1]}, **options)) > 50
+
+
+def test_one_seed_gives_one_inventory_whatever_the_workers_and_after_a_stop(corpora, tmp_path, monkeypatch):
+    command = ["induce", *corpora, "--estimator-epochs", 2, "--sweeps", 8, "-o"]
+    run(*command, tmp_path / "unbroken", "--workers", 2)
+    with monkeypatch.context() as patch:
+        original = Domain.encode
+        patch.setattr(Domain, "encode", lambda domain: original(domain) if domain.name == "fiction" else open("/"))  # noqa: SIM115, PTH123
+        refusal(*command, tmp_path / "resumed", "--workers", 1)
+    assert not (tmp_path / "resumed").exists()
+    assert "fiction: already induced" in run(*command, tmp_path / "resumed", "--workers", 1).err
+
+    first, second = (coelm.Inventory.load(tmp_path / name) for name in ("unbroken", "resumed"))
+    assert list(first) == list(second) and len(first) > 20
+    own = [set(coelm.Inventory.load(tmp_path / f"unbroken/domains/{path.name}").patterns) for path in corpora]
+    assert set(first.patterns) <= own[0] & own[1] and own[0] != own[1]
+    curves = json.loads((tmp_path / "unbroken/domains/curves.json").read_text())["fiction"]["short"]
+    assert curves["objective"][-1] < curves["objective"][0]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["resumed", "unbroken"]
+
+
+def test_the_builtin_inventory_has_idioms_and_frames_and_no_twins_or_names():
+    patterns = coelm.Inventory.load("en").patterns
+    assert {"on the other hand", "as well as", "as ADJ as", "in the NOUN of"} <= set(patterns)
+    coarse = [re.sub(r"\bDT\b", "DET", re.sub(r"\bNNS?\b", "NOUN", pattern)) for pattern in patterns]
+    assert len(set(coarse)) == len(patterns)
+    assert not {"united", "america", "york", "london", "john", "congress"} & {
+        word for p in patterns for word in p.split()
+    }

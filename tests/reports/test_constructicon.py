@@ -1,0 +1,85 @@
+"""`coelm browse`, in Chromium."""
+
+import shutil
+from itertools import islice, product
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from coelm import Inventory
+from coelm.grammar.constructions import Construction
+from coelm.grammar.patterns import Pattern
+from coelm.grammar.tagset import UPOS
+from tests.support import refusal, run
+
+HOSTILE = "</script><img src=x onerror=\"document.title='run'\">"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    """A page of 15,000 constructions."""
+    folder = tmp_path_factory.mktemp("browse")
+    named = [
+        Construction(Pattern.parse("as ADJ as"), 1, 9, ("law",), ("as good as", "as tall as", HOSTILE)),
+        Construction(Pattern.parse("as good as new"), 1, 2, ("chat",), ("as good as new",)),
+    ]
+    filling = (Construction(Pattern.parse(" ".join(("x", *tags)))) for tags in product(sorted(UPOS), repeat=4))
+    Inventory([*named, *islice(filling, 14_998)]).save(folder / "inventory")
+    run("browse", folder / "inventory", "-o", folder / "page.html")
+    return (folder / "page.html").as_uri()
+
+
+def test_it_is_searched_and_walked_by_keyboard(browser, address):
+    page, requests = browser.new_page(), []
+    page.on("request", lambda request: requests.append(request.url))
+    page.goto(address)
+    expect(page.locator("#list li")).to_have_count(100)  # so that it stays quick
+    page.keyboard.type("/as")
+    expect(page.get_by_role("status")).to_have_text("2 of 15,000 constructions")
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#entry")).to_contain_text("More generalas ADJ as")
+    for key in ("Tab", "Enter"):
+        page.keyboard.press(key)
+    for text in ("ADJ good, tall", "More specificas good as new", HOSTILE):
+        expect(page.locator("#entry")).to_contain_text(text)
+    assert page.title() != "run" and requests == [address]
+
+
+def test_it_is_filtered_and_opened_on_a_phone(browser, address):
+    page = browser.new_page(viewport={"width": 360, "height": 700}, has_touch=True)
+    page.goto(address)
+    page.get_by_label("Kind").select_option("idiomatic")
+    expect(page.locator("#list li")).to_have_text(["as good as new 2"])
+    page.get_by_label("Kind").select_option("")
+    page.get_by_label("Domain").select_option("law")
+    page.locator("#list a").tap()
+    expect(page.locator("#entry h2")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.get_by_text("All constructions").tap()
+    expect(page.locator("#list li")).to_be_visible()
+
+
+def test_a_corpus_gives_sentences_and_counts(browser, files, write, tmp_path):
+    command = [
+        "browse",
+        files / "patterns.txt",
+        "--on",
+        write("a.txt", "She is as tall as Jo. " * 3),
+        "-o",
+        tmp_path / "p.html",
+    ]
+    run(*command)
+    page = browser.new_page()
+    page.goto((tmp_path / "p.html").as_uri() + "#5")
+    for text in ("3 uses in a.txt", "She is as tall as Jo.", "tall 3"):
+        expect(page.locator("#entry")).to_contain_text(text)
+    assert "--overwrite" in refusal(*command)

@@ -1,0 +1,17 @@
+import json
+
+from tests.support import TINY, run
+
+
+def test_the_demo_runs_end_to_end_and_is_not_done_twice(tmp_path):
+    command = ["demo", "-o", tmp_path / "demo", "--estimator", "counts", "--sweeps", 6, "--vocab-size", 500, *TINY]
+    command += ["--max-steps", 400, "--per-device-train-batch-size", 8]
+    figures = json.loads(run(*command, "--json").out)
+    assert figures["constructions"] >= 300 and figures["bits_per_byte"] < 0.9 * figures["unigram"]
+    page = (tmp_path / "demo/report.html").read_text()
+    assert all(text in page for text in ("as well as", "p_s", "p_a", f"{figures['bits_per_byte']:.3f}", "<polyline"))
+    assert "http" not in page and "<script" not in page
+
+    again = run(*command)
+    assert "already induced" in again.err and "already trained" in again.err
+    assert "at the same time" in again.out and f"{figures['bits_per_byte']:.3f}" in again.out
