@@ -11,5 +11,6 @@ data:
   block_size: 512
   max_tokens: 50_000_000
 training:
+  per_device_train_batch_size: 16
   learning_rate: 2.0e-3
   save_steps: 0.02

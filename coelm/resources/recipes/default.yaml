@@ -1,10 +1,10 @@
-# About ten minutes on two cores, whatever the corpus. Every other recipe starts from this one.
+# Trains for about six minutes on two cores, whatever the corpus. Every other recipe starts from this one.
 format_version: 1
 data:
-  max_tokens: 4_000_000
+  max_tokens: 2_500_000
 training:
   num_train_epochs: 4
-  per_device_train_batch_size: 16
+  per_device_train_batch_size: 8
   learning_rate: 4.0e-3
   lr_scheduler_type: cosine_with_min_lr
   lr_scheduler_kwargs: {min_lr_rate: 0.1}

@@ -12,6 +12,7 @@ data:
   block_size: 1024
   max_tokens: 2_000_000_000
 training:
+  per_device_train_batch_size: 16
   gradient_accumulation_steps: 16
   learning_rate: 1.0e-3
   warmup_steps: 0.01
