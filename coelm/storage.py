@@ -12,7 +12,7 @@ from coelm.errors import StorageError
 
 RESOURCES = Path(__file__).parent / "resources"
 MANIFEST = "coelm.json"
-FORMAT_VERSIONS = {"inventory": 1, "annotated": 1, "model": 1, "run": 1, "tagger": 1, "recipe": 1, "work": 1}
+FORMAT_VERSIONS = dict.fromkeys(("inventory", "annotated", "model", "evaluation", "run", "tagger", "recipe", "work"), 1)
 
 
 def check_version(kind: str, version: object, place: object) -> None:

@@ -10,7 +10,7 @@ from importlib import import_module
 from coelm import __version__
 from coelm.errors import CoelmError, Stopped, did_you_mean
 
-COMMANDS = "demo run induce inventory tag match search compare browse annotate train generate export push train-tagger"
+COMMANDS = "demo run induce inventory tag match search compare browse annotate train generate evaluate probe export push train-tagger"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -61,5 +61,9 @@ def _set_up_output() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    for name, value in (("TRANSFORMERS_VERBOSITY", "error"), ("HF_HUB_DISABLE_PROGRESS_BARS", "1")):
+    for name, value in (
+        ("TRANSFORMERS_VERBOSITY", "error"),
+        ("HF_HUB_DISABLE_PROGRESS_BARS", "1"),
+        ("HF_DATASETS_DISABLE_PROGRESS_BARS", "1"),
+    ):
         os.environ.setdefault(name, value)

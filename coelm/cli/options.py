@@ -55,8 +55,8 @@ def add_output(parser: ArgumentParser, default: str | None = None) -> None:
     parser.add_argument("--overwrite", action="store_true", help="replace what coelm wrote there before")
 
 
-def add_file_output(parser: ArgumentParser, metavar: str) -> None:
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar=metavar, help="where to write")
+def add_file_output(parser: ArgumentParser, metavar: str, required: bool = True) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=required, metavar=metavar, help="where to write")
     parser.add_argument("--overwrite", action="store_true", help="replace the file")
 
 
@@ -72,6 +72,14 @@ def add_trust(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--trust-remote-code", action="store_true", help="run code that another's model or tokenizer brings"
     )
+
+
+def add_models(parser: ArgumentParser) -> None:
+    """For the commands that score."""
+    parser.add_argument("models", nargs="+", metavar="MODEL", help="a folder or a Hub id")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of what is drawn at random (default: 0)")
+    add_json(parser)
+    add_trust(parser)
 
 
 def add_workers(parser: ArgumentParser) -> None:

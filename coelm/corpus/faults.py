@@ -7,14 +7,14 @@ from coelm.progress import log
 class Faults:
     """Of one reading of one file. A broken line stops the reading, or with `skip` is counted."""
 
-    def __init__(self, source: str, skip: bool = False) -> None:
-        self.source, self.skip = source, skip
+    def __init__(self, source: str, skip: bool = False, skippable: bool = True) -> None:
+        self.source, self.skip, self._advice = source, skip, ", or pass --skip-bad" * skippable
         self.without_text = self._skipped = 0
         self._first = ""
 
     def broken(self, place: str, problem: str) -> None:
         if not self.skip:
-            raise CorpusError(f"{self.source}, {place}: {problem}, or pass --skip-bad.") from None
+            raise CorpusError(f"{self.source}, {place}: {problem}{self._advice}.") from None
         self._skipped += 1
         self._first = self._first or place
 

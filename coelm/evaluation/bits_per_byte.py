@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from coelm.evaluation.scoring import opening, plain_vocabulary
 from coelm.progress import bar
 
 _LOGITS_AT_ONCE = 1 << 22
@@ -21,30 +22,27 @@ class PlainText:
     bytes: int
 
 
-def plain_vocabulary(tokenizer: Any) -> int:
-    """The ids below this are words' tokens."""
-    return tokenizer.construction_ids.start if hasattr(tokenizer, "construction_ids") else len(tokenizer)
-
-
 @torch.no_grad()
-def bits_per_byte(model: Any, tokenizer: Any, text: PlainText, context: int) -> float:
-    """Each token is scored once, after up to `context` tokens of its document, with constructions masked out."""
-    marked = (np.append(tokenizer.eos_token_id, tokens) for tokens in text.documents)
-    windows = [ids[start : start + context + 1] for ids in marked for start in range(0, len(ids) - 1, context)]
-    windows.sort(key=len)
-    vocabulary, nats = plain_vocabulary(tokenizer), 0.0
-    size = max(1, _LOGITS_AT_ONCE // (context * len(tokenizer)))
+def document_losses(model: Any, tokenizer: Any, documents: Sequence[np.ndarray], context: int) -> np.ndarray:
+    """In nats. Each token is scored once, after up to `context` tokens of its document, with constructions masked."""
+    marked = enumerate(np.append(opening(tokenizer), tokens) for tokens in documents)
+    windows = [(n, ids[start : start + context + 1]) for n, ids in marked for start in range(0, len(ids) - 1, context)]
+    windows.sort(key=lambda window: len(window[1]))
+    losses, size = np.zeros(len(documents)), max(1, _LOGITS_AT_ONCE // (context * len(tokenizer)))
     training = model.training
     model.eval()
     for start in bar("scoring", range(0, len(windows), size)):
-        rows = [torch.tensor(window) for window in windows[start : start + size]]
-        batch = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-100).to(model.device)
-        logits = model(input_ids=batch[:, :-1].clamp(min=0), use_cache=False).logits[..., :vocabulary]
-        nats += torch.nn.functional.cross_entropy(
-            logits.flatten(0, 1).float(), batch[:, 1:].flatten(), reduction="sum"
-        ).item()
+        numbers, rows = zip(*windows[start : start + size], strict=True)
+        batch = torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, rows)), True, -100).to(model.device)
+        logits = model(input_ids=batch[:, :-1].clamp(min=0), use_cache=False).logits[..., : plain_vocabulary(tokenizer)]
+        nats = torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), batch[:, 1:].flatten(), reduction="none")
+        np.add.at(losses, list(numbers), nats.view(len(rows), -1).sum(1).tolist())
     model.train(training)
-    return nats / math.log(2) / text.bytes
+    return losses
+
+
+def bits_per_byte(model: Any, tokenizer: Any, text: PlainText, context: int) -> float:
+    return float(document_losses(model, tokenizer, text.documents, context).sum()) / math.log(2) / text.bytes
 
 
 def unigram_bits_per_byte(counts: np.ndarray, text: PlainText) -> float:

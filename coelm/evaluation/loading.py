@@ -1,5 +1,6 @@
 """A causal model and its tokenizer, ours or anyone's."""
 
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any
 from safetensors import SafetensorError
 from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedConfig
 from transformers.models.auto.tokenization_auto import get_tokenizer_config
+from transformers.utils import cached_file
 
 from coelm.errors import StorageError, first_line
 from coelm.modeling_coelm import CoelmForCausalLM
@@ -30,6 +32,20 @@ def load_tokenizer(source: str, trust_remote_code: bool = False) -> Any:
         if get_tokenizer_config(source).get("tokenizer_class") == "CxgTokenizer":
             return CxgTokenizer.from_pretrained(source)
         return AutoTokenizer.from_pretrained(source, trust_remote_code=trust_remote_code)
+
+
+def model_version(source: str) -> str:
+    """Changes when the weights do: a Hub model's commit, or a digest of a folder's weights and configuration."""
+    folder = Path(model_folder(source))
+    with _explained("model", source):
+        config = Path(cached_file(model_folder(source), "config.json") or "")
+    if not folder.is_dir():
+        return config.parent.name
+    digest = hashlib.blake2b(digest_size=8)
+    for path in sorted([config, *folder.glob("*.safetensors"), *folder.glob("pytorch_model*.bin")]):
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()
 
 
 def model_folder(source: str) -> str:

@@ -35,7 +35,7 @@ def export(source: str, folder: Path, trust_remote_code: bool = False) -> str:
         manifest = {name: known[name] for name in ("job", "plan", "scores") if name in known} | {"finished": True}
         write_manifest(draft, "model", **manifest, exported=True)
         if "scores" in manifest:
-            card = render_card("model", manifest=manifest | {"exported": True}, name=folder.resolve().name)
+            card = render_card("model", manifest=manifest | {"exported": True}, name=folder.resolve().name, results=[])
             (draft / "README.md").write_text(card, encoding="utf-8")
     return type(plain).__name__
 

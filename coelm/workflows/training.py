@@ -14,7 +14,7 @@ from transformers import set_seed
 from coelm.data.dataset import ReassembledDataset
 from coelm.data.shards import AnnotatedCorpus
 from coelm.errors import Stopped, StorageError
-from coelm.evaluation.bits_per_byte import PlainText, plain_vocabulary, unigram_bits_per_byte
+from coelm.evaluation.bits_per_byte import PlainText, unigram_bits_per_byte
 from coelm.hub_cards.cards import render_card
 from coelm.hub_cards.publishing import check_access, publish
 from coelm.progress import log
@@ -138,7 +138,7 @@ class Training:
         }
 
     def _scores(self, trainer: CoelmTrainer) -> dict[str, dict[str, float]]:
-        counts = sum(ring.counts(plain_vocabulary(self.tokenizer)) for ring in self.dataset.rings)
+        counts = sum(ring.counts(self.tokenizer.construction_ids.start) for ring in self.dataset.rings)
         texts = {name: _plain_text([dataset], _SCORED_TOKENS) for name, dataset in self.heldout.items()}
         return {
             name: {
@@ -151,7 +151,7 @@ class Training:
 
     def _finish(self, draft: Path, manifest: dict[str, Any]) -> None:
         """The checkpoints are in the folder too, so files move in one by one. Nothing loads before config.json."""
-        card = render_card("model", manifest=manifest, name=self.folder.resolve().name)
+        card = render_card("model", manifest=manifest, name=self.folder.resolve().name, results=[])
         (draft / "README.md").write_text(card, encoding="utf-8")
         self.corpora[0].inventory.save(self.folder / "inventory", overwrite=True)
         for path in sorted(draft.iterdir(), key=lambda path: path.name == "config.json"):
