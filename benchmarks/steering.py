@@ -5,13 +5,13 @@ python -m benchmarks.steering RUN, where RUN is from: coelm demo -o RUN --p-s-en
 
 import random
 import sys
+from pathlib import Path
 
 from benchmarks.common import report
 from coelm import Inventory
 from coelm.data.shards import AnnotatedCorpus
 from coelm.evaluation.generation import continue_text
 from coelm.evaluation.loading import load_model, load_tokenizer
-from pathlib import Path
 
 run, rng = sys.argv[1], random.Random(0)
 model, tokenizer, inventory = load_model(run), load_tokenizer(run), Inventory.load(run)

@@ -112,7 +112,8 @@ def _read(source: str) -> dict[str, Any]:
     path = BUILT_IN.get(source) or Path(source)
     if not path.is_file():
         raise SettingsError(
-            f"There is no recipe {source}.{did_you_mean(source, BUILT_IN)} Name a YAML file, or one of {', '.join(BUILT_IN)}."
+            f"There is no recipe {source}.{did_you_mean(source, BUILT_IN)} "
+            f"Name a YAML file, or one of {', '.join(BUILT_IN)}."
         )
     text = read_whole(read_lines(path), path, _LARGEST)
     try:
@@ -120,7 +121,8 @@ def _read(source: str) -> dict[str, Any]:
         for event in yaml.parse(text):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > 10 or isinstance(event, yaml.AliasEvent):  # either can make a small file enormous
-                raise yaml.MarkedYAMLError(problem="an alias, or over 10 levels", problem_mark=event.start_mark)
+                mark: Any = event.start_mark
+                raise yaml.MarkedYAMLError(problem="an alias, or over 10 levels", problem_mark=mark)
         recipe = yaml.safe_load(text) or {}
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)

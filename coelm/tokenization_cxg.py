@@ -68,7 +68,7 @@ class CxgTokenizer(TokenizersBackend):
     @classmethod
     def _build(cls, backend: Tokenizer, inventory: InventoryLike, **options: Any) -> Self:
         constructions = list(inventory)
-        about = {
+        about: dict[str, Any] = {
             "fingerprint": inventory.fingerprint,
             "schematic": "".join("01"[c.kind == "schematic"] for c in constructions),
             "weights": {str(i): c.weight for i, c in enumerate(constructions) if c.weight != 1},

@@ -10,10 +10,13 @@ from importlib import import_module
 from coelm import __version__
 from coelm.errors import CoelmError, Stopped, did_you_mean
 
-COMMANDS = "demo run induce inventory tag match search compare browse annotate train generate evaluate probe export push train-tagger"
+COMMANDS = (
+    "demo run induce inventory tag match search compare browse annotate train generate evaluate probe export push "
+    "train-tagger"
+)
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         "coelm", description="Find a corpus's constructions, mark them in text, and train language models with them."
     )
@@ -29,6 +32,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     if args.rest and "training" not in getattr(args, "sections", ()):
         flags = commands.choices[args.command]._option_string_actions
         parser.exit(2, f"error: coelm {args.command} doesn't take {args.rest[0]}.{did_you_mean(args.rest[0], flags)}\n")
+    return args
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = parse(argv)
     _set_up_output()
     try:
         args.run(args)

@@ -37,7 +37,8 @@ def annotate(
         )
     if not isinstance(dataset, Dataset):
         raise CorpusError(
-            f'annotate takes a datasets.Dataset, not a {type(dataset).__name__}. Try Dataset.from_dict({{"text": texts}}).'
+            f"annotate takes a datasets.Dataset, not a {type(dataset).__name__}. "
+            'Try Dataset.from_dict({"text": texts}).'
         )
     if text_column not in dataset.column_names:
         raise CorpusError(

@@ -63,7 +63,7 @@ class ReassembledDataset:
     def __getitem__(self, index: int) -> dict[str, np.ndarray]:
         if self.schedule is None:
             raise SettingsError(
-                "A ReassembledDataset needs its curriculum. Pass callbacks=[coelm.CurriculumCallback(dataset)] to Trainer."
+                "A ReassembledDataset needs its curriculum. Give Trainer callbacks=[coelm.CurriculumCallback(dataset)]."
             )
         index, size, seed = range(len(self))[index], self.block_size, self.schedule.seed
         corpus, count = self.mixture[index]

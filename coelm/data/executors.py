@@ -74,5 +74,4 @@ def _connect_to_ray() -> None:
         os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}  # loopback only
     import ray
 
-    if not ray.is_initialized():
-        ray.init(**({"address": "local", "include_dashboard": False} if alone else {}))
+    ray.init("local" if alone else None, include_dashboard=False, ignore_reinit_error=True)

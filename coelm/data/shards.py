@@ -94,5 +94,6 @@ class AnnotatedCorpus:
             }
         except (OSError, pa.ArrowException) as error:
             raise StorageError(
-                f"A shard in {self.folder} is missing or damaged ({first_line(error)}). Annotate again, with --overwrite."
+                f"A shard in {self.folder} is missing or damaged ({first_line(error)}). "
+                "Annotate again, with --overwrite."
             ) from None

@@ -1,6 +1,7 @@
 """Whether a model's states group constructs by their construction (CoELM, Appendix B and Figure 5)."""
 
 import random
+import warnings
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
@@ -59,7 +60,7 @@ def draw_constructs(inventory: Inventory, corpus: TaggedCorpus, draws: int, seed
 def last_states(model: Any, tokenizer: Any, texts: list[str]) -> np.ndarray:
     """Of each text's last token, in the last layer. Texts of one length go together, so nothing is padded."""
     ids = [[opening(tokenizer), *encode(tokenizer, text)] for text in texts]
-    states = {}
+    states: dict[int, np.ndarray] = {}
     for length in set(map(len, ids)):
         numbers = [number for number, tokens in enumerate(ids) if len(tokens) == length]
         batch = torch.tensor([ids[number] for number in numbers], device=model.device)
@@ -75,7 +76,8 @@ def cluster(model: Any, tokenizer: Any, draw: Draw, seed: int) -> Clustered:
 
     states = last_states(model, tokenizer, [text for texts in draw.values() for text in texts])
     # Centred, since the states of many models all point one way.
-    points = UMAP(metric="cosine", random_state=seed, n_jobs=1).fit_transform(states - states.mean(axis=0))
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):
+        points = UMAP(metric="cosine", random_state=seed, n_jobs=1).fit_transform(states - states.mean(axis=0))
     clusters = HDBSCAN(min_cluster_size=10, copy=True).fit_predict(points)
     scores = Clustering().compute(predictions=clusters, references=np.arange(len(points)) // CONSTRUCTS)
     return Clustered(**scores, points=dict(zip(draw, points.reshape(len(draw), -1, 2).tolist(), strict=True)))

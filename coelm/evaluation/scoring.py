@@ -65,7 +65,7 @@ def _rows(requests: Sequence[Request], longest: int, packed: bool) -> Iterator[_
     for number, (context, continuation) in enumerate(requests):
         if len(continuation) > longest:
             raise SettingsError(
-                f"A task has an answer of {len(continuation)} tokens, and the model reads {longest}. Leave that task out."
+                f"An answer has {len(continuation)} tokens, and the model reads {longest}. Leave its task out."
             )
         kept = tuple(context[-(longest + 1 - len(continuation)) :])  # the oldest tokens go
         trees[0 if packed else number, kept][number] = continuation

@@ -38,7 +38,7 @@ _APOSTROPHE, _DOT, _HYPHEN, _AT, _ANGLE, _COLON, _SCORE, _EXCLAMATION, _JOINER =
 
 @inline
 def _among(value: int | np.uint64, ordered: np.ndarray) -> bool:
-    return ordered[min(np.searchsorted(ordered, np.uint64(value)), len(ordered) - 1)] == np.uint64(value)
+    return ordered[min(int(np.searchsorted(ordered, np.uint64(value))), len(ordered) - 1)] == np.uint64(value)
 
 
 @inline

@@ -13,7 +13,7 @@ from coelm.grammar.words import Tagged, Words
 
 
 class ConstructionFinder:
-    """Matches the document's own tokens, with its tags and sentences where it has them. A span's label is its pattern."""
+    """Uses the document's tokens, and its tags and sentences if it has them. A span's label is its pattern."""
 
     def __init__(self, inventory: Inventory, spans_key: str) -> None:
         self.inventory, self.spans_key = inventory, spans_key

@@ -43,7 +43,7 @@ def is_installed(name: str) -> bool:
 
 
 def tag_corpus(documents: Iterable[Document], tagger: str | Callable[[], str], retag: bool = False) -> TaggedCorpus:
-    """CoNLL-U keeps its own words, and its tags unless `retag`. A function is asked for a tagger only if one is needed."""
+    """CoNLL-U keeps its own words, and its tags unless `retag`. A function is asked for a tagger only on need."""
     for batch in batches(documents):
         name = "" if batch[0].words and not retag else tagger if isinstance(tagger, str) else tagger()
         check_language((document.text for document in batch), name, batch[0].source)

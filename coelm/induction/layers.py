@@ -41,7 +41,7 @@ def sort_into_layers(
 
     def ends_in(tags: tuple[str, ...]) -> np.ndarray:
         numbers = [number for number, slot in enumerate(vocabulary.slots) if slot.value in tags]
-        return np.isin(last, numbers) | text.includes[:, numbers].any(axis=1)[last]
+        return np.isin(last, numbers) | text.includes[last][:, numbers].any(axis=1)
 
     real = (cues.significance >= settings.significance) | (settings.significance == 0)
     # A unit can end where a clause does, or be a frame that ends in the word which links to its complement.

@@ -72,7 +72,8 @@ def redundant(patterns: Sequence[Pattern], sample: Iterable[Tagged], novelty: fl
     counts = np.bincount(np.concatenate(found), minlength=len(patterns))
     uses = np.split(np.concatenate(starts)[np.concatenate(found).argsort(kind="stable")], counts.cumsum()[:-1])
     covered, dropped, shortest = np.zeros(size, bool), set(), min(map(len, patterns), default=0)
-    for p in sorted(np.flatnonzero(counts), key=lambda p: (-len(patterns[p]), not patterns[p].anchored, -counts[p])):
+    seen: list[int] = np.flatnonzero(counts).tolist()
+    for p in sorted(seen, key=lambda p: (-len(patterns[p]), not patterns[p].anchored, -counts[p])):
         words = uses[p][:, None] + np.arange(len(patterns[p]))
         if 1 - covered[words].mean() >= novelty / (3 if len(patterns[p]) == shortest else 1):
             covered[words] = True

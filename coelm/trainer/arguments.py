@@ -17,8 +17,9 @@ _OURS = ("output_dir", "resume_from_checkpoint", "save_only_model", "enable_jit_
 """These would break exact resumes."""
 
 _INCIDENTAL = (
-    "logging_", "log_", "eval_", "save_", "dataloader_", "ddp_", "hub_", "push_to_hub", "report_to", "run_name", "project",
-    "per_device_", "gradient_accumulation_steps", "gradient_checkpointing", "activation_checkpointing", "torch_compile", "disable_tqdm",
+    "logging_", "log_", "eval_", "save_", "dataloader_", "ddp_", "hub_", "push_to_hub", "report_to", "run_name",
+    "project", "per_device_", "gradient_accumulation_steps", "gradient_checkpointing", "activation_checkpointing",
+    "torch_compile", "disable_tqdm",
 )  # fmt: skip
 """Beginnings of the names that may change when a run is resumed. The global batch is checked apart."""
 
@@ -77,6 +78,7 @@ def choose_attention(wanted: str, args: TrainingArguments) -> str:
     )
     if wanted == "flash_attention_2" and not flash:
         raise SettingsError(
-            'flash_attention_2 needs an Ampere or later GPU, bf16 or fp16, and coelm\'s "flash" extra. Pass --attention auto.'
+            'flash_attention_2 needs an Ampere or later GPU, bf16 or fp16, and coelm\'s "flash" extra. '
+            "Pass --attention auto."
         )
     return wanted if wanted != "auto" else "flash_attention_2" if flash else "sdpa"

@@ -61,6 +61,6 @@ def add_constructions(model: Any, tokenizer: Any, inventory: Inventory) -> None:
     texts = [" ".join(c.examples or [slot.value for slot in c.slots if slot.level == Level.WORD]) for c in inventory]
     sources = tokenizer([text and f" {text}" for text in texts], add_special_tokens=False).input_ids
     head = model.get_output_embeddings()
-    for table in {model.get_input_embeddings().weight, head.weight, getattr(head, "bias", None)} - {None}:
+    for table in {*model.get_input_embeddings().parameters(), *head.parameters()}:
         average = table[:first].mean(0)
         table[first:] = torch.stack([table[ids].mean(0) if ids else average for ids in sources])

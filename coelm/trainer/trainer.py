@@ -18,6 +18,8 @@ from coelm.trainer.watch import Guard, Progress
 
 
 class CoelmTrainer(Trainer):
+    control: Any
+
     def __init__(self, model: Any, args: Any, curriculum: CurriculumCallback, heldout: PlainText) -> None:
         self.curriculum, self.guard, self._plain_class = curriculum, Guard(), type(model)
         dataset = curriculum.dataset

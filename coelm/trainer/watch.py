@@ -81,7 +81,8 @@ class Progress(TrainerCallback):
             self._bar.set_postfix({name: f"{logs[name]:.2f}" for name in ("loss", "p_s", "p_a")}, refresh=False)
         if "eval_bits_per_byte" in logs and state.is_world_process_zero:
             log.info(
-                f"Step {state.global_step:,} of {state.max_steps:,}: {logs['eval_bits_per_byte']:.3f} bits per byte on a held-out sample"
+                f"Step {state.global_step:,} of {state.max_steps:,}: "
+                f"{logs['eval_bits_per_byte']:.3f} bits per byte on a held-out sample"
             )
 
     def on_train_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:

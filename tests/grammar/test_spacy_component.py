@@ -7,7 +7,11 @@ from tests.support import spawn
 
 
 def test_spacy_finds_the_component_by_itself():
-    script = "import spacy; n = spacy.blank('en'); n.add_pipe('coelm'); d = n('It is  as good as new.'); print(d.spans['constructions'])"
+    script = """import spacy
+nlp = spacy.blank("en")
+nlp.add_pipe("coelm")
+doc = nlp("It is  as good as new.")
+print(doc.spans["constructions"])"""
     assert "as good as" in spawn(sys.executable, "-c", script).out
 
 

@@ -76,7 +76,8 @@ def test_transformers_own_ways_to_push_carry_the_code_and_the_inventory(hub, mod
     script = f"""import sys, coelm, transformers as hf
 model, tokenizer = (kind.from_pretrained(sys.argv[1]) for kind in (coelm.CoelmForCausalLM, coelm.CxgTokenizer))
 model.push_to_hub("me/one"), tokenizer.push_to_hub("me/one")
-hf.Trainer(model, hf.TrainingArguments("out", hub_model_id="me/two", use_cpu=True), processing_class=tokenizer).push_to_hub()
+args = hf.TrainingArguments("out", hub_model_id="me/two", use_cpu=True)
+hf.Trainer(model, args, processing_class=tokenizer).push_to_hub()
 for name in ("me/one", "me/two"):
     assert coelm.Inventory.load(name).patterns == {PATTERNS}
     print(type(hf.AutoModel.from_pretrained(name, trust_remote_code=True)).__name__)

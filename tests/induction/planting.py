@@ -4,15 +4,17 @@ import random
 import re
 
 FILLERS = {
-    "NOUN": "house river letter window garden doctor village table horse kitchen army mountain island teacher city".split(),
-    "ADJ": "happy large quiet strange bitter narrow angry famous wooden honest careful hungry gentle foolish nice".split(),
+    "NOUN": "house river letter window garden doctor village table horse kitchen army mountain island city".split(),
+    "ADJ": "happy large quiet strange bitter narrow angry famous wooden honest careful hungry gentle nice".split(),
     "NUM": "two three four five six seven eight nine ten eleven twelve twenty forty fifty sixty".split(),
 }
 PLANTED = [
     "blick frop zang", "wug dax fep tufa", "glorp snib vash kiki mib", "zorb plin quaff snee drup yonk",
-    "under velvet thunder", "beyond purple arithmetic lanterns", "copper sings at midnight", "seven owls of marble dust",
+    "under velvet thunder", "beyond purple arithmetic lanterns", "copper sings at midnight",
+    "seven owls of marble dust",
     "toma blicket modi", "against every saffron tide", "with gumption and treacle besides", "norg the plumb wizzle",
-    "beneath ADJ zeppelins", "despite NUM gribbles", "yon ADJ walrus", "amid a NOUN of snarks", "atop every NOUN forsooth",
+    "beneath ADJ zeppelins", "despite NUM gribbles", "yon ADJ walrus", "amid a NOUN of snarks",
+    "atop every NOUN forsooth",
     "betwixt NUM ADJ kumquats", "like a ADJ NOUN gone sproing", "unto the NOUN of the jabberwock",
 ]  # fmt: skip
 

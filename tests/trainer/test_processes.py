@@ -48,7 +48,7 @@ def test_two_processes_match_one(annotated_folder, alone, tmp_path, launcher, ki
     assert losses(folder) == pytest.approx(losses(alone), abs=1e-4)
     torch.testing.assert_close(*(load_file(f / "model.safetensors") for f in (folder, alone)), atol=1e-3, rtol=0)
     if (launcher, kind) == ("torchrun", "fsdp"):
-        script = "import transformers; print(type(transformers.AutoModel.from_pretrained(sys.argv[1], trust_remote_code=True)))"
+        script = "import transformers as t; print(t.AutoModel.from_pretrained(sys.argv[1], trust_remote_code=True))"
         assert "CoelmModel" in without_coelm(script, folder, cwd=tmp_path).out
         assert resumed_from_step_4(folder, launcher, kind, annotated_folder)
 

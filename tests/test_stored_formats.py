@@ -1,0 +1,46 @@
+"""Files as version 1 of each format has them. They are never made again: every later release must open them."""
+
+import json
+
+import pytest
+import torch
+
+from coelm import Inventory
+from coelm.data.shards import AnnotatedCorpus
+from coelm.data.spans import COLUMNS, Spans
+from coelm.evaluation.loading import load_model, load_tokenizer
+from coelm.recipes import load_recipe
+from tests.support import ROOT, run
+
+STORED = ROOT / "tests/stored/v1"
+
+
+def test_an_inventory_opens():
+    first, second = Inventory.load(STORED / "inventory")
+    assert (first.pattern, first.weight, first.frequency, first.domains) == ("as ADJ as", 2, 7, ("law", "chat"))
+    assert (first.examples, second.kind) == (("as good as",), "schematic")
+    assert Inventory.load(STORED / "patterns.txt").patterns == ["as ADJ as", 'we <"cannot"> VERB']
+
+
+def test_an_annotated_corpus_opens_and_trains(tmp_path):
+    corpus = AnnotatedCorpus(STORED / "annotated")
+    row = corpus.load("heldout")["corpus"].with_format("numpy")[0]
+    spans = zip(*Spans.unpack(*(row[name] for name in COLUMNS[1:])), strict=True)
+    texts = [corpus.tokenizer.decode(row["input_ids"][start : start + length]).strip() for start, length, _ in spans]
+    assert texts[:2] == ["as good as", "in the garden"]
+    run("train", STORED / "annotated", "--recipe", STORED / "recipe.yaml", "-o", tmp_path)
+    assert load_model(str(tmp_path)).config.hidden_size == 8
+
+
+def test_a_model_opens_with_its_logits_and_results():
+    model, tokenizer = load_model(str(STORED / "model")), load_tokenizer(str(STORED / "model"))
+    logits = model(**tokenizer("It is as", return_tensors="pt")).logits[0, -1, :4]
+    torch.testing.assert_close(
+        logits, torch.tensor(json.loads((STORED / "logits.json").read_text())), atol=1e-4, rtol=0
+    )
+    assert not run("evaluate", STORED / "model", "--on", STORED / "corpus.jsonl").err  # it is not run again
+
+
+def test_a_recipe_opens():
+    recipe = load_recipe(STORED / "recipe.yaml")
+    assert (recipe.seed, recipe.induction.top_k, recipe.curriculum.t_s) == (3, 10, pytest.approx(0.5))
