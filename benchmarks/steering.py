@@ -14,7 +14,7 @@ from coelm.evaluation.generation import continue_text
 from coelm.evaluation.loading import load_model, load_tokenizer
 
 run, rng = sys.argv[1], random.Random(0)
-model, tokenizer, inventory = load_model(run), load_tokenizer(run), Inventory.load(run)
+model, tokenizer, inventory = load_model(run), load_tokenizer(run), Inventory.load(Path(run) / "model")
 texts = [
     text for corpus in AnnotatedCorpus(Path(run) / "annotated").load("heldout").values() for text in corpus["text"]
 ]

@@ -168,8 +168,11 @@ def tagger(args: Namespace, inventory: "Inventory | None" = None) -> str:
 def documents(args: Namespace, *sources: str) -> Iterator["Document"]:
     """Of these sources, or else of all corpora."""
     from coelm.corpus.readers import Corpus
+    from coelm.progress import bar
 
-    return chain.from_iterable([Corpus(source, args.text_column, args.skip_bad) for source in sources or args.corpora])
+    corpora = [Corpus(source, args.text_column, args.skip_bad) for source in sources or args.corpora]
+    streams = args.command in ("tag", "match", "search") and sys.stdout.isatty()  # its output shows the progress
+    return iter(bar("reading", chain.from_iterable(corpora), unit=" documents", disable=streams))
 
 
 def tagged(args: Namespace, inventory: "Inventory | None" = None, *sources: str) -> "TaggedCorpus":

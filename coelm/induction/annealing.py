@@ -62,7 +62,8 @@ def anneal(
                 contrasts
             )
             costs = word * settings.price * np.exp(markup)
-        slack = word * heat * rng.exponential(size=len(rows)) * (step < settings.sweeps - 2)  # Metropolis, then greedy
+        # A heat bath, then greedy. Metropolis's rule would flip every candidate in every hot sweep.
+        slack = word * heat * rng.logistic(size=len(rows)) * (step < settings.sweeps - 2)
         description += sweep(uses, state, costs, rng.permutation(len(rows)), slack, settings.overlap_weight)
         point = {
             "size": state.chosen.sum(),

@@ -32,8 +32,12 @@ def line_chart(title: str, x_label: str, lines: Mapping[str, Points]) -> Chart:
 
     drawn = {name: " ".join(f"{across(x)},{down(y)}" for x, y in points) for name, points in lines.items()}
     return Chart(
-        title, x_label, drawn, [(across(x), f"{x:,.8g}") for x in x_ticks], [(down(y), f"{y:,.8g}") for y in y_ticks]
+        title, x_label, drawn, [(across(x), _label(x)) for x in x_ticks], [(down(y), _label(y)) for y in y_ticks]
     )
+
+
+def _label(value: float) -> str:
+    return f"{value / 1000:,.8g}k" if abs(value) >= 10_000 else f"{value:,.8g}"
 
 
 def _ticks(low: float, high: float) -> list[float]:
