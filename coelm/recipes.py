@@ -115,7 +115,7 @@ def _read(source: str) -> dict[str, Any]:
             f"There is no recipe {source}.{did_you_mean(source, BUILT_IN)} "
             f"Name a YAML file, or one of {', '.join(BUILT_IN)}."
         )
-    text = read_whole(read_lines(path), path, _LARGEST)
+    text = read_whole(read_lines(path), path, _LARGEST).replace("\xa0", " ")  # as copied from a web page
     try:
         depth = 0
         for event in yaml.parse(text):

@@ -17,7 +17,9 @@ FORMAT_VERSIONS = dict.fromkeys(("inventory", "annotated", "model", "evaluation"
 
 def check_version(kind: str, version: object, place: object) -> None:
     """Refuse a format that a later release wrote."""
-    if not isinstance(version, int) or version > FORMAT_VERSIONS[kind]:
+    if not str(version).isdecimal():
+        raise StorageError(f"{place} has the format_version {version}. Restore it: it must be a whole number.")
+    if int(str(version)) > FORMAT_VERSIONS[kind]:
         raise StorageError(
             f"{place} has version {version} of the {kind} format, and this coelm reads up to version "
             f"{FORMAT_VERSIONS[kind]}. Upgrade coelm."

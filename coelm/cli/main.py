@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from importlib import import_module
 
 from coelm import __version__
+from coelm.cli.options import check_overwrite
 from coelm.errors import CoelmError, Stopped, did_you_mean
 
 COMMANDS = (
@@ -39,6 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parse(argv)
     _set_up_output()
     try:
+        check_overwrite(args)
         args.run(args)
         sys.stdout.flush()
     except CoelmError as error:

@@ -182,5 +182,14 @@ def tagged(args: Namespace, inventory: "Inventory | None" = None, *sources: str)
     return tag_corpus(documents(args, *sources), lambda: tagger(args, inventory), args.retag)
 
 
+def check_overwrite(args: Namespace) -> None:
+    """Replacing the output must not delete an input."""
+    given = vars(args)
+    inputs = [*(given.get("corpora") or ()), *given.get("annotated", ()), given.get("model"), given.get("model.base")]
+    for source in filter(None, inputs if given.get("overwrite") and args.output else ()):
+        if Path(source).exists() and Path(source).resolve().is_relative_to(args.output.resolve()):
+            raise SettingsError(f"--overwrite would delete the input {source}. Name another output than {args.output}.")
+
+
 def colour() -> bool:
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR")

@@ -92,7 +92,7 @@ def _encoding(head: bytes, path: Path) -> str:
     if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 50:
         _announce(path, encoding := "utf-16-le" if odd > even else "utf-16-be")
         return encoding
-    if even + odd > len(head) / 1000 or head.startswith((b"%PDF-", b"PK\x03\x04")):
+    if even + odd > max(4, len(head) / 1000) or head.startswith((b"%PDF-", b"PK\x03\x04")):
         raise CorpusError(f"{path} is not a text file. Save it as text, JSON Lines, CSV or Parquet.")
     return "utf-8"
 

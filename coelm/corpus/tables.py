@@ -3,7 +3,7 @@
 import csv
 import json
 from collections.abc import Collection, Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -63,7 +63,7 @@ def csv_rows(path: Path, text_column: str, faults: Faults) -> Rows:
             faults.broken(place, f"{error}. Put a text in double quotes and double those inside it")
             continue
         if any(cell.strip() for cell in cells) and [cell.strip() for cell in cells] != header:
-            yield place, dict(zip(header, chain(cells, [None] * len(header)), strict=False))
+            yield place, {name: cell or None for name, cell in zip_longest(header, cells[: len(header)])}
 
 
 def _find_header(head: list[str], text_column: str, path: Path) -> tuple[int, str]:

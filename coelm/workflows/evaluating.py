@@ -67,6 +67,9 @@ class Subject:
         for name, model in (("trained", self.model), ("untrained", blank.to(self.model.device).eval())):
             log.info(f"{self.source}: clustering the states of the {name} model")
             found[name] = {kind: [cluster(model, self.tokenizer, d, seed) for d in own] for kind, own in draws.items()}
+        for kind, figures in probe_figures(found).items():
+            rows = sum(len(texts) for draw in draws[kind] for texts in draw.values())
+            self._store(self._stored() | {f"probe/{kind}": {"task": f"probe/{kind}", "rows": rows, **figures}})
         return found
 
     def _run(self, task: Task) -> dict[str, Any]:

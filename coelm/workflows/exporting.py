@@ -17,8 +17,6 @@ from coelm.storage import MANIFEST, atomic, read_manifest, write_manifest
 def export(source: str, folder: Path, trust_remote_code: bool = False) -> str:
     """Returns the name of the class that loads it. Its logits for plain tokens are the source's."""
     own = Path(model_folder(source))
-    if own.resolve().is_relative_to(folder.resolve()):
-        raise StorageError(f"{folder} holds the model itself. Name another folder.")
     tokenizer = load_tokenizer(source, trust_remote_code)
     if not hasattr(tokenizer, "construction_ids"):
         raise StorageError(f"{source} has no construction tokens, so it is plain already. Use it as it is.")

@@ -1,5 +1,6 @@
 import gzip
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -26,8 +27,6 @@ def test_an_unknown_flag_suggests_the_right_one():
     ("text", "message"), [(None, "does not exist"), ("", "a.txt (is empty|has 0)"), ("Few words. " * 400, "too few")]
 )
 def test_a_missing_empty_or_small_corpus_is_refused_before_any_work(write, tmp_path, command, text, message):
-    import re
-
     path = tmp_path / "a.txt" if text is None else write("a.txt", text)
     assert re.search(message, refusal(command, path, "-o", tmp_path / "out"))
     assert [entry.name for entry in tmp_path.iterdir()] == ["a.txt"] * (text is not None)
@@ -38,6 +37,11 @@ def test_a_folder_of_other_work_is_left_alone(files, write, tmp_path, command):
     notes = write("out/notes.txt", "Mine.")
     assert "did not write" in refusal(command, files / "corpus.jsonl", "-o", notes.parent, "--overwrite")
     assert list(notes.parent.iterdir()) == [notes]
+
+
+def test_overwriting_never_deletes_an_input(annotated_folder, model_folder):
+    for command, folder in (("train", annotated_folder), ("export", model_folder)):
+        assert "would delete the input" in refusal(command, folder, "-o", folder, "--overwrite")
 
 
 def test_a_missing_extra_is_named(files, tmp_path, monkeypatch):

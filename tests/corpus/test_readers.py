@@ -136,6 +136,11 @@ def test_a_missing_file_suggests_its_neighbour(write):
         Corpus(write("novels.txt", "").with_name("novel.txt"))
 
 
+def test_a_stray_nul_and_a_row_of_totals_do_no_harm(write, caplog):
+    assert texts_of(write("a.csv", "id,text,stars\n1,Good.\0,5\nTotal,,5\n")) == ["Good.\0"]
+    assert "skipped: 1" in caplog.text
+
+
 def test_a_binary_file_is_refused(write):
     with pytest.raises(CorpusError, match="not a text file"):
         texts_of(write("paper.pdf", b"%PDF-1.4 text"))

@@ -8,6 +8,7 @@ from transformers import TokenizersBackend
 
 from coelm import CoelmError, CxgTokenizer, Inventory, ReassembledDataset, annotate
 from coelm.data.spans import COLUMNS, Spans
+from coelm.tokenization_cxg import STYLES
 
 ODD = Inventory.from_patterns(["as well as", "at last", "🦉 on it", "café au lait"])
 PIECES = ["as well as", "at last", "🦉 on it", "cafe\u0301 au lait", "ﬁne…", "É", "<new>", "\n", "“", "x"]
@@ -22,8 +23,6 @@ def wordpiece(texts):
 
 @pytest.fixture(scope="module", params=["byte-level", "prefix space", "sentencepiece", "metaspace", "wordpiece"])
 def any_tokenizer(request, texts):
-    from coelm.tokenization_cxg import STYLES
-
     style = {"prefix space": "byte-level", "metaspace": "sentencepiece"}.get(request.param, request.param)
     backend = STYLES[style](texts, 400) if style in STYLES else wordpiece(texts)
     if request.param == "prefix space":

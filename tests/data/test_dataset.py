@@ -1,6 +1,7 @@
 from collections import Counter
 
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from coelm import CoelmError, ReassembledDataset
@@ -8,6 +9,7 @@ from coelm.data.curriculum import Curriculum
 from coelm.data.dataset import Schedule
 from coelm.data.mixture import Mixture, window_start
 from coelm.data.packing import TokenRing
+from coelm.data.shards import AnnotatedCorpus
 from coelm.settings import CurriculumSettings
 
 
@@ -29,6 +31,14 @@ def test_a_window_is_a_slice_of_the_joined_documents(annotated):
     ring, plain = TokenRing(shuffled, -1), [token for ids in shuffled["input_ids"] for token in (-1, *ids)]
     for start in (0, 1, 700, len(plain) - 5):
         assert ring.window(start, 2000).tokens.tolist() == (plain * 2)[start : start + 2000]
+
+
+def test_stored_tokens_are_mapped_and_never_copied(annotated_folder):
+    corpus, before = AnnotatedCorpus(annotated_folder), pa.total_allocated_bytes()
+    ring = TokenRing(corpus.load("train")["corpus"], 0)
+    ring.window(0, len(ring))
+    assert pa.total_allocated_bytes() - before < len(ring) / 10
+    assert not any(values.flags.owndata for chunk in ring._chunks for _, values in chunk)
 
 
 def test_a_marked_row_is_the_plain_row_cut_short_and_never_inside_a_marked_construct(annotated, tokenizer):

@@ -6,6 +6,7 @@ import time
 
 import pytest
 import torch
+from safetensors.torch import load_file
 
 from tests.support import COELM, TINY, refusal, run
 
@@ -62,8 +63,6 @@ def test_a_full_disk_stops_the_run_and_leaves_the_last_good_checkpoint(
 
 
 def test_a_nan_loss_stops_the_run_and_no_checkpoint_has_one(annotated_folder, tmp_path):
-    from safetensors.torch import load_file
-
     flags = ["--learning-rate", "1e12", "--save-steps", "1"]
     assert "NaN" in refusal("train", annotated_folder, "-o", tmp_path, *OPTIONS, *flags)
     kept = list(tmp_path.glob("checkpoints/*/model.safetensors"))

@@ -75,7 +75,7 @@ def test_the_slurm_script_gives_the_same_rows(command, annotated_folder, write, 
     slurm = ["--executor", "slurm", "--workers", 1, "--executor-option", "partition=cpu"]
     assert "submitted" in run(*command, *slurm).out
     script = (tmp_path / "job.sh").read_text()
-    assert "#SBATCH --partition=cpu" in script and "--array=0-0" in script and os.path.dirname(sys.executable) in script  # noqa: PTH120
+    assert "#SBATCH --partition=cpu" in script and "--array=0-0" in script and sys.prefix in script
     spawn(
         "bash",
         tmp_path / "a/logs/launch_script.slurm",

@@ -23,10 +23,6 @@ def test_an_export_is_a_plain_llama_with_the_same_logits(model_folder, tmp_path)
     torch.testing.assert_close(model(ids).logits, load_model(str(model_folder))(ids).logits[..., :500])
 
 
-def test_a_model_is_not_exported_over_itself(model_folder):
-    assert "the model itself" in refusal("export", model_folder, "-o", model_folder, "--overwrite")
-
-
 def test_a_checkpoints_code_runs_only_when_it_is_trusted(model_folder, tmp_path):
     folder = shutil.copytree(model_folder, tmp_path / "m", ignore=shutil.ignore_patterns("checkpoints"))
     for path in folder.glob("*.py"):
