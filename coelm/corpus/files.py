@@ -18,6 +18,7 @@ from coelm.progress import log
 STDIN = Path("-")
 LONGEST_LINE = 64_000_000
 _PEEK = 1 << 16
+_OTHER_FORMATS = (b"%PDF-", b"PK\x03\x04", b"{\\rtf", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PAR1")
 _MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
     codecs.BOM_UTF32_LE: "utf-32",
@@ -92,8 +93,8 @@ def _encoding(head: bytes, path: Path) -> str:
     if max(even, odd) > len(head) / 4 and min(even, odd) < len(head) / 50:
         _announce(path, encoding := "utf-16-le" if odd > even else "utf-16-be")
         return encoding
-    if even + odd > max(4, len(head) / 1000) or head.startswith((b"%PDF-", b"PK\x03\x04")):
-        raise CorpusError(f"{path} is not a text file. Save it as text, JSON Lines, CSV or Parquet.")
+    if even + odd > max(4, len(head) / 1000) or head.startswith(_OTHER_FORMATS):
+        raise CorpusError(f"{path} is not a text file. Save it as text, JSON Lines, CSV or Parquet, plain or gzipped.")
     return "utf-8"
 
 

@@ -1,7 +1,7 @@
 """A corpus: the documents of a file, a folder or a Hub dataset, read as they are needed."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -14,13 +14,14 @@ from coelm.errors import CorpusError, did_you_mean
 from coelm.progress import log
 
 LONGEST_TEXT = 16_000_000
-_TABLES = {
+_TABLES: dict[str, Callable[[Path, str, Faults], tables.Rows]] = {
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], tables.json_rows),
     **dict.fromkeys([".csv", ".tsv"], tables.csv_rows),
     ".parquet": tables.parquet_rows,
 }
 _SUFFIXES = {*_TABLES, ".conllu", ".txt", ".text", ".md", ""}
 HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w.-]*){0,2}")
+_JSON_OBJECT = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
 _CONLLU_WORD = re.compile(r"1(-\d+)?(\t[^\t]+){9}")
 
 
@@ -50,7 +51,7 @@ class Corpus:
         )
         if read_rows := _TABLES.get(_suffix(path)):
             return tables.documents_in(read_rows(path, self.text_column, faults), self.text_column, name, faults)
-        return _text_documents(path, name, faults)
+        return _text_documents(path, name, self.text_column, faults)
 
     def _find_files(self) -> list[Path]:
         """None for a Hub dataset."""
@@ -102,13 +103,17 @@ def _report_skipped(folder: Path, paths: list[Path], reason: str) -> None:
         log.warning(f"{folder}: skipped {', '.join(path.name for path in paths[:5])}{more}, {reason}.")
 
 
-def _text_documents(path: Path, name: str, faults: Faults) -> Iterator[Document]:
-    """CoNLL-U if it looks so, as a pipe has no suffix. Otherwise one document, or parts of a huge one."""
+def _text_documents(path: Path, name: str, text_column: str, faults: Faults) -> Iterator[Document]:
+    """CoNLL-U or JSON if it looks so, as a pipe has no suffix. Otherwise one document, or parts of a huge one."""
     lines = read_lines(path, faults)
     head = list(islice(lines, 50))
     first = next((line for line in head if line.strip() and not line.startswith("#")), "")
     if _suffix(path) == ".conllu" or _CONLLU_WORD.fullmatch(first):
         yield from read_conllu(chain(head, lines), name, faults)
+        return
+    if _JSON_OBJECT.match("".join(line[:200] for line in head[:5])):
+        rows = tables.json_rows(path, text_column, faults, chain(head, lines))
+        yield from tables.documents_in(rows, text_column, name, faults)
         return
     held: list[str] = []
     size = part = 0

@@ -16,9 +16,9 @@ Rows = Iterator[tuple[str, Mapping[str, Any]]]
 """Each row after its place, such as "line 7"."""
 
 
-def json_rows(path: Path, text_column: str, faults: Faults) -> Rows:
-    """An object a line, or one array of objects."""
-    lines = read_lines(path, faults)
+def json_rows(path: Path, text_column: str, faults: Faults, lines: Iterator[str] | None = None) -> Rows:
+    """An object a line, or one array of objects. `lines` are the file's, if it is open already."""
+    lines = lines or read_lines(path, faults)
     for index, (number, line) in enumerate((n, text) for n, text in enumerate(lines, 1) if text.strip()):
         array = index == 0 and line.lstrip().startswith("[")
         whole_file = (array and not line.rstrip().endswith("]")) or (index == 0 and line.strip() == "{")

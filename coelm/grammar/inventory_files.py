@@ -19,7 +19,7 @@ from coelm.storage import MANIFEST, RESOURCES, read_manifest, write_manifest
 
 BUILT_IN = {"en": RESOURCES / "inventory-en"}
 MOST_PATTERNS = 500_000
-_COMMENT = re.compile(r"^\s*#.*|\s#\s.*")
+_COMMENT = re.compile(r"^\s*#.*|\s#\s.*|\t\d+(\t.*|\s*$)")  # or the counts of `coelm inventory list --examples`
 _IN_A_CHECKPOINT = "constructions.txt"
 """Which `CxgTokenizer` saves, so that any Trainer's checkpoint carries its inventory."""
 

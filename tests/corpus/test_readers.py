@@ -1,7 +1,9 @@
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -141,9 +143,16 @@ def test_a_stray_nul_and_a_row_of_totals_do_no_harm(write, caplog):
     assert "skipped: 1" in caplog.text
 
 
-def test_a_binary_file_is_refused(write):
+@pytest.mark.parametrize(
+    "contents", [b"%PDF-1.4 text", rb"{\rtf1 text}", bz2.compress(b"text"), lzma.compress(b"text")]
+)
+def test_another_format_is_refused(write, contents):
     with pytest.raises(CorpusError, match="not a text file"):
-        texts_of(write("paper.pdf", b"%PDF-1.4 text"))
+        texts_of(write("a.txt", contents))
+
+
+def test_json_lines_are_known_without_their_suffix(write):
+    assert texts_of(write("export", as_jsonl(TEXTS))) == TEXTS
 
 
 def test_domains_with_one_file_name_stay_apart(write):

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from coelm import CoelmError, Inventory
 from coelm.grammar.constructions import Construction
 from coelm.grammar.patterns import Pattern
+from tests.support import run
 
 
 def found(patterns, text):
@@ -74,6 +75,11 @@ def test_a_saved_inventory_reads_back_here_and_in_datasets(tmp_path):
 def test_a_pattern_list_may_have_comments_blanks_and_repeats(write, encoding):
     lines = "# mine\r\nI don’t know\r\n\r\nas ADJ as  # a frame\r\ni don't Know"
     assert Inventory.load(write("p.txt", lines.encode(encoding))).patterns == ["i do n't know", "as ADJ as"]
+
+
+def test_a_listing_with_examples_reads_back(write):
+    listing = run("inventory", "list", "en", "--examples").out
+    assert Inventory.load(write("p.txt", listing)).fingerprint == Inventory.load("en").fingerprint
 
 
 def test_a_bad_pattern_is_named_with_its_line(write):
