@@ -36,7 +36,7 @@ def share(cases, marked):
 
 groups = {
     "any construction": rng.sample(uses, 300),
-    "as ADJ as": rng.choices([use for use in uses if use[1] == "as ADJ as"], k=100),
+    "as ADV as": rng.choices([use for use in uses if use[1] == "as ADV as"], k=100),
 }
 report(
     "steering",

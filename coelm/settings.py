@@ -39,6 +39,9 @@ class InductionSettings(Section):
     top_k: int = setting(20, "slots that the nucleus is drawn from (paper: 20)", 1)
     top_p: float = setting(0.9, "their share that makes the nucleus (paper: 0.6)", 0.01, 1)
     nucleus_by_level: bool = setting(True, "a nucleus each for words and tags, so tags can't crowd words out")
+    certainty: float = setting(
+        0.6, "a slot that follows its prefix this often needs no network's consent (paper: never)"
+    )
     xpos: str = setting("VBG VBN MD PRP$ JJR JJS RBR RBS", "the XPOS tags that may be slots, or all (paper: all)")
     min_frequency: int | None = setting(None, "in the candidate part; unset, it follows its size (paper: 200)", 1)
     horizontal: float = setting(0.7, "drop a candidate if one longer holds this share of it; above 1, never")

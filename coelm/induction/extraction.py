@@ -39,6 +39,9 @@ def extract(
         if length > 2:
             asked, which = np.unique(parents, return_inverse=True)
             passed = _in_nucleus(estimator, prefixes[asked], which, slots, groups, settings)
+            if settings.estimator == "neural":  # a small network misses rare phrases, of which counts leave no doubt
+                uses = counts.tocsr() @ (levels == 0).astype(np.int64)
+                passed |= counts.data[frequent] >= settings.certainty * uses[parents]
             parents, slots = parents[passed], slots[passed]
         prefixes = np.column_stack([prefixes[parents], slots]).astype(np.int32)
         if length >= settings.min_slots:

@@ -22,8 +22,9 @@ def corpora(tmp_path_factory):
     return sorted(folder.iterdir())
 
 
-def test_planted_constructions_come_back_with_their_exact_ends(sentences):
-    found = coelm.induce(planted(sentences), estimator="counts").patterns
+@pytest.mark.parametrize("options", [{"estimator": "counts"}, {"estimator": "neural", "estimator_epochs": 1}])
+def test_planted_constructions_come_back_with_their_exact_ends(sentences, options):
+    found = coelm.induce(planted(sentences), **options).patterns
     assert len(set(PLANTED) & set(found)) >= 18, set(PLANTED) - set(found)
 
 

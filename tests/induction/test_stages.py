@@ -35,7 +35,12 @@ class Domain:
 
     def extract(self, **settings):
         return extract(
-            self.text, self.estimator, self.vocabulary.levels, self.allowed, 5, InductionSettings(**settings)
+            self.text,
+            self.estimator,
+            self.vocabulary.levels,
+            self.allowed,
+            5,
+            InductionSettings(estimator="counts", **settings),
         )
 
 

@@ -4,6 +4,7 @@ induction:
   estimator_size: small
   top_p: 0.6
   nucleus_by_level: false
+  certainty: 2
   xpos: all
   vertical: 0.3
   significance: 0
