@@ -11,24 +11,30 @@ from tests.support import ROOT, TINY, spawn
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 
 
-def wheel(folder):
-    source = shutil.copytree(
-        ROOT, folder / "source", ignore=shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__")
+def install(package, site):
+    spawn(*PIP, "install", "--no-deps", "--no-compile", "--target", site, package)
+    return {path.relative_to(site) for path in (site / "coelm").rglob("*") if path.is_file()}
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder, ignored = (
+        tmp_path_factory.mktemp("wheel"),
+        shutil.ignore_patterns(".*", "build", "*.egg-info", "__pycache__"),
     )
-    spawn(*PIP, "wheel", "--no-deps", "--wheel-dir", folder, source)
+    spawn(*PIP, "wheel", "--no-deps", "--wheel-dir", folder, shutil.copytree(ROOT, folder / "source", ignore=ignored))
     return next(folder.glob("*.whl"))
 
 
-def repository(folder):
+def test_an_install_from_git_has_the_wheels_files(wheel, tmp_path):
     if not (ROOT / ".git").exists():
         pytest.skip("this copy is not a git repository")
-    return f"git+{ROOT.as_uri()}"
+    assert install(f"git+{ROOT.as_uri()}", tmp_path / "git") == install(wheel, tmp_path / "wheel")
 
 
-@pytest.mark.parametrize("package", [wheel, repository])
-def test_an_installed_copy_runs_the_demo(package, tmp_path):
+def test_an_installed_wheel_runs_the_demo(wheel, tmp_path):
     site = tmp_path / "site"
-    spawn(*PIP, "install", "--no-deps", "--target", site, package(tmp_path))
+    install(wheel, site)
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site), "HF_HUB_OFFLINE": "1"}}
     assert str(site) in spawn(sys.executable, "-c", "import coelm; print(coelm.__file__)", **options).out
     quick = [

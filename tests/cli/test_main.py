@@ -53,9 +53,11 @@ def test_a_missing_extra_is_named(files, tmp_path, monkeypatch):
     "stop", [lambda p: p.stdout.close(), lambda p: p.send_signal(signal.SIGINT)], ids=["head", "Ctrl-C"]
 )
 def test_an_early_end_is_quiet(stop):
-    with subprocess.Popen(
-        [*COELM, "match", RESOURCES / "sample"], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as process:
+    def listen():  # a shell's background job ignores SIGINT
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*COELM, "match", RESOURCES / "sample"], preexec_fn=listen, **pipes) as process:
         process.stdout.readline()
         stop(process)
         assert process.wait(60) in (0, 130) and b"Traceback" not in process.stderr.read()

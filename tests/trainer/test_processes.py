@@ -10,7 +10,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from tests.support import ROOT, TINY, refusal, run, spawn, without_coelm
+from tests.support import COELM, ROOT, TINY, run, spawn, without_coelm
 
 OPTIONS = [*TINY, "--max-steps", "8", "--logging-steps", "1", "--save-steps", "4", "--t-s", "6"]
 
@@ -63,4 +63,7 @@ def resumed_from_step_4(folder, launcher, kind, annotated_folder):
 
 
 def test_fsdp_on_one_process_is_refused(annotated_folder, tmp_path):
-    assert "fsdp" in refusal("train", annotated_folder, "-o", tmp_path, *OPTIONS, "--fsdp").lower()
+    """In a process of its own, as transformers keeps the wish in the environment."""
+    assert (
+        "fsdp needs several" in spawn(*COELM, "train", annotated_folder, "-o", tmp_path, *OPTIONS, "--fsdp", code=2).err
+    )
