@@ -1,6 +1,8 @@
 """The `coelm` command."""
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -37,6 +39,9 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if argv is None:  # imports make many objects that stay, and collecting among them only takes time
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     args = parse(argv)
     _set_up_output()
     try:

@@ -1,12 +1,16 @@
 """Annotating shards: in this process, or as a datatrove pipeline on local processes, Slurm or Ray."""
 
+import multiprocessing
 import os
 import shlex
 import shutil
+import signal
 import sys
+import threading
 from collections.abc import Sequence
+from concurrent.futures import Executor as Pool
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +19,8 @@ from coelm.errors import SettingsError, needs_extra
 from coelm.progress import bar
 from coelm.storage import remove
 
+_WORK: list[AnnotatedCorpus] = []
+"""In a forked worker, its corpus."""
 _SHARDS_IN_A_TASK = 64
 """On a cluster: a few minutes' work, beside which a task's start costs little."""
 
@@ -41,10 +47,22 @@ class Executor:
     def annotate(self, corpus: AnnotatedCorpus, shards: Sequence[str]) -> None:
         """Slurm's jobs are only submitted. The others are finished when this returns."""
         if self.name is None:
-            with ThreadPool(self.workers) as pool:  # the tokenizer and our kernels release the interpreter's lock
-                list(bar("annotating", pool.imap_unordered(corpus.annotate, shards), total=len(shards), unit=" shards"))
+            self._here(corpus, shards)
         else:
             self._datatrove(corpus.folder.resolve(), shards)
+
+    def _here(self, corpus: AnnotatedCorpus, shards: Sequence[str]) -> None:
+        """Forked workers start at once. Threads gain little, as a tokenizer's offsets are Python objects."""
+        forks = 1 < self.workers < len(shards) and sys.platform == "linux"
+        pool: Pool = ThreadPoolExecutor(self.workers)
+        if forks:
+            corpus.annotator  # noqa: B018 (loaded once, before the fork)
+            pool = ProcessPoolExecutor(self.workers, multiprocessing.get_context("fork"), _start_worker, (corpus,))
+        try:
+            done = pool.map(_annotate if forks else corpus.annotate, shards)
+            list(bar("annotating", done, total=len(shards), unit=" shards"))
+        finally:
+            pool.shutdown(wait=not isinstance(sys.exception(), KeyboardInterrupt), cancel_futures=True)
 
     def _datatrove(self, folder: Path, shards: Sequence[str]) -> None:
         from datatrove import executor
@@ -65,6 +83,22 @@ class Executor:
         if self.name == "ray":
             _connect_to_ray()
         pipeline.run()
+
+
+def _start_worker(corpus: AnnotatedCorpus) -> None:
+    def end_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    _WORK.append(corpus)
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+
+
+def _annotate(shard: str) -> None:
+    _WORK[0].annotate(shard)
 
 
 def _connect_to_ray() -> None:

@@ -1,20 +1,31 @@
 """What the compiled kernels share: their decorator, and a table from 64-bit keys to numbers."""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable)
 
 
+class _QuickCache(FunctionCache):
+    """numba's own imports its whole compiler before it loads machine code, which doubles a short command's time."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
+
+
 def kernel(function: Function) -> Function:
     """Compile on first use, and keep the result on disk wherever that is possible."""
-    try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
-    except RuntimeError:  # neither the installation nor the home folder can be written
-        return numba.njit(nogil=True, error_model="numpy")(function)
+    compiled = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # neither the installation nor the home folder can be written
+        compiled._cache = _QuickCache(function)
+    return compiled
 
 
 def inline(function: Function) -> Function:

@@ -49,6 +49,12 @@ def test_a_stopped_run_annotates_only_what_is_missing(command, annotated_folder,
     assert rows(tmp_path / "a") == rows(annotated_folder)
 
 
+def test_forked_workers_give_the_same_rows(command, annotated_folder, tmp_path, monkeypatch):
+    monkeypatch.setattr("coelm.data.shards.SHARD_CHARACTERS", 20_000)
+    assert "of 2 shards" not in run(*command, "--workers", 2).err
+    assert rows(tmp_path / "a") == rows(annotated_folder)
+
+
 def test_local_processes_give_the_same_rows(command, annotated_folder, tmp_path):
     spawn(*COELM, *command, "--executor", "local", "--workers", 2)
     assert rows(tmp_path / "a") == rows(annotated_folder)
