@@ -21,7 +21,7 @@ from coelm.storage import remove
 
 _WORK: list[AnnotatedCorpus] = []
 """In a forked worker, its corpus."""
-_SHARDS_IN_A_TASK = 64
+_SHARDS_IN_A_TASK = 128
 """On a cluster: a few minutes' work, beside which a task's start costs little."""
 
 

@@ -18,7 +18,7 @@ from coelm.grammar.inventory import Inventory
 from coelm.storage import atomic, read_manifest
 
 SPLITS = ("train", "heldout")
-SHARD_CHARACTERS = 8_000_000
+SHARD_CHARACTERS = 4_000_000
 _LONGEST_DOCUMENT = 100_000
 """Characters, roughly. A tokenizer needs a hundred times a text's size, so longer ones are cut."""
 
