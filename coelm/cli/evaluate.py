@@ -33,10 +33,7 @@ def run(args: Namespace) -> None:
     tasks = plan_tasks(args.tasks, args.data_dir, domains, args.shots, args.limit, args.seed)
 
     from coelm.reports.evaluation import as_json, results_table
-    from coelm.workflows.evaluating import Subject
+    from coelm.workflows.evaluating import subjects
 
-    subjects, results = [Subject(source, args.trust_remote_code) for source in args.models], {}
-    while subjects:  # so that each model's memory is freed
-        results[subjects[0].source] = subjects[0].evaluate(tasks)
-        del subjects[0]
+    results = {subject.source: subject.evaluate(tasks) for subject in subjects(args.models, args.trust_remote_code)}
     print(json.dumps(as_json(results)) if args.json else results_table(results))

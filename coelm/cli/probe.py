@@ -26,14 +26,11 @@ def run(args: Namespace) -> None:
     from coelm.evaluation.clustering import draw_constructs
     from coelm.grammar.inventory import Inventory
     from coelm.reports.evaluation import as_json, probe_page, results_table
-    from coelm.workflows.evaluating import Subject, probe_figures
+    from coelm.workflows.evaluating import probe_figures, subjects
 
     inventory = Inventory.load(args.inventory)
     draws = draw_constructs(inventory, options.tagged(args, inventory), args.draws, args.seed)
-    subjects, found = [Subject(source, args.trust_remote_code) for source in args.models], {}
-    while subjects:  # so that each model's memory is freed
-        found[subjects[0].source] = subjects[0].probe(draws, args.seed)
-        del subjects[0]
+    found = {each.source: each.probe(draws, args.seed) for each in subjects(args.models, args.trust_remote_code)}
     results = {name: probe_figures(own) for name, own in found.items()}
     if args.output:
         with atomic(args.output) as draft:

@@ -5,6 +5,7 @@ import json
 import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,7 @@ class Task:
     def scored_rows(self) -> list[Mapping[str, Any]]:
         return [self.rows[number] for number in self.chosen(len(self.rows))] if self.rows else []
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
         drawn = self.chosen(len(self.rows)) if self.rows else self.limit
         return hashlib.blake2b(

@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -98,6 +98,13 @@ class Subject:
             draft.write_text(json.dumps(stored, indent=1), encoding="utf-8")
         if self.path.parent == self.folder:
             refresh_model_card(self.folder, list(results.values()))
+
+
+def subjects(sources: Sequence[str], trust_remote_code: bool) -> Iterator[Subject]:
+    """All are checked before the first is scored. None is kept afterwards, so that its memory is freed."""
+    waiting = [Subject(source, trust_remote_code) for source in sources]
+    while waiting:
+        yield waiting.pop(0)
 
 
 def probe_figures(found: Mapping[str, Mapping[str, Sequence[Clustered]]]) -> dict[str, dict[str, float]]:
