@@ -14,18 +14,18 @@ import yaml
 from coelm.corpus.files import read_lines, read_whole
 from coelm.errors import SettingsError, did_you_mean
 from coelm.settings import Recipe
-from coelm.storage import RESOURCES, check_version
+from coelm.storage import built_in_recipes, check_version
 
-BUILT_IN = {path.stem: path for path in sorted((RESOURCES / "recipes").glob("*.yaml"))}
 _LARGEST = 100_000
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
-def load_recipe(source: str | Path = "default", flags: Mapping[str, Any] | None = None) -> Recipe:
+def load_recipe(source: str | Path = "default", flags: Mapping[str, Any] | None = None, family: str = "") -> Recipe:
     """`source` is a built-in name or a YAML file. `flags` has a recipe's layout."""
+    layers = (("", _read("default", family)), (f"{source}: ", _read(str(source), family)), ("", flags or {}))
     kinds: dict[str, Any] = {spec.name: spec.type for spec in fields(Recipe)}
     values: dict[str, Any] = {name: {} for name in kinds} | {"seed": 0}
-    for place, layer in (("", _read("default")), (f"{source}: ", _read(str(source))), ("", flags or {})):
+    for place, layer in layers:
         for name, given in layer.items():
             if name not in kinds:
                 raise SettingsError(f"{place}a recipe has no section {name}.{_hint(str(name), kinds)}")
@@ -108,12 +108,13 @@ def _describe(kind: Any) -> str:
     return names.get(origin, "a mapping")
 
 
-def _read(source: str) -> dict[str, Any]:
-    path = BUILT_IN.get(source) or Path(source)
+def _read(source: str, family: str) -> dict[str, Any]:
+    built_in = built_in_recipes(family)
+    path = built_in.get(source) or Path(source)
     if not path.is_file():
         raise SettingsError(
-            f"There is no recipe {source}.{did_you_mean(source, BUILT_IN)} "
-            f"Name a YAML file, or one of {', '.join(BUILT_IN)}."
+            f"There is no recipe {source}.{did_you_mean(source, built_in)} "
+            f"Name a YAML file, or one of {', '.join(built_in)}."
         )
     text = read_whole(read_lines(path), path, _LARGEST).replace("\xa0", " ")  # as copied from a web page
     try:

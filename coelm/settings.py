@@ -121,6 +121,29 @@ class CurriculumSettings(Section):
 
 
 @dataclass(frozen=True)
+class BertSettings(Section):
+    corpus: Literal["cxg", "base", "random"] = setting("cxg", "construction documents, or one of their controls")
+    band: str | None = setting(None, "such as 2-10000; unset, the folder's first")
+    base: str | None = setting(None, "go on training this BERT, a folder or Hub id; the sizes then have no effect")
+    tokenizer: str = setting("wordpiece", "a cased WordPiece to train, or a folder or Hub id")
+    vocab_size: int = setting(4096, "of a WordPiece that is trained", 300)
+    hidden_size: int = setting(128, "(paper: 768)", 1)
+    intermediate_size: int = setting(512, "(paper: 3072)", 1)
+    num_hidden_layers: int = setting(2, "(paper: 12)", 1)
+    num_attention_heads: int = setting(2, "(paper: 12)", 1)
+    dropout: float = setting(0.0, "(paper: 0.1)", 0, 0.9)
+    max_length: int = setting(64, "tokens in a pair of segments (paper: 128)", 8, 512)
+    masked: float = setting(0.15, "share of the tokens that are predicted (paper: 0.15)", 0.01, 1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.hidden_size % self.num_attention_heads:
+            raise SettingsError(
+                f"hidden_size is {self.hidden_size}. It must be a multiple of the {self.num_attention_heads} heads."
+            )
+
+
+@dataclass(frozen=True)
 class Recipe:
     seed: int = 0
     induction: InductionSettings = field(default_factory=InductionSettings)
@@ -128,5 +151,6 @@ class Recipe:
     model: ModelSettings = field(default_factory=ModelSettings)
     data: DataSettings = field(default_factory=DataSettings)
     curriculum: CurriculumSettings = field(default_factory=CurriculumSettings)
+    bert: BertSettings = field(default_factory=BertSettings)
     training: dict[str, Any] = field(default_factory=dict)
     """Fields of `TrainingArguments`."""

@@ -12,7 +12,18 @@ from coelm.errors import StorageError
 
 RESOURCES = Path(__file__).parent / "resources"
 MANIFEST = "coelm.json"
-FORMAT_VERSIONS = dict.fromkeys(("inventory", "annotated", "model", "evaluation", "run", "tagger", "recipe", "work"), 1)
+FORMAT_VERSIONS = dict.fromkeys(
+    "inventory annotated model evaluation run tagger recipe work documents pairs".split(), 1
+)
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "coelm"
+
+
+def built_in_recipes(family: str = "") -> dict[str, Path]:
+    """CoELM's, or those of another family of models. Each family has its own `default`."""
+    return {path.stem: path for path in sorted((RESOURCES / "recipes" / family).glob("*.yaml"))}
 
 
 def check_version(kind: str, version: object, place: object) -> None:

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coelm.errors import CoelmError
-from coelm.recipes import BUILT_IN, load_recipe
+from coelm.recipes import load_recipe
+from coelm.storage import built_in_recipes
 from coelm.trainer.arguments import training_values
 from coelm.trainer.models import new_model
 
@@ -56,9 +57,10 @@ def test_any_value_is_taken_or_refused_by_name(setting, value):
         assert name in str(error)
 
 
-@pytest.mark.parametrize("name", BUILT_IN)
-def test_the_builtin_recipes_are_valid(name):
-    assert training_values(load_recipe(name))["learning_rate"] > 0
+@pytest.mark.parametrize("family", ["", "cxgbert"])
+def test_the_builtin_recipes_are_valid(family):
+    rates = [training_values(load_recipe(name, family=family))["learning_rate"] for name in built_in_recipes(family)]
+    assert len(rates) >= 5 and min(rates) > 0
 
 
 def test_the_paper_recipe_has_495_million_parameters_with_the_papers_vocabulary(tokenizer):

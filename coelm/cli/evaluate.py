@@ -9,9 +9,7 @@ from coelm.cli import options
 
 def configure(parser: ArgumentParser) -> None:
     options.add_models(parser)
-    parser.add_argument(
-        "--tasks", type=lambda text: text.split(","), default=[], metavar="A,B", help="(default: all that have data)"
-    )
+    parser.add_argument("--tasks", type=options.listed, default=[], metavar="A,B", help="(default: all that have data)")
     parser.add_argument(
         "--data-dir", type=Path, metavar="DIR", help="of files such as piqa.jsonl (default: the Hub's data)"
     )

@@ -7,15 +7,14 @@ import logging
 import os
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 
 from coelm import __version__
-from coelm.cli.options import check_overwrite
+from coelm.cli.options import add_commands, check_overwrite
 from coelm.errors import CoelmError, Stopped, did_you_mean
 
 COMMANDS = (
-    "demo run induce inventory tag match search compare browse annotate train generate evaluate probe export push "
-    "train-tagger"
+    "demo run induce inventory tag match search compare browse annotate train generate evaluate probe cxgbert export "
+    "push train-tagger"
 )
 
 
@@ -24,17 +23,12 @@ def parse(argv: Sequence[str] | None) -> argparse.Namespace:
         "coelm", description="Find a corpus's constructions, mark them in text, and train language models with them."
     )
     parser.add_argument("--version", action="version", version=f"coelm {__version__}")
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command", required=True)
-    for name in COMMANDS.split():
-        module = import_module(f"coelm.cli.{name.replace('-', '_')}")
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
-        command.set_defaults(run=module.run)
-        module.configure(command)
+    add_commands(parser, "coelm.cli", COMMANDS, dest="command")
     args, rest = parser.parse_known_args(argv)
     args.rest = rest
     if args.rest and "training" not in getattr(args, "sections", ()):
-        flags = commands.choices[args.command]._option_string_actions
-        parser.exit(2, f"error: coelm {args.command} doesn't take {args.rest[0]}.{did_you_mean(args.rest[0], flags)}\n")
+        hint = did_you_mean(rest[0], args.parser._option_string_actions)
+        parser.exit(2, f"error: {args.parser.prog} doesn't take {rest[0]}.{hint}\n")
     return args
 
 

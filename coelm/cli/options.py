@@ -4,20 +4,37 @@ import os
 import sys
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Iterable, Iterator
-from dataclasses import fields
+from dataclasses import fields, replace
+from importlib import import_module
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 from coelm.errors import SettingsError
-from coelm.settings import Recipe
+from coelm.settings import Recipe, Section
+from coelm.storage import built_in_recipes
 
 if TYPE_CHECKING:
     from coelm.corpus.documents import Document
     from coelm.grammar.inventory import Inventory
     from coelm.grammar.taggers import TaggedCorpus
 
+S = TypeVar("S", bound=Section)
 _SECTIONS: dict[str, Any] = {spec.name: spec.type for spec in fields(Recipe)}
+
+
+def add_commands(parser: ArgumentParser, package: str, names: str, dest: str) -> None:
+    """Each is a module with `configure`, and with `run` unless it has commands of its own."""
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest=dest, required=True)
+    for name in names.split():
+        module = import_module(f"{package}.{name.replace('-', '_')}")
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
+        command.set_defaults(run=getattr(module, "run", None), parser=command)
+        module.configure(command)
+
+
+def listed(text: str) -> list[str]:
+    return text.split(",")
 
 
 def positive(text: str) -> int:
@@ -93,34 +110,44 @@ def add_workers(parser: ArgumentParser) -> None:
     )
 
 
-def add_recipe(parser: ArgumentParser, *sections: str, default: str = "default") -> None:
+def add_recipe(parser: ArgumentParser, *sections: str, default: str = "default", family: str = "") -> None:
     """A flag for each setting of these sections."""
-    parser.set_defaults(sections=sections)
-    parser.add_argument(
-        "--recipe", default=default, help=f"default, demo, cpu, gpu, paper or a YAML file (default: {default})"
-    )
+    parser.set_defaults(sections=sections, family=family)
+    help = f"{', '.join(built_in_recipes(family))} or a YAML file (default: {default})"
+    parser.add_argument("--recipe", default=default, help=help)
     parser.add_argument("--seed", default=SUPPRESS, metavar="N", help="(default: 0)")
     for section in sections:
         if section == "training":
             parser.add_argument_group(
                 section, "Any field of transformers.TrainingArguments, as in --max-steps 500 or --learning-rate 1e-3."
             )
-            continue
-        group = parser.add_argument_group(section)
-        for spec in fields(_SECTIONS[section]):
-            choices = [choice for choice in get_args(spec.type) if isinstance(choice, str)]
-            form: dict[str, Any] = {
-                "metavar": "|".join(choices) or "X",
-                "action": "append" if spec.name == "tagger" else "store",
-            }
-            help = spec.metadata["help"] + ("" if spec.default is None else f" [{spec.default}]")
-            group.add_argument(
-                f"--{spec.name.replace('_', '-')}",
-                dest=f"{section}.{spec.name}",
-                default=SUPPRESS,
-                help=help,
-                **({"action": BooleanOptionalAction} if spec.type is bool else form),
-            )
+        else:
+            add_settings(parser, section, _SECTIONS[section]())
+
+
+def add_settings(parser: ArgumentParser, section: str, defaults: Section) -> None:
+    group = parser.add_argument_group(section)
+    for spec in fields(defaults):
+        choices, default = [c for c in get_args(spec.type) if isinstance(c, str)], getattr(defaults, spec.name)
+        form: dict[str, Any] = {
+            "metavar": "|".join(choices) or "X",
+            "action": "append" if spec.name == "tagger" else "store",
+        }
+        group.add_argument(
+            f"--{spec.name.replace('_', '-')}",
+            dest=f"{section}.{spec.name}",
+            default=SUPPRESS,
+            help=spec.metadata["help"] + ("" if default is None else f" [{default}]"),
+            **({"action": BooleanOptionalAction} if spec.type is bool else form),
+        )
+
+
+def settings(args: Namespace, section: str, defaults: S) -> S:
+    """Those of a section that no recipe holds."""
+    from coelm.recipes import check_section
+
+    given = {key.partition(".")[2]: value for key, value in vars(args).items() if key.startswith(f"{section}.")}
+    return replace(defaults, **check_section(defaults, given))
 
 
 def recipe(args: Namespace) -> Recipe:
@@ -134,7 +161,7 @@ def recipe(args: Namespace) -> Recipe:
     for name, value in _other_flags(args.rest).items():  # --block_size is ours, though argparse knows only --block-size
         ours = (s for s in args.sections if s != "training" and name in (spec.name for spec in fields(_SECTIONS[s])))
         flags.setdefault(next(ours, "training"), {})[name] = value
-    return load_recipe(args.recipe, flags)
+    return load_recipe(args.recipe, flags, args.family)
 
 
 def _other_flags(words: list[str]) -> dict[str, Any]:
@@ -185,7 +212,8 @@ def tagged(args: Namespace, inventory: "Inventory | None" = None, *sources: str)
 def check_overwrite(args: Namespace) -> None:
     """Replacing the output must not delete an input."""
     given = vars(args)
-    inputs = [*(given.get("corpora") or ()), *given.get("annotated", ()), given.get("model"), given.get("model.base")]
+    inputs = [*(given.get("corpora") or ()), *given.get("annotated", ())]
+    inputs += map(given.get, ("model", "model.base", "documents", "bert.base"))
     for source in filter(None, inputs if given.get("overwrite") and args.output else ()):
         if Path(source).exists() and Path(source).resolve().is_relative_to(args.output.resolve()):
             raise SettingsError(f"--overwrite would delete the input {source}. Name another output than {args.output}.")

@@ -49,7 +49,7 @@ class Corpus:
         name = (
             self.name if path == STDIN else path.name if path == self.path else path.relative_to(self.path).as_posix()
         )
-        if read_rows := _TABLES.get(_suffix(path)):
+        if read_rows := _TABLES.get(suffix(path)):
             return tables.documents_in(read_rows(path, self.text_column, faults), self.text_column, name, faults)
         return _text_documents(path, name, self.text_column, faults)
 
@@ -60,7 +60,7 @@ class Corpus:
         if self.path == STDIN or self.path.exists():
             return [self.path]
         folder = self.path.parent
-        if HUB_ID.fullmatch(self.source) and not folder.is_dir() and _suffix(self.path) not in _SUFFIXES - {""}:
+        if HUB_ID.fullmatch(self.source) and not folder.is_dir() and suffix(self.path) not in _SUFFIXES - {""}:
             return []
         hint = did_you_mean(self.path.name, (path.name for path in folder.glob("*")))
         raise CorpusError(f"{self.source} does not exist.{hint or ' Name a file, a folder or a Hub dataset.'}")
@@ -85,10 +85,10 @@ def open_domains(
 def _files_in(folder: Path) -> list[Path]:
     visible = (p for p in folder.rglob("*") if not any(part[0] == "." for part in p.relative_to(folder).parts))
     files = sorted(path for path in visible if path.is_file())
-    tabular = any(_suffix(path) in (*_TABLES, ".conllu") for path in files)
+    tabular = any(suffix(path) in (*_TABLES, ".conllu") for path in files)
     # Beside tables or a treebank, a README describes the corpus and is no part of it.
     about = re.compile("readme|licen[cs]e" if tabular else "readme$", re.IGNORECASE)
-    usable = {path for path in files if _suffix(path) in _SUFFIXES and not about.match(_stem(path))}
+    usable = {path for path in files if suffix(path) in _SUFFIXES and not about.match(_stem(path))}
     _report_skipped(folder, [path for path in files if path not in usable], "as not corpus files")
     links = {path for path in usable if not is_inside(path, folder)}
     _report_skipped(folder, sorted(links), "as links that lead outside it. Name them themselves")
@@ -108,7 +108,7 @@ def _text_documents(path: Path, name: str, text_column: str, faults: Faults) -> 
     lines = read_lines(path, faults)
     head = list(islice(lines, 50))
     first = next((line for line in head if line.strip() and not line.startswith("#")), "")
-    if _suffix(path) == ".conllu" or _CONLLU_WORD.fullmatch(first):
+    if suffix(path) == ".conllu" or _CONLLU_WORD.fullmatch(first):
         yield from read_conllu(chain(head, lines), name, faults)
         return
     if _JSON_OBJECT.match("".join(line[:200] for line in head[:5])):
@@ -127,7 +127,7 @@ def _text_documents(path: Path, name: str, text_column: str, faults: Faults) -> 
         yield Document(f"{name}#{part}" if part else name, "".join(held), name, str(path))
 
 
-def _suffix(path: Path) -> str:
+def suffix(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
 
 

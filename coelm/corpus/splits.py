@@ -70,6 +70,16 @@ class Part:
         return (document for number, document in self.split if number == self.number)
 
 
+@dataclass(frozen=True)
+class Chained:
+    """Several corpora as one, which can be read many times."""
+
+    corpora: Sequence[Iterable[Document]]
+
+    def __iter__(self) -> Iterator[Document]:
+        return (document for corpus in self.corpora for document in corpus)
+
+
 def pieces(document: Document, size: int) -> Iterator[Document]:
     """A long document in pieces of about that size, cut after a paragraph if possible. No text is lost."""
     text, start = document.text, 0

@@ -76,7 +76,7 @@ def _find_header(head: list[str], text_column: str, path: Path) -> tuple[int, st
     return 0, max(delimiters, key="".join(head[:1]).count)
 
 
-def parquet_rows(path: Path, text_column: str, faults: Faults) -> Rows:
+def parquet_rows(path: Path, text_column: str, faults: Faults, every_column: bool = False) -> Rows:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -84,7 +84,7 @@ def parquet_rows(path: Path, text_column: str, faults: Faults) -> Rows:
         with open_bytes(path) as stream:
             file = pq.ParquetFile(stream)
             names = file.schema_arrow.names
-            wanted = [_text_column(names, text_column, str(path)), _column(names, "id")]
+            wanted = names if every_column else [_text_column(names, text_column, str(path)), _column(names, "id")]
             tables = file.iter_batches(256, columns=[name for name in dict.fromkeys(wanted) if name])
             rows = (row for table in tables for row in table.to_pylist())
             yield from ((f"row {number}", row) for number, row in enumerate(rows, 1))

@@ -1,4 +1,4 @@
-"""A causal model and its tokenizer, ours or anyone's."""
+"""A model and its tokenizer, ours or anyone's."""
 
 import hashlib
 from collections.abc import Iterator
@@ -6,24 +6,33 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import transformers
 from safetensors import SafetensorError
-from transformers import AutoModelForCausalLM, AutoTokenizer, PreTrainedConfig
+from transformers import AutoTokenizer, PreTrainedConfig
 from transformers.models.auto.tokenization_auto import get_tokenizer_config
 from transformers.utils import cached_file
 
 from coelm.errors import StorageError, first_line
-from coelm.modeling_coelm import CoelmForCausalLM
+from coelm.modeling_coelm import CoelmForCausalLM, CoelmForSequenceClassification, CoelmModel
 from coelm.storage import MANIFEST, read_manifest
 from coelm.tokenization_cxg import CxgTokenizer
 
+_OURS: dict[str, Any] = {
+    "AutoModel": CoelmModel,
+    "AutoModelForCausalLM": CoelmForCausalLM,
+    "AutoModelForSequenceClassification": CoelmForSequenceClassification,
+}
 
-def load_model(source: str, trust_remote_code: bool = False, **options: Any) -> Any:
+
+def load_model(source: str, trust_remote_code: bool = False, head: str = "AutoModelForCausalLM", **options: Any) -> Any:
     """Our own checkpoints load through the installed classes, so none of their code is run."""
     source = model_folder(source)
     with _explained("model", source):
-        if PreTrainedConfig.get_config_dict(source)[0].get("model_type") == "coelm":
-            return CoelmForCausalLM.from_pretrained(source, **options)
-        return AutoModelForCausalLM.from_pretrained(source, trust_remote_code=trust_remote_code, **options)
+        if PreTrainedConfig.get_config_dict(source)[0].get("model_type") != "coelm":
+            return getattr(transformers, head).from_pretrained(source, trust_remote_code=trust_remote_code, **options)
+        if head in _OURS:
+            return _OURS[head].from_pretrained(source, **options)
+    raise StorageError(f"{source} has no {head}. Name the plain Llama that coelm export makes of it.")
 
 
 def load_tokenizer(source: str, trust_remote_code: bool = False) -> Any:

@@ -9,7 +9,7 @@ from coelm.errors import StorageError, first_line
 from coelm.hub_cards.cards import PLACEHOLDER
 from coelm.storage import MANIFEST, read_manifest
 
-_REPO_TYPES = {"model": "model", "inventory": "dataset", "annotated": "dataset"}
+_REPO_TYPES = {"model": "model", "inventory": "dataset", "annotated": "dataset", "documents": "dataset"}
 _LEFT_OUT = ("checkpoints", "logs")
 
 

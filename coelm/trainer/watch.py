@@ -78,12 +78,11 @@ class Progress(TrainerCallback):
 
     def on_log(self, args: Any, state: Any, control: Any, logs: Any = None, **kwargs: Any) -> None:
         if "loss" in logs:
-            self._bar.set_postfix({name: f"{logs[name]:.2f}" for name in ("loss", "p_s", "p_a")}, refresh=False)
-        if "eval_bits_per_byte" in logs and state.is_world_process_zero:
-            log.info(
-                f"Step {state.global_step:,} of {state.max_steps:,}: "
-                f"{logs['eval_bits_per_byte']:.3f} bits per byte on a held-out sample"
-            )
+            shown = {name: f"{logs[name]:.2f}" for name in ("loss", "p_s", "p_a") if name in logs}
+            self._bar.set_postfix(shown, refresh=False)
+        scores = [f"{logs[name]:.3f} {name[5:].replace('_', ' ')}" for name in logs if name.startswith("eval_")]
+        if scores and state.is_world_process_zero:
+            log.info(f"Step {state.global_step:,} of {state.max_steps:,}: {', '.join(scores)} on a held-out sample")
 
     def on_train_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         self._bar.close()

@@ -20,7 +20,7 @@ from coelm.evaluation.tasks import HARNESS, Task
 from coelm.hub_cards.cards import refresh_model_card
 from coelm.modeling_coelm import CoelmForCausalLM
 from coelm.progress import log
-from coelm.storage import FORMAT_VERSIONS, atomic, check_version
+from coelm.storage import FORMAT_VERSIONS, atomic, cache_folder, check_version
 
 
 class Subject:
@@ -32,9 +32,8 @@ class Subject:
         self.tokenizer = load_tokenizer(source, trust_remote_code)
         if self.tokenizer.eos_token_id is None and self.tokenizer.bos_token_id is None:
             raise StorageError(f"{source} has no token that begins or ends a text. Name a causal language model.")
-        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "coelm"
         beside = self.folder.is_dir() and os.access(self.folder, os.W_OK)
-        self.path = self.folder / "evaluation.json" if beside else cache / f"{quote(source, safe='')}.json"
+        self.path = self.folder / "evaluation.json" if beside else cache_folder() / f"{quote(source, safe='')}.json"
 
     @cached_property
     def model(self) -> Any:
@@ -43,13 +42,13 @@ class Subject:
         return model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
 
     def evaluate(self, tasks: Sequence[Task]) -> dict[str, dict[str, Any]]:
-        results = {}
+        results, stored = {}, self._stored()
         for task in tasks:
-            if task.fingerprint not in self._stored():
+            if task.fingerprint not in stored:
                 log.info(f"{self.source}: {task.name}")
                 result = {"task": task.name, **self._run(task)}
-                self._store(self._stored() | {task.fingerprint: result})
-            results[task.name] = {k: v for k, v in self._stored()[task.fingerprint].items() if k != "task"}
+                self._store(stored := self._stored() | {task.fingerprint: result})  # another process may add some
+            results[task.name] = {k: v for k, v in stored[task.fingerprint].items() if k != "task"}
         return results
 
     def probe(self, draws: Mapping[str, Sequence[Draw]], seed: int) -> dict[str, dict[str, list[Clustered]]]:

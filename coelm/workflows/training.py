@@ -9,20 +9,18 @@ from typing import Any
 import numpy as np
 import torch
 from datasets import Dataset
-from transformers import set_seed
 
 from coelm.data.dataset import ReassembledDataset
 from coelm.data.shards import AnnotatedCorpus
-from coelm.errors import Stopped, StorageError
+from coelm.errors import StorageError
 from coelm.evaluation.bits_per_byte import PlainText, unigram_bits_per_byte
 from coelm.hub_cards.cards import render_card
-from coelm.hub_cards.publishing import check_access, publish
 from coelm.progress import log
 from coelm.settings import Recipe
-from coelm.storage import claim, read_manifest, remove, write_manifest
-from coelm.trainer import checkpoints, models
-from coelm.trainer.arguments import choose_attention, decisive_values, training_arguments
+from coelm.trainer import models
+from coelm.trainer.arguments import choose_attention, decisive_values
 from coelm.trainer.callback import CurriculumCallback, global_batch
+from coelm.trainer.model_run import ModelRun
 from coelm.trainer.plan import describe_plan
 from coelm.trainer.trainer import CoelmTrainer
 
@@ -30,15 +28,10 @@ _SAMPLE_TOKENS, _SCORED_TOKENS = 20_000, 2_000_000
 """Of each corpus's held-out text: scored during the run, and at its end."""
 
 
-class Training:
-    """Everything is loaded and checked here, before anything is written."""
-
+class Training(ModelRun):
     def __init__(self, sources: Sequence[Path], folder: Path, recipe: Recipe, trust_remote_code: bool = False) -> None:
-        self.folder, self.recipe, self.trust_remote_code = folder, recipe, trust_remote_code
-        self.args = training_arguments(recipe, folder / "checkpoints")
+        super().__init__(folder, recipe, trust_remote_code)
         self.attention = choose_attention(recipe.model.attention, self.args)
-        # Trainer would push its folder of checkpoints, under a card of its own. We push the finished model.
-        self.push, self.args.push_to_hub = self.args.push_to_hub, False
         self.corpora = [AnnotatedCorpus(source) for source in sources]
         self.train, self.heldout = (self._load(split) for split in ("train", "heldout"))
         self.tokenizer = self.corpora[0].tokenizer
@@ -52,52 +45,15 @@ class Training:
 
     def plan(self) -> dict[str, Any]:
         with torch.device("cpu" if self.recipe.model.base else "meta"):
-            return self._plan(self._model())
+            return self._plan(self.new_model())
 
-    def run(self, overwrite: bool = False) -> dict[str, Any]:
-        """Train, or go on training, and return the model's manifest."""
-        args, pushes = self.args, self.push and self.args.process_index == 0
-        if pushes:
-            check_access(args.hub_token)
-        manifest = self._train(overwrite)
-        if pushes:
-            log.info(publish(self.folder, args.hub_model_id or self.folder.name, args.hub_private_repo, args.hub_token))
-        return manifest
+    def trainer(self, model: Any) -> CoelmTrainer:
+        if self.args.process_index == 0:
+            log.info("Training {parameters:,} parameters on {tokens:,} tokens: {hardware}".format(**self._plan(model)))
+        return CoelmTrainer(model, self.args, self.curriculum, _plain_text(list(self.heldout.values()), _SAMPLE_TOKENS))
 
-    def _train(self, overwrite: bool) -> dict[str, Any]:
-        set_seed(self.args.seed)
-        model, first = self._model(), self.args.process_index == 0
-        with self.args.main_process_first(local=False):
-            manifest = (
-                claim(self.folder, "model", self._job(), overwrite) if first else read_manifest(self.folder, "model")
-            )
-            if first:
-                checkpoints.prune(Path(self.args.output_dir))
-        if manifest.get("finished"):
-            log.info(f"{self.folder} is already trained")
-            return manifest
-
-        plan, resumed = self._plan(model), checkpoints.latest(Path(self.args.output_dir))
-        trainer = CoelmTrainer(
-            model, self.args, self.curriculum, _plain_text(list(self.heldout.values()), _SAMPLE_TOKENS)
-        )
-        if first:
-            log.info(
-                f"Training {plan['parameters']:,} parameters on {plan['tokens']:,} tokens: {plan['hardware']}"
-                + (f", from {resumed.name}" if resumed else "")
-            )
-        with trainer.guard:
-            trainer.train(resume_from_checkpoint=resumed and str(resumed))
-        if trainer.guard.signal:
-            raise Stopped(trainer.guard.signal, f"Saved step {trainer.state.global_step}. The same command resumes.")
-
-        manifest |= {"plan": plan, "scores": self._scores(trainer), "log": trainer.state.log_history, "finished": True}
-        draft = self.folder / ".draft"
-        trainer.save_model(str(draft))
-        if first:
-            self._finish(draft, manifest)
-        trainer.accelerator.wait_for_everyone()
-        return manifest
+    def results(self, trainer: CoelmTrainer) -> dict[str, Any]:
+        return {"plan": self._plan(trainer.model), "scores": self._scores(trainer)}
 
     def _load(self, split: str) -> dict[str, Dataset]:
         datasets, first = {}, self.corpora[0]
@@ -111,7 +67,7 @@ class Training:
                 )
         return datasets
 
-    def _model(self) -> Any:
+    def new_model(self) -> Any:
         if self.recipe.model.base:
             return models.base_model(
                 self.recipe, self.tokenizer, self.corpora[0].inventory, self.attention, self.trust_remote_code
@@ -123,7 +79,7 @@ class Training:
             model, self.args, self.attention, self.dataset, self.curriculum.schedule(self.args), list(self.train)
         )
 
-    def _job(self) -> dict[str, Any]:
+    def job(self) -> dict[str, Any]:
         jobs = [corpus.manifest["job"] for corpus in self.corpora]
         return {
             "inventory": jobs[0]["inventory"],
@@ -149,16 +105,10 @@ class Training:
             for name, text in texts.items()
         }
 
-    def _finish(self, draft: Path, manifest: dict[str, Any]) -> None:
-        """The checkpoints are in the folder too, so files move in one by one. Nothing loads before config.json."""
+    def add_files(self, draft: Path, manifest: dict[str, Any]) -> None:
         card = render_card("model", manifest=manifest, name=self.folder.resolve().name, results=[])
         (draft / "README.md").write_text(card, encoding="utf-8")
-        self.corpora[0].inventory.save(self.folder / "inventory", overwrite=True)
-        for path in sorted(draft.iterdir(), key=lambda path: path.name == "config.json"):
-            remove(self.folder / path.name)
-            path.rename(self.folder / path.name)
-        draft.rmdir()
-        write_manifest(self.folder, "model", **manifest)
+        self.corpora[0].inventory.save(draft / "inventory", overwrite=True)
 
 
 def _plain_text(datasets: Sequence[Dataset], most_tokens: int) -> PlainText:

@@ -1,0 +1,1 @@
+"""The experiments of CxGBERT (Tayyar Madabushi et al., COLING 2020)."""

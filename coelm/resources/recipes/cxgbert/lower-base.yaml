@@ -1,0 +1,5 @@
+# Lower BERT Base Clone (Table 2).
+format_version: 1
+bert:
+  band: 2-10000
+  corpus: base

@@ -1,0 +1,5 @@
+# Lower CxGBERT (Table 2).
+format_version: 1
+bert:
+  band: 2-10000
+  corpus: cxg

@@ -1,0 +1,5 @@
+# Upper BERT Base Clone (Table 2).
+format_version: 1
+bert:
+  band: 10000+
+  corpus: base

@@ -1,0 +1,5 @@
+# Upper BERT Random (Table 2).
+format_version: 1
+bert:
+  band: 10000+
+  corpus: random
