@@ -13,6 +13,7 @@ class CoelmConfig(LlamaConfig):
     """Llama's configuration with the defaults of the CoELM paper (Table 7).
 
     `vocab_size` counts the constructions, which are the last `num_constructions` ids.
+    `pair_memory` is a number of embeddings for hashed pairs of tokens. The paper has none.
     Weights are initialised from the model's size, so `initializer_range` has no effect.
     """
 
@@ -20,6 +21,7 @@ class CoelmConfig(LlamaConfig):
     _auto_class = "AutoConfig"
 
     num_constructions: int = 0
+    pair_memory: int = 0
     vocab_size: int = 50257
     hidden_size: int = 1024
     intermediate_size: int = 4096

@@ -9,7 +9,7 @@ from typing import Any
 
 import torch
 from torch import nn
-from transformers import LlamaForCausalLM, LlamaModel, LlamaPreTrainedModel
+from transformers import DynamicCache, DynamicLayer, LlamaForCausalLM, LlamaModel, LlamaPreTrainedModel
 from transformers import initialization as init
 from transformers.modeling_layers import GenericForSequenceClassification
 from transformers.modeling_outputs import CausalLMOutputWithPast
@@ -18,6 +18,33 @@ from transformers.utils import can_return_tuple
 from .configuration_coelm import CoelmConfig
 
 IGNORED = -100
+
+
+class PairMemory(nn.Module):
+    """An embedding for each token together with the one before it, found by a hash.
+
+    It starts at zero and draws no random number, so a model with it starts as the model without it.
+    """
+
+    def __init__(self, config: CoelmConfig) -> None:
+        super().__init__()
+        self.table = nn.Parameter(torch.zeros(config.pair_memory, config.hidden_size))
+        self.depth = config.num_hidden_layers
+
+    def forward(self, ids: torch.Tensor, previous: torch.Tensor) -> torch.Tensor:
+        hashes = (previous.long() + 1) * 2_654_435_761 ^ ids.long() * 805_459_861
+        return nn.functional.embedding(hashes % 2_147_483_647 % len(self.table), self.table)
+
+    def previous(self, ids: torch.Tensor, mask: Any, positions: torch.Tensor | None, cache: Any) -> torch.Tensor:
+        """The token before each, or -1 where a text begins. A cache keeps the ids as one more layer."""
+        read = ids if mask is None or mask.ndim != 2 else ids.masked_fill(mask[:, -ids.shape[1] :] == 0, -1)
+        if cache is not None:
+            if not isinstance(cache, DynamicCache):
+                raise ValueError("A model with a pair_memory needs the default cache. Leave cache_implementation out.")
+            cache.layers += [DynamicLayer() for _ in range(self.depth + 1 - len(cache.layers))]
+            read = cache.update(read[:, None, :, None], read[:, None, :, None], self.depth)[0][:, 0, :, 0]
+        before = nn.functional.pad(read, (1, 0), value=-1)[:, -ids.shape[1] - 1 : -1]
+        return before if positions is None else before.masked_fill(positions == 0, -1)
 
 
 class CoelmPreTrainedModel(LlamaPreTrainedModel):
@@ -29,6 +56,8 @@ class CoelmPreTrainedModel(LlamaPreTrainedModel):
         """As GPT-NeoX (Table 7): small weights, and smaller still where a layer adds to the residual stream."""
         super()._init_weights(module)
         width, depth = self.config.hidden_size, self.config.num_hidden_layers
+        if isinstance(module, PairMemory):
+            init.zeros_(module.table)
         if isinstance(module, nn.Linear | nn.Embedding):
             residual = any(m is module for name, m in self.named_modules() if name.endswith(("o_proj", "down_proj")))
             init.normal_(module.weight, std=2 / (depth * math.sqrt(width)) if residual else math.sqrt(2 / (5 * width)))
@@ -39,6 +68,10 @@ class CoelmModel(CoelmPreTrainedModel, LlamaModel):
 
     _auto_class = "AutoModel"
     _keys_to_ignore_on_load_unexpected = ["lm_head.weight"]  # noqa: RUF012
+
+    def __init__(self, config: CoelmConfig) -> None:
+        super().__init__(config)
+        self.memory = PairMemory(config) if config.pair_memory else None
 
     def forward(
         self,
@@ -56,6 +89,14 @@ class CoelmModel(CoelmPreTrainedModel, LlamaModel):
             use_cache = False
             if attention_mask is not None and attention_mask.ndim == 2 and attention_mask.all():
                 attention_mask = None
+        if self.memory is not None:
+            if input_ids is None:
+                raise ValueError("A model with a pair_memory reads token ids. Pass input_ids, not inputs_embeds.")
+            if cache is None and (self.config.use_cache if use_cache is None else use_cache):
+                cache = DynamicCache(config=self.config)
+            if (previous := kwargs.pop("previous_ids", None)) is None:
+                previous = self.memory.previous(input_ids, attention_mask, position_ids, cache)
+            input_ids, inputs_embeds = None, self.embed_tokens(input_ids) + self.memory(input_ids, previous)
         return super().forward(
             input_ids=input_ids,
             attention_mask=attention_mask,
@@ -107,12 +148,15 @@ class _ChunkedLoss(torch.autograd.Function):
 class CoelmHead(nn.Linear):
     """Logits, or with `targets` the loss. Both go through `forward`, where FSDP gathers the weight."""
 
+    predicted: int | None = None
+    """If set, the loss knows only the ids below it. A run without markers is then spared their logits."""
+
     def forward(self, input: torch.Tensor, targets: torch.Tensor | None = None) -> Any:
         return super().forward(input) if targets is None else self._loss(input, targets)
 
     @torch.compiler.disable  # compiling would unroll the loop
     def _loss(self, hidden: torch.Tensor, targets: torch.Tensor) -> Any:
-        return _ChunkedLoss.apply(hidden.flatten(0, -2), self.weight, targets.flatten())
+        return _ChunkedLoss.apply(hidden.flatten(0, -2), self.weight[: self.predicted], targets.flatten())
 
 
 @dataclass

@@ -36,7 +36,7 @@ def load_recipe(source: str | Path = "default", flags: Mapping[str, Any] | None 
             elif is_dataclass(kinds[name]):
                 values[name] |= check_section(kinds[name], given or {}, place)
             else:
-                values[name] |= given or {}  # TrainingArguments checks these, which needs torch
+                values[name] |= given or {}  # checked where they are used, which needs torch
     if not 0 <= values["seed"] < 2**32:
         raise SettingsError(f"seed is {values['seed']}. It must be between 0 and {2**32 - 1}.")
     return Recipe(

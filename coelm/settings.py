@@ -84,6 +84,7 @@ class ModelSettings(Section):
     num_key_value_heads: int = setting(4, "query groups (paper: 4)", 1)
     tie_word_embeddings: bool = setting(True, "one matrix for input and output (paper: no)")
     rope_factor: float = setting(1.0, "the rotary condense ratio (paper: 4)", 1)
+    pair_memory: int = setting(0, "embeddings for hashed pairs of tokens, added to the input (paper: 0)")
     attention: Literal["auto", "sdpa", "flash_attention_2", "eager"] = setting(
         "auto", "auto is flash-attn where it can run, and otherwise SDPA"
     )
@@ -113,6 +114,7 @@ class CurriculumSettings(Section):
     p_s_end: float = setting(0.0, "and from t_s on (paper: 0)", 0, 1)
     p_a_start: float = setting(1.0, "the preference for schematic constructions at t_w (paper: 1)", 0, 1)
     p_a_end: float = setting(0.0, "and from t_s on (paper: 0)", 0, 1)
+    shuffle_markers: bool = setting(False, "as a control, a row's markers swap places (paper: no)")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -134,6 +136,7 @@ class BertSettings(Section):
     dropout: float = setting(0.0, "(paper: 0.1)", 0, 0.9)
     max_length: int = setting(64, "tokens in a pair of segments (paper: 128)", 8, 512)
     masked: float = setting(0.15, "share of the tokens that are predicted (paper: 0.15)", 0.01, 1)
+    scored_rows: int = setting(4000, "of the training text and of the held-out text, at the end", 1)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -141,6 +144,20 @@ class BertSettings(Section):
             raise SettingsError(
                 f"hidden_size is {self.hidden_size}. It must be a multiple of the {self.num_attention_heads} heads."
             )
+
+
+@dataclass(frozen=True)
+class AblationSettings(Section):
+    seeds: int = setting(3, "runs of each arm; an interval needs two", 1, 100)
+    learning_rates: list[float] | None = setting(None, "to try on the baseline first; unset, the recipe's is kept")
+    shares: list[float] | None = setting(None, "of the budget, for the shorter runs; unset, 0.75, 0.5 and 0.25")
+    scored_tokens: int = setting(100_000, "in each of the two held-out sets", 1)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("learning_rates", "shares"):
+            if not all(0 < value < 1 for value in getattr(self, name) or ()):
+                raise SettingsError(f"{name} is {getattr(self, name)}. Each must lie between 0 and 1.")
 
 
 @dataclass(frozen=True)
@@ -154,3 +171,7 @@ class Recipe:
     bert: BertSettings = field(default_factory=BertSettings)
     training: dict[str, Any] = field(default_factory=dict)
     """Fields of `TrainingArguments`."""
+    ablation: AblationSettings = field(default_factory=AblationSettings)
+    arms: dict[str, Any] = field(default_factory=dict)
+    attempts: dict[str, Any] = field(default_factory=dict)
+    """For `coelm ablate`, names and what each overrides. Of the attempts, only the best gets every seed."""

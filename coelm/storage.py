@@ -13,7 +13,7 @@ from coelm.errors import StorageError
 RESOURCES = Path(__file__).parent / "resources"
 MANIFEST = "coelm.json"
 FORMAT_VERSIONS = dict.fromkeys(
-    "inventory annotated model evaluation run tagger recipe work documents pairs".split(), 1
+    "inventory annotated model evaluation run tagger recipe work documents pairs ablation".split(), 1
 )
 
 

@@ -21,6 +21,11 @@ TINY = [
     *("--hidden-size", "32", "--intermediate-size", "64", "--num-hidden-layers", "2", "--block-size", "64"),
     *("--per-device-train-batch-size", "4", "--eval-steps", "1000", "--save-steps", "1000", "--bf16", "false"),
 ]
+TINY_BERT = [
+    *("--hidden-size", "32", "--intermediate-size", "64", "--num-hidden-layers", "1", "--vocab-size", "400"),
+    *("--max-length", "32", "--max-steps", "40", "--eval-steps", "20", "--save-steps", "20", "--bf16", "false"),
+    *("--per-device-train-batch-size", "8", "--learning-rate", "5e-3", "--scored-rows", "200"),
+]
 
 
 class Result(NamedTuple):

@@ -1,6 +1,7 @@
 """Files as version 1 of each format has them. They are never made again: every later release must open them."""
 
 import json
+import shutil
 
 import pytest
 import torch
@@ -39,6 +40,11 @@ def test_a_model_opens_with_its_logits_and_results():
         logits, torch.tensor(json.loads((STORED / "logits.json").read_text())), atol=1e-4, rtol=0
     )
     assert not run("evaluate", STORED / "model", "--on", STORED / "corpus.jsonl").err  # it is not run again
+
+
+def test_the_command_that_trained_a_model_still_finds_it_trained(tmp_path):
+    folder = shutil.copytree(STORED / "model", tmp_path / "model")
+    assert "already trained" in run("train", STORED / "annotated", "--recipe", STORED / "recipe.yaml", "-o", folder).err
 
 
 def test_a_recipe_opens():

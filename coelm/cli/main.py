@@ -13,8 +13,8 @@ from coelm.cli.options import add_commands, check_overwrite
 from coelm.errors import CoelmError, Stopped, did_you_mean
 
 COMMANDS = (
-    "demo run induce inventory tag match search compare browse annotate train generate evaluate probe cxgbert export "
-    "push train-tagger"
+    "demo run induce inventory tag match search compare browse annotate train generate evaluate probe ablate cxgbert "
+    "export push train-tagger"
 )
 
 

@@ -66,6 +66,10 @@ def add_inventory(parser: ArgumentParser) -> None:
     )
 
 
+def add_annotated(parser: ArgumentParser) -> None:
+    parser.add_argument("annotated", nargs="+", type=Path, metavar="ANNOTATED", help="a folder from coelm annotate")
+
+
 def add_output(parser: ArgumentParser, default: str | None = None) -> None:
     help = "where to write" + (f" (default: {default})" if default else "")
     parser.add_argument("-o", "--output", type=Path, default=default, required=not default, metavar="DIR", help=help)

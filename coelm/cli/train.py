@@ -2,14 +2,13 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from coelm.cli import options
 from coelm.storage import read_manifest
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("annotated", nargs="+", type=Path, metavar="ANNOTATED", help="a folder from coelm annotate")
+    options.add_annotated(parser)
     options.add_output(parser)
     parser.add_argument("--dry-run", action="store_true", help="print parameters, tokens, memory and the curriculum")
     options.add_json(parser)

@@ -7,7 +7,6 @@ from typing import Any
 
 import torch
 from torch.nn.utils.rnn import pad_sequence
-from transformers import get_linear_schedule_with_warmup
 
 from coelm.cxgbert.settings import FittingSettings
 from coelm.errors import TrainingError
@@ -27,10 +26,10 @@ def on_device(model: Any) -> Any:
 def fit(
     model: Any, examples: Sequence[Example], settings: FittingSettings, judge: Callable[[], float] | None = None
 ) -> None:
-    """AdamW at a rate that falls in a line. With a `judge`, the epoch that it scores highest is kept."""
+    """Adam at a rate that falls in a line. With a `judge`, the epoch that it scores highest is kept."""
     steps = settings.epochs * math.ceil(len(examples) / settings.batch_size)
-    optimizer = torch.optim.AdamW(model.parameters(), settings.learning_rate, weight_decay=0, fused=True)
-    schedule = get_linear_schedule_with_warmup(optimizer, int(settings.warmup * steps), steps)
+    optimizer = torch.optim.Adam(model.parameters(), settings.learning_rate, fused=True)
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: rate_factor(step, steps, settings))
     best, kept = -math.inf, None
     with bar("training", total=steps, unit=" steps") as progress:
         for _ in range(settings.epochs):
@@ -49,6 +48,13 @@ def fit(
                 best, kept = score, deepcopy(model.state_dict())
     if kept:
         model.load_state_dict(kept)
+
+
+def rate_factor(step: int, steps: int, settings: FittingSettings) -> float:
+    """torch's Adam always corrects its moments' bias, so the rate takes that out again."""
+    warm = int(settings.warmup * steps)
+    line = (step + 1) / warm if step < warm else 1 - step / steps
+    return line if settings.bias_correction else line * (1 - 0.9 ** (step + 1)) / math.sqrt(1 - 0.999 ** (step + 1))
 
 
 @torch.no_grad()

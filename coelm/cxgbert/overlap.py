@@ -10,13 +10,13 @@ from coelm.errors import CorpusError, needs_extra
 
 
 def tf_idf(texts: Sequence[str]) -> csr_array:
-    """A row of length 1 for each text."""
+    """A row of length 1 for each text. A word counts once, which makes the baseline stronger."""
     with needs_extra("cxgbert", "The word-overlap baseline"):
         from sklearn.feature_extraction.text import TfidfVectorizer
     try:
-        return csr_array(TfidfVectorizer(dtype=np.float32).fit_transform(texts))
+        return csr_array(TfidfVectorizer(token_pattern=r"\w+", binary=True, dtype=np.float32).fit_transform(texts))
     except ValueError:
-        raise CorpusError("No sentence has a word of two letters. Name pairs of real sentences.") from None
+        raise CorpusError("No sentence has a word. Name pairs of real sentences.") from None
 
 
 def overlap_baseline(splits: Splits) -> float:

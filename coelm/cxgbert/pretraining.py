@@ -21,8 +21,8 @@ from coelm.trainer.arguments import decisive_values
 from coelm.trainer.callback import global_batch
 from coelm.trainer.model_run import ModelRun
 
-_SAMPLE_ROWS, _SCORED_ROWS = 256, 4000
-"""Scored during the run, and at its end."""
+_SAMPLE_ROWS = 256
+"""Scored during the run."""
 
 
 class Pretraining(ModelRun):
@@ -70,7 +70,7 @@ class Pretraining(ModelRun):
         return CloneTrainer(model, self.args, train, sample, self.tokenizer)
 
     def results(self, trainer: CloneTrainer) -> dict[str, Any]:
-        splits = {split: self._instances(split, _SCORED_ROWS) for split in ("train", "heldout")}
+        splits = {split: self._instances(split, self.settings.scored_rows) for split in ("train", "heldout")}
         return {"objectives": {split: trainer.score(rows) for split, rows in splits.items() if rows}}
 
     def add_files(self, draft: Path, manifest: dict[str, Any]) -> None:

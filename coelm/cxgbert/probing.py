@@ -18,7 +18,7 @@ from coelm.cxgbert.runs import digest, over_seeds, remembered, sample, summarise
 from coelm.cxgbert.settings import FittingSettings, RunSettings
 from coelm.cxgbert.vectors import read_vectors
 
-_HEAD = FittingSettings(learning_rate=5e-4, epochs=10, warmup=0.1)
+_HEAD = FittingSettings(learning_rate=5e-4, epochs=10, bias_correction=True)
 _WORD = re.compile(r"\w+|[^\w\s]")
 
 

@@ -30,7 +30,8 @@ class FittingSettings(Section):
     learning_rate: float = setting(2e-5, "at its peak")
     batch_size: int = setting(32, "rows in a step", 1)
     epochs: int = setting(3, "passes over the training rows", 1)
-    warmup: float = setting(0.0, "share of the steps in which the rate rises", 0, 1)
+    warmup: float = setting(0.1, "share of the steps in which the rate rises", 0, 1)
+    bias_correction: bool = setting(False, "Adam's; without it, as in BERT, early steps are 3 to 6 times as long")
     max_length: int = setting(128, "tokens in a row, if the model reads so many", 16)
 
 

@@ -71,7 +71,10 @@ class ReassembledDataset:
         tokens, spans, openings = ring.window(window_start(count, len(ring), size, (seed, corpus)), size)
         p_s, p_a = self.schedule.curriculum.at(index // self.schedule.global_batch)
         if p_s:
-            places, ids = self.markers.draw(spans, p_s, p_a, np.random.default_rng([seed, index]), room=size)
+            rng = np.random.default_rng([seed, index])
+            places, ids = self.markers.draw(spans, p_s, p_a, rng, room=size)
+            if self.schedule.curriculum.settings.shuffle_markers:
+                rng.shuffle(ids)
             tokens = np.insert(tokens, places, ids)[:size]
             openings = openings + places.searchsorted(openings)
         begins = np.zeros(size, np.int64)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import torch
@@ -37,26 +38,30 @@ class _Row:
     """Requests packed as trees: a context, then each of its continuations as a branch."""
 
     def __init__(self) -> None:
-        self.tokens: list[tuple[int, int, int, int]] = []
-        """Each one's id, position, tree, and branch or -1."""
+        self.tokens: list[tuple[int, int, int, int, int]] = []
+        """Each one's id, position, tree, branch or -1, and the id before it or -1."""
         self.reads: dict[int, list[int]] = {}
         """For each request, the places whose logits predict its continuation."""
 
     def add(self, context: Sequence[int], branches: dict[int, Sequence[int]]) -> None:
         tree = len(self.tokens)
-        self.tokens += [(token, position, tree, -1) for position, token in enumerate(context)]
+        steps = enumerate(pairwise([-1, *context]))
+        self.tokens += [(token, position, tree, -1, before) for position, (before, token) in steps]
         fork = len(self.tokens) - 1
         for number, ids in branches.items():
             self.reads[number] = [fork, *range(len(self.tokens), len(self.tokens) + len(ids) - 1)]
-            self.tokens += [(token, position, tree, number) for position, token in enumerate(ids[:-1], len(context))]
+            steps = enumerate(pairwise([context[-1], *ids[:-1]]), len(context))
+            self.tokens += [(token, position, tree, number, before) for position, (before, token) in steps]
 
     def logits(self, model: Any, places: torch.Tensor) -> torch.Tensor:
-        ids, positions, trees, branches = torch.tensor(self.tokens, device=model.device).T
+        ids, positions, trees, branches, previous = torch.tensor(self.tokens, device=model.device).T
         if model.config.model_type not in _TAKE_ANY_MASK:
             return model(input_ids=ids[None]).logits[0, places]
         visible = ((trees[:, None] == trees) & ((branches[:, None] == branches) | (branches < 0))).tril()
         mask = torch.where(visible, 0, torch.finfo(model.dtype).min).to(model.dtype)[None, None]
         inputs = {"input_ids": ids[None], "position_ids": positions[None], "attention_mask": mask}
+        if getattr(model.config, "pair_memory", 0):
+            inputs["previous_ids"] = previous[None]
         return model(**inputs, logits_to_keep=places, use_cache=False).logits[0]
 
 

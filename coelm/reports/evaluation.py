@@ -26,6 +26,12 @@ def as_json(results: Results) -> dict[str, Any]:
 
 
 def results_table(results: Results) -> str:
+    rows, first = results_rows(results), next(iter(results.values()))
+    notes = dict.fromkeys(f"\n\nNote: {figures['note']}." for figures in first.values() if "note" in figures)
+    return table(rows, "<<" + ">" * (len(rows[0]) - 2)) + "".join(notes)
+
+
+def results_rows(results: Results) -> list[tuple[str, ...]]:
     """A column for each model. After each ± stands a standard error."""
     first, rows = next(iter(results.values())), [("task", "measure", "rows", "chance", *results)]
     for task, figures in first.items():
@@ -39,8 +45,7 @@ def results_table(results: Results) -> str:
             )
             rows.append(("" if place else task, name.replace("_", " "), *facts, *scores))
     columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
-    notes = dict.fromkeys(f"\n\nNote: {figures['note']}." for figures in first.values() if "note" in figures)
-    return table(list(zip(*columns, strict=True)), "<<" + ">" * (len(columns) - 2)) + "".join(notes)
+    return list(zip(*columns, strict=True))
 
 
 def probe_page(found: Mapping[str, Mapping[str, Mapping[str, Sequence[Clustered]]]]) -> str:

@@ -12,11 +12,12 @@ def describe_plan(
     curriculum, parameters = schedule.curriculum, model.num_parameters()
     tokens = curriculum.steps * schedule.global_batch * dataset.block_size
     tables = {model.get_input_embeddings().weight, model.get_output_embeddings().weight}
+    memory = getattr(model.config, "pair_memory", 0) * model.config.hidden_size
     precision = "bf16" if args.bf16 else "fp16" if args.fp16 else "fp32"
     parallel = f", {'FSDP' if args.fsdp else 'DDP'} on {args.world_size} processes" if args.world_size > 1 else ""
     return {
         "parameters": parameters,
-        "embedding_parameters": sum(table.numel() for table in tables),
+        "embedding_parameters": sum(table.numel() for table in tables) + memory,
         "steps": curriculum.steps,
         "global_batch": schedule.global_batch,
         "block_size": dataset.block_size,

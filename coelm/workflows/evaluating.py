@@ -71,6 +71,11 @@ class Subject:
             self._store(self._stored() | {f"probe/{kind}": {"task": f"probe/{kind}", "rows": rows, **figures}})
         return found
 
+    def probed(self) -> dict[str, dict[str, float]]:
+        """The figures of the last probe, by kind."""
+        stored = {key[6:]: result for key, result in self._stored().items() if key.startswith("probe/")}
+        return {kind: {k: v for k, v in own.items() if k not in ("task", "rows")} for kind, own in stored.items()}
+
     def _run(self, task: Task) -> dict[str, Any]:
         with needs_extra("evaluate", "coelm evaluate"):
             from coelm.evaluation.linguistic import TESTS

@@ -21,6 +21,8 @@ def export(source: str, folder: Path, trust_remote_code: bool = False) -> str:
     if not hasattr(tokenizer, "construction_ids"):
         raise StorageError(f"{source} has no construction tokens, so it is plain already. Use it as it is.")
     model, size = load_model(source, trust_remote_code), tokenizer.construction_ids.start
+    if getattr(model.config, "pair_memory", 0):
+        raise StorageError(f"{source} has a pair memory, which a plain Llama lacks. Load it as it is.")
     model.resize_token_embeddings(size)
     generation = model.generation_config
     generation.suppress_tokens = [token for token in generation.suppress_tokens or () if token < size] or None
@@ -39,7 +41,7 @@ def export(source: str, folder: Path, trust_remote_code: bool = False) -> str:
 
 
 def _as_llama(model: CoelmForCausalLM) -> LlamaForCausalLM:
-    ours = ("model_type", "auto_map", "architectures", "num_constructions", "_name_or_path")
+    ours = ("model_type", "auto_map", "architectures", "num_constructions", "pair_memory", "_name_or_path")
     config = LlamaConfig(**{name: value for name, value in model.config.to_dict().items() if name not in ours})
     llama = LlamaForCausalLM.from_pretrained(None, config=config, state_dict=model.state_dict())
     llama.generation_config = model.generation_config

@@ -26,6 +26,8 @@ from coelm.trainer.trainer import CoelmTrainer
 
 _SAMPLE_TOKENS, _SCORED_TOKENS = 20_000, 2_000_000
 """Of each corpus's held-out text: scored during the run, and at its end."""
+_ONLY_IF_SET = ("pair_memory", "shuffle_markers")
+"""A stored job may lack these, and must still be found the same."""
 
 
 class Training(ModelRun):
@@ -50,7 +52,15 @@ class Training(ModelRun):
     def trainer(self, model: Any) -> CoelmTrainer:
         if self.args.process_index == 0:
             log.info("Training {parameters:,} parameters on {tokens:,} tokens: {hardware}".format(**self._plan(model)))
-        return CoelmTrainer(model, self.args, self.curriculum, _plain_text(list(self.heldout.values()), _SAMPLE_TOKENS))
+        return CoelmTrainer(model, self.args, self.curriculum, self.sample())
+
+    def sample(self) -> PlainText:
+        """What is scored during the run."""
+        return plain_text(list(self.heldout.values()), _SAMPLE_TOKENS)
+
+    def scored(self) -> dict[str, PlainText]:
+        """What is scored at its end."""
+        return {name: plain_text([dataset], _SCORED_TOKENS) for name, dataset in self.heldout.items()}
 
     def results(self, trainer: CoelmTrainer) -> dict[str, Any]:
         return {"plan": self._plan(trainer.model), "scores": self._scores(trainer)}
@@ -89,20 +99,19 @@ class Training(ModelRun):
             },
             "global_batch": global_batch(self.args),
             "seed": self.args.seed,
-            **{name: asdict(getattr(self.recipe, name)) for name in ("model", "data", "curriculum")},
+            **{name: _decisive(getattr(self.recipe, name)) for name in ("model", "data", "curriculum")},
             "training": decisive_values(self.recipe),
         }
 
     def _scores(self, trainer: CoelmTrainer) -> dict[str, dict[str, float]]:
         counts = sum(ring.counts(self.tokenizer.construction_ids.start) for ring in self.dataset.rings)
-        texts = {name: _plain_text([dataset], _SCORED_TOKENS) for name, dataset in self.heldout.items()}
         return {
             name: {
                 "bits_per_byte": trainer.score(text),
                 "unigram": unigram_bits_per_byte(np.asarray(counts), text),
                 "bytes": text.bytes,
             }
-            for name, text in texts.items()
+            for name, text in self.scored().items()
         }
 
     def add_files(self, draft: Path, manifest: dict[str, Any]) -> None:
@@ -111,7 +120,11 @@ class Training(ModelRun):
         self.corpora[0].inventory.save(draft / "inventory", overwrite=True)
 
 
-def _plain_text(datasets: Sequence[Dataset], most_tokens: int) -> PlainText:
+def _decisive(section: Any) -> dict[str, Any]:
+    return {name: value for name, value in asdict(section).items() if value or name not in _ONLY_IF_SET}
+
+
+def plain_text(datasets: Sequence[Dataset], most_tokens: int) -> PlainText:
     """Whole documents, drawn evenly from each dataset until it has given so many tokens."""
     documents, size = [], 0
     for dataset in datasets:

@@ -8,7 +8,10 @@ from coelm.cli import options
 from coelm.cli.cxgbert import flags
 from coelm.cxgbert.settings import FittingSettings, RunSettings
 
-_FITTING, _RUNS = FittingSettings(learning_rate=2e-3, epochs=15, max_length=512), RunSettings(runs=3)
+_FITTING, _RUNS = (
+    FittingSettings(learning_rate=2e-3, epochs=15, bias_correction=True, max_length=512),
+    RunSettings(runs=3),
+)
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -7,19 +7,18 @@ from coelm.cli import options
 from coelm.cli.cxgbert import flags
 from coelm.cxgbert.settings import FittingSettings, RunSettings
 
-_BERT = FittingSettings(warmup=0.1)
-_SQUAD = FittingSettings(warmup=0.1, learning_rate=5e-5, max_length=384)
+_SQUAD = FittingSettings(learning_rate=5e-5, max_length=384)
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("task", help="mrpc, cola, stsb, rte, sst2, qnli, ner, or squad (at 5e-5 and length 384)")
     parser.add_argument("--train", metavar="DATA", help="a file, or owner/dataset:config:split (default: the Hub's)")
     parser.add_argument("--dev", metavar="DATA", help="(default: the Hub's, or a fifth of your --train)")
-    flags.add_model(parser, _BERT, RunSettings())
+    flags.add_model(parser, FittingSettings(), RunSettings())
 
 
 def run(args: Namespace) -> None:
-    fitting = options.settings(args, "fitting", _SQUAD if args.task == "squad" else _BERT)
+    fitting = options.settings(args, "fitting", _SQUAD if args.task == "squad" else FittingSettings())
     runs = options.settings(args, "runs", RunSettings())
 
     from coelm.cxgbert.tasks import read_task

@@ -1,0 +1,117 @@
+"""Attempts that the package doesn't offer: python -m benchmarks.attempts ANNOTATED TOKENS RATE SEED NAME...
+
+Each trains as an arm of `coelm ablate` does, and prints its scores.
+"""
+
+import json
+import sys
+import tempfile
+from collections import Counter, defaultdict
+from pathlib import Path
+
+import torch
+from torch import nn
+from transformers import set_seed
+
+from coelm.corpus.readers import Corpus
+from coelm.data.annotation import project
+from coelm.grammar.patterns import Level, Slot
+from coelm.grammar.taggers import tag_corpus
+from coelm.recipes import load_recipe
+from coelm.reports.summary import overall
+from coelm.storage import RESOURCES
+from coelm.workflows.arms import ArmTraining
+
+DEPTH, BASE = 4, 1 << 13
+
+
+class ConstructionMemory(nn.Module):
+    """An embedding for each beginning of a word-anchored construction that ends here, plus those of its slots.
+
+    A word's tags are the commonest of its last token so far, so nothing depends on later text.
+    """
+
+    def __init__(self, inventory, tokenizer, width, pairs):
+        super().__init__()
+        beginnings = {c.slots[:n] for c in inventory if c.slots.anchored for n in range(2, DEPTH + 1)}
+        numbers = {slot: n for n, slot in enumerate(sorted({s for slots in beginnings for s in slots}), 1)}
+        rows = torch.tensor([[numbers[s] for s in b[::-1]] + [0] * (DEPTH - len(b)) for b in beginnings])
+        self.keys, order = (rows * BASE ** torch.arange(DEPTH)).sum(1).sort()
+        self.slots = rows[order] + (len(numbers) + 1) * torch.arange(DEPTH)
+        self.table = nn.Parameter(torch.zeros(len(rows), width))
+        self.slot_table = nn.Parameter(torch.zeros(DEPTH * (len(numbers) + 1), width))
+        self.pairs = pairs
+
+        tags = defaultdict(Counter)
+        for _, tagged in tag_corpus(Corpus(RESOURCES / "sample"), inventory.tagger):
+            encoded = tokenizer.backend_tokenizer.encode(tagged.words.text)
+            ids, spans = (
+                encoded.ids,
+                project(tagged.words.starts, tagged.words.ends, torch.tensor(encoded.offsets).numpy()),
+            )
+            for start, end, pair in zip(*spans, tagged.pairs(), strict=True):
+                for token in ids[start:end]:
+                    tags[token][pair] += 1
+        texts, symbols = [tokenizer.decode([n]) for n in range(len(tokenizer))], []
+        self.begins = torch.tensor([not text[:1].islower() for text in texts])
+        for token, text in enumerate(texts):
+            upos, xpos = max(tags[token], key=tags[token].get, default=("_", "_"))
+            word = text.strip().lower() if self.begins[token] else ""
+            own = (Slot(Level.WORD, word), Slot(Level.UPOS, upos), Slot(Level.XPOS, xpos))
+            symbols.append([numbers.get(slot, BASE - 1) for slot in own])
+        self.symbols = torch.tensor(symbols)
+
+    def previous(self, ids, mask, positions, cache):
+        positions = torch.arange(ids.shape[1]).expand_as(ids) if positions is None else positions
+        return positions, self.pairs and self.pairs.previous(ids, mask, positions, cache)
+
+    def forward(self, ids, previous):
+        places = torch.arange(ids.shape[1]).expand_as(ids)
+        starts, first = (places * self.begins[ids]).cummax(1)[0], places - previous[0]
+        at, keys, found = places, torch.zeros((*ids.shape, 1), dtype=torch.long), []
+        for depth in range(DEPTH):
+            own = self.symbols[ids.gather(1, at.clamp(min=0))].masked_fill((at < first)[..., None], BASE - 1)
+            keys = (keys[..., None] + own[..., None, :] * BASE**depth).flatten(2)
+            found += [keys] * bool(depth)
+            at = torch.where(at < 0, at, starts.gather(1, at.clamp(min=0)) - 1)
+        keys = torch.cat(found, 2).flatten(0, 1)
+        rows = torch.searchsorted(self.keys, keys).clamp(max=len(self.keys) - 1)
+        tokens, columns = (self.keys[rows] == keys).nonzero().T
+        rows = rows[tokens, columns]
+        vectors = self.table[rows] + self.slot_table[self.slots[rows]].mean(1)
+        total = torch.zeros(len(keys), self.table.shape[1]).index_add(0, tokens, vectors)
+        total = (total / tokens.bincount(minlength=len(keys)).clamp(min=1).sqrt()[:, None]).view(*ids.shape, -1)
+        return total + self.pairs(ids, previous[1]) if self.pairs else total
+
+
+def attempt(source, tokens, rate, seed, name):
+    flags = {
+        "data": {"max_tokens": tokens},
+        "training": {"learning_rate": rate, "seed": seed, "save_strategy": "no", "eval_strategy": "no"},
+        "curriculum": {"p_s_start": int(name == "no-marker-loss")},
+        "model": {"pair_memory": 32768 * (name == "constructions-and-pairs")},
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        training = ArmTraining([Path(source)], Path(folder), load_recipe("ablation", flags))
+        set_seed(training.args.seed)
+        model, first = training.new_model(), training.tokenizer.construction_ids.start
+        if name != "no-marker-loss":
+            body, inventory = model.model, training.corpora[0].inventory
+            body.memory = ConstructionMemory(inventory, training.tokenizer, model.config.hidden_size, body.memory)
+            print("rows", len(body.memory.table) + len(body.memory.slot_table), flush=True)
+        trainer = training.trainer(model)
+        if name == "no-marker-loss":
+            model.lm_head.predicted, collate = first, trainer.data_collator
+
+            def without_markers(rows):
+                batch = collate(rows)
+                return batch | {"labels": batch["labels"].masked_fill(batch["labels"] >= first, -100)}
+
+            trainer.data_collator = without_markers
+        trainer.train()
+        results = training.results(trainer)
+    return {"choice": results["choice"], "bits_per_byte": overall(results["scores"])["bits_per_byte"]}
+
+
+for name in sys.argv[5:]:
+    print(name, sys.argv[4], json.dumps(attempt(*sys.argv[1:5], name)), flush=True)

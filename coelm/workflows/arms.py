@@ -1,0 +1,123 @@
+"""The arms of a comparison, and one run of an arm."""
+
+import re
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from datasets import Dataset
+from transformers import TrainerCallback
+
+from coelm.errors import CorpusError, SettingsError
+from coelm.evaluation.bits_per_byte import PlainText
+from coelm.modeling_coelm import CoelmForCausalLM
+from coelm.recipes import check_section
+from coelm.settings import Recipe
+from coelm.trainer.arguments import training_values
+from coelm.trainer.trainer import CoelmTrainer
+from coelm.workflows.training import Training, plain_text
+
+BASELINE, BEST = "baseline", "best"
+USUAL: dict[str, Any] = {
+    BASELINE: {"curriculum": {"p_s_start": 0, "p_s_end": 0}},
+    "paper": {},
+    "shuffled": {"curriculum": {"shuffle_markers": True}},
+}
+_SHARED = "max_steps num_train_epochs per_device_train_batch_size gradient_accumulation_steps seed data_seed".split()
+"""They set the budget, the text's order or the first weights."""
+
+
+def with_overrides(recipe: Recipe, name: str, overrides: Any) -> Recipe:
+    if not re.fullmatch(r"\w[\w.-]{0,39}", str(name)) or name == BEST:
+        raise SettingsError(f'An arm can\'t be called "{name}". Use letters, digits and hyphens, and not "{BEST}".')
+    place = f"arm {name}: "
+    if not isinstance(overrides, Mapping) or not all(
+        section in ("model", "curriculum", "training") and isinstance(given, Mapping)
+        for section, given in overrides.items()
+    ):
+        raise SettingsError(place + "write sections of model, curriculum or training, as in {curriculum: {t_s: 0.8}}.")
+    training = training_values(replace(recipe, training=overrides.get("training", {})))
+    if shared := [setting for setting in _SHARED if setting in training]:
+        raise SettingsError(f"{place}all arms share {shared[0]}. Set it outside the arm.")
+    model, curriculum = (
+        replace(section, **check_section(section, overrides.get(key, {}), place))
+        for key, section in (("model", recipe.model), ("curriculum", recipe.curriculum))
+    )
+    return replace(recipe, model=model, curriculum=curriculum, training=training_values(recipe) | training)
+
+
+def shortened(recipe: Recipe, steps: int, share: float) -> Recipe:
+    """For a share of so many steps. Whatever is set in steps shrinks too, so the run has its own full decay."""
+
+    def scaled(value: float) -> float:
+        return value if value < 1 else max(1, round(value * share))
+
+    pacing = replace(recipe.curriculum, t_w=scaled(recipe.curriculum.t_w), t_s=scaled(recipe.curriculum.t_s))
+    lengths = {"max_steps": scaled(steps), "warmup_steps": scaled(recipe.training.get("warmup_steps", 0))}
+    return replace(recipe, curriculum=pacing, training=recipe.training | lengths)
+
+
+class ArmTraining(Training):
+    """Half of the held-out works choose among runs, and the other half give the scores that are reported."""
+
+    def trainer(self, model: Any) -> CoelmTrainer:
+        pacing = self.recipe.curriculum
+        if not (pacing.p_s_start or pacing.p_s_end) and isinstance(model, CoelmForCausalLM):
+            model.lm_head.predicted = self.tokenizer.construction_ids.start
+        trainer = super().trainer(model)
+        trainer.add_callback(_Stopwatch())
+        return trainer
+
+    def sample(self) -> PlainText:
+        return plain_text([report for _, report in self.halves.values()], self._each // 8)
+
+    def scored(self) -> dict[str, PlainText]:
+        return {name: plain_text([report], self._each) for name, (_, report) in self.halves.items()}
+
+    def results(self, trainer: CoelmTrainer) -> dict[str, Any]:
+        choice = plain_text([choice for choice, _ in self.halves.values()], self._each)
+        return super().results(trainer) | {"choice": trainer.score(choice)}
+
+    def job(self) -> dict[str, Any]:
+        return super().job() | {"scored_tokens": self.recipe.ablation.scored_tokens}
+
+    @cached_property
+    def halves(self) -> dict[str, Sequence[Dataset]]:
+        return {name: _halves(dataset, name, self.corpora[0].folder) for name, dataset in self.heldout.items()}
+
+    @property
+    def _each(self) -> int:
+        return self.recipe.ablation.scored_tokens // len(self.heldout)
+
+
+def _halves(dataset: Dataset, name: str, folder: Path) -> list[Dataset]:
+    """By works, or within a lone work by documents."""
+    works = [identity.partition("#")[0] for identity in dataset["id"]]
+    sides = {work: number % 2 for number, work in enumerate(dict.fromkeys(works))}
+    if len(works) < 2:
+        raise CorpusError(f"{folder} holds out too little of {name} for two sets. Annotate with a larger --heldout.")
+    own = [sides[work] if len(sides) > 1 else 2 * row // len(works) for row, work in enumerate(works)]
+    return [dataset.select([row for row, side in enumerate(own) if side == wanted]) for wanted in (0, 1)]
+
+
+class _Stopwatch(TrainerCallback):
+    """Notes beside each held-out score the time in steps so far. On a CPU that is core time, which load can't skew."""
+
+    def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self._clock = time.process_time if args.device.type == "cpu" else time.perf_counter
+        self._seconds = max((entry.get("seconds", 0) for entry in state.log_history), default=0)
+
+    def on_step_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self._began = self._clock()
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        self._seconds += self._clock() - self._began
+        control.should_evaluate |= state.global_step == state.max_steps
+        if control.should_save and not control.should_evaluate:
+            state.log_history.append({"step": state.global_step, "seconds": self._seconds})
+
+    def on_evaluate(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        state.log_history[-1]["seconds"] = self._seconds
