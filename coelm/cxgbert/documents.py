@@ -34,5 +34,5 @@ def base_clone(cxg: Documents, articles: np.ndarray) -> Documents:
 def randomised(base: Documents, rng: np.random.Generator) -> Documents:
     """The same sentences and as many breaks, all in a random order."""
     total, count = len(base.sentences), len(base.bounds) - 1
-    breaks = 1 + rng.choice(total - 1, count - 1, replace=False) if count > 1 else []
+    breaks = 1 + rng.choice(total - 1, count - 1, replace=False) if count > 1 else np.zeros(0, int)
     return Documents(rng.permutation(base.sentences), np.unique([0, *breaks, total]))

@@ -18,7 +18,7 @@ from coelm.grammar.inventory import Inventory
 from coelm.progress import bar, log
 from coelm.storage import atomic, write_manifest
 
-_SHARES = ("train", "train", "dev", "test")
+_SHARES: tuple[str, ...] = ("train", "train", "dev", "test")
 _POOLS = (20_000, 200_000)
 """Sentences that a matched negative is chosen among. The larger pool is tried if the smaller leaves words a clue."""
 _TRIES, _CLOSE, _BEATEN = 12, 1.0, 0.55

@@ -27,7 +27,7 @@ def read_vectors(path: Path, words: Collection[str]) -> dict[str, np.ndarray]:
         if len(vector) != width or not width or not np.isfinite(vector).all():
             raise CorpusError(f"{path}, line {number} is no word vector. Write a word, then as many numbers as above.")
         found.setdefault(word, vector)
-    known = {word: vector for word in words if (vector := found.get(word, found.get(word.lower()))) is not None}
+    known = {word: own for word in words if (own := found.get(word, found.get(word.lower()))) is not None}
     if not known:
         raise CorpusError(f"{path} has none of the pairs' words. Name a text file of word vectors, such as GloVe's.")
     return known

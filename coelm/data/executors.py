@@ -7,7 +7,7 @@ import shutil
 import signal
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor as Pool
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -53,14 +53,16 @@ class Executor:
 
     def _here(self, corpus: AnnotatedCorpus, shards: Sequence[str]) -> None:
         """Forked workers start at once. Threads gain little, as a tokenizer's offsets are Python objects."""
-        forks = 1 < self.workers < len(shards) and sys.platform == "linux"
-        pool: Pool = ThreadPoolExecutor(self.workers)
-        if forks:
+        pool: Pool
+        work: Callable[[str], None]
+        if 1 < self.workers < len(shards) and sys.platform == "linux":
             corpus.annotator  # noqa: B018 (loaded once, before the fork)
             pool = ProcessPoolExecutor(self.workers, multiprocessing.get_context("fork"), _start_worker, (corpus,))
+            work = _annotate
+        else:
+            pool, work = ThreadPoolExecutor(self.workers), corpus.annotate
         try:
-            done = pool.map(_annotate if forks else corpus.annotate, shards)
-            list(bar("annotating", done, total=len(shards), unit=" shards"))
+            list(bar("annotating", pool.map(work, shards), total=len(shards), unit=" shards"))
         finally:
             pool.shutdown(wait=not isinstance(sys.exception(), KeyboardInterrupt), cancel_futures=True)
 

@@ -42,10 +42,8 @@ def with_overrides(recipe: Recipe, name: str, overrides: Any) -> Recipe:
     training = training_values(replace(recipe, training=overrides.get("training", {})))
     if shared := [setting for setting in _SHARED if setting in training]:
         raise SettingsError(f"{place}all arms share {shared[0]}. Set it outside the arm.")
-    model, curriculum = (
-        replace(section, **check_section(section, overrides.get(key, {}), place))
-        for key, section in (("model", recipe.model), ("curriculum", recipe.curriculum))
-    )
+    model = replace(recipe.model, **check_section(recipe.model, overrides.get("model", {}), place))
+    curriculum = replace(recipe.curriculum, **check_section(recipe.curriculum, overrides.get("curriculum", {}), place))
     return replace(recipe, model=model, curriculum=curriculum, training=training_values(recipe) | training)
 
 

@@ -44,7 +44,22 @@ def test_tags_and_dependencies_come_from_conllu(write):
 
 
 def test_a_real_treebank_is_probed(model_folder):
-    options = ["--model", model_folder, "--runs", 1, "--epochs", 8, "--train-limit", 200, "--limit", 40, "--layer", 1]
+    options = [
+        "--model",
+        model_folder,
+        "--runs",
+        1,
+        "--epochs",
+        8,
+        "--batch-size",
+        8,
+        "--train-limit",
+        200,
+        "--limit",
+        40,
+        "--layer",
+        0,
+    ]
     done = run("cxgbert", "edges", shared("treebank/en_ewt-ud-dev.conllu.gz"), *options)
     assert float(done.out.splitlines()[2].split()[1]) > 10 and "Targets left out, as beyond 64 tokens" in done.err
 

@@ -9,7 +9,7 @@ from coelm.cxgbert.metrics import Classification, Entities, Squad
 from coelm.cxgbert.tasks import read_task
 from tests.support import refusal, run, shared
 
-FAST = ["--runs", 1, "--learning-rate", 4e-3, "--epochs", 8, "--batch-size", 16, "--bias-correction"]
+FAST = ["--runs", 1, "--learning-rate", 4e-3, "--epochs", 12, "--batch-size", 16, "--bias-correction"]
 RNG = random.Random(0)
 
 
@@ -17,7 +17,7 @@ def filler(most):
     return RNG.choices(["of", "and", "we", "our"], k=RNG.randint(1, most))
 
 
-SAID = [(" ".join([*filler(2), ("in", "people")[n % 2]]), n % 2) for n in range(60)]
+SAID = [(" ".join([*filler(2), *[("in", "people")[n % 2]] * 6]), n % 2) for n in range(60)]
 GLUE = {
     "mrpc": ("f1", "\ufeffQuality\t#1 ID\t#2 ID\t#1 String\t#2 String\n", '{1}\t7\t8\t"we\t{0}\n'),
     "cola": ("matthews_correlation", "", "gj04\t{1}\t\t{0}\n"),

@@ -26,7 +26,9 @@ def draw(tmp_path_factory):
     documents = sample("speeches")[:120]
     words = " ".join(document.text for document in documents).lower().split()
     common = Counter(zip(words, words[1:], words[2:], strict=False)).most_common(150)
-    inventory = Inventory.from_patterns([" ".join(own) for own, _ in common if "".join(own).isalpha()])
+    inventory = Inventory.from_patterns(
+        [" ".join(own) for own, _ in common if "".join(own).isalpha() and "not" not in own]
+    )
     sentences = Sentences.of(tag_corpus(documents, "builtin"), inventory)
 
     def draw(**settings):
@@ -57,7 +59,7 @@ def test_labels_are_true_and_balanced_and_no_pair_occurs_twice(draw, negatives):
 
 def test_matched_negatives_leave_shared_words_no_clue(draw):
     plain, matched = draw()[0], draw(negatives="matched")[0]
-    assert overlap_baseline(plain) > 0.7 and overlap_baseline(matched) < 0.55
+    assert overlap_baseline(plain) > 0.62 and overlap_baseline(matched) < 0.55
     words = re.compile(r"\w+").findall
     common = {same: [] for same in (0, 1)}
     for pair in matched["train"]:

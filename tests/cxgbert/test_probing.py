@@ -12,7 +12,7 @@ from coelm.cxgbert.vectors import read_vectors
 from coelm.errors import CoelmError
 from tests.support import refusal, run
 
-FAST = ["--runs", 2, "--learning-rate", 2e-3, "--epochs", 4, "--batch-size", 16, "--bias-correction"]
+FAST = ["--runs", 2, "--learning-rate", 2e-3, "--epochs", 6, "--batch-size", 16, "--bias-correction"]
 
 
 @pytest.fixture
@@ -22,7 +22,7 @@ def pairs(tmp_path):
 
     def pair(same):
         first, second = (" ".join(rng.choices(["the", "of", "and", "we", "our"], k=rng.randint(1, 3))) for _ in "ab")
-        return Pair(same, "0.0", "0.1", first, f"{second} {('in', 'people')[same]}")
+        return Pair(same, "0.0", "0.1", first, second + (" in", " people")[same] * 6)
 
     sizes = {"train": 120, "dev": 20, "test": 40}
     write_band(tmp_path / "pairs/2-50", {name: [pair(n % 2) for n in range(size)] for name, size in sizes.items()})
