@@ -91,6 +91,8 @@ class ModelSettings(Section):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.base and self.pair_memory:
+            raise SettingsError("A base model keeps its architecture, so it gets no pair_memory. Leave one out.")
         if self.hidden_size % (2 * self.num_attention_heads) or self.num_attention_heads % self.num_key_value_heads:
             raise SettingsError(
                 "hidden_size must be an even multiple of num_attention_heads, and that a multiple of "

@@ -6,10 +6,13 @@ import shutil
 import pytest
 import torch
 
-from coelm import Inventory
+from coelm import CoelmConfig, Inventory
+from coelm.cxgbert.document_files import StoredDocuments
+from coelm.cxgbert.pair_files import read_bands
 from coelm.data.shards import AnnotatedCorpus
 from coelm.data.spans import COLUMNS, Spans
 from coelm.evaluation.loading import load_model, load_tokenizer
+from coelm.modeling_coelm import PairMemory
 from coelm.recipes import load_recipe
 from tests.support import ROOT, run
 
@@ -31,6 +34,19 @@ def test_an_annotated_corpus_opens_and_trains(tmp_path):
     assert texts[:2] == ["as good as", "in the garden"]
     run("train", STORED / "annotated", "--recipe", STORED / "recipe.yaml", "-o", tmp_path)
     assert load_model(str(tmp_path)).config.hidden_size == 8
+
+
+def test_construction_documents_and_pairs_open():
+    documents = StoredDocuments(STORED / "documents")
+    first = documents.corpus(documents.choose_band(None), "cxg", "train")
+    assert [documents.texts()[n] for n in first.sentences[:2]] == ["It is as good as 0.", "It is as good as 1."]
+    assert [len(pairs) for pairs in read_bands(STORED / "pairs")["2+"].values()] == [8, 4, 4]
+
+
+def test_a_pair_memory_finds_the_rows_that_it_was_trained_with():
+    memory = PairMemory(CoelmConfig(pair_memory=32768, hidden_size=32))
+    memory.table.data[:] = torch.arange(32768)[:, None]
+    assert memory(torch.tensor([7, 50_000]), torch.tensor([-1, 7]))[:, 0].tolist() == [25877, 22880]
 
 
 def test_a_model_opens_with_its_logits_and_results():

@@ -2,6 +2,7 @@
 
 import json
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -27,6 +28,8 @@ def run(args: Namespace) -> None:
     from coelm.evaluation.tasks import plan_tasks
 
     recipe = options.recipe(args)
+    if "learning_rate" in options.other_flags(args.rest) and "ablation.learning_rates" not in args:
+        recipe = replace(recipe, ablation=replace(recipe.ablation, learning_rates=None))  # a flag beats the recipe
     for folder in args.annotated:
         read_manifest(folder, "annotated")
     tasks = plan_tasks(["blimp", "wug"], args.data_dir, {}, [5], args.limit, 0) if args.data_dir else []

@@ -162,13 +162,13 @@ def recipe(args: Namespace) -> Recipe:
         if "." in key:
             section, name = key.split(".")
             flags.setdefault(section, {})[name] = value
-    for name, value in _other_flags(args.rest).items():  # --block_size is ours, though argparse knows only --block-size
+    for name, value in other_flags(args.rest).items():  # --block_size is ours, though argparse knows only --block-size
         ours = (s for s in args.sections if s != "training" and name in (spec.name for spec in fields(_SECTIONS[s])))
         flags.setdefault(next(ours, "training"), {})[name] = value
     return load_recipe(args.recipe, flags, args.family)
 
 
-def _other_flags(words: list[str]) -> dict[str, Any]:
+def other_flags(words: list[str]) -> dict[str, Any]:
     flags: dict[str, Any] = {}
     last = ""
     for word in words:

@@ -59,13 +59,14 @@ def read_bands(folder: Path, wanted: Sequence[str] = ()) -> dict[str, Splits]:
 def read_pairs(path: Path) -> list[Pair]:
     pairs = []
     for place, row in csv_rows(path, _HEADER[0], Faults(str(path), skippable=False)):
-        same, first_id, second_id, first, second = ((row.get(name) or "").strip() for name in _HEADER)
-        if not set(_HEADER) <= set(row):
+        cells = {name.lower(): (cell or "").strip() for name, cell in row.items()}
+        if any(name.lower() not in cells for name in _HEADER):
             raise CorpusError(f"{path} has no header. Begin it with these, between tabs: {', '.join(_HEADER)}.")
+        same, first_id, second_id, first, second = (cells[name.lower()] for name in _HEADER)
         if not (first and second):
             raise CorpusError(f"{path}, {place} lacks a sentence. Write five cells, between tabs.")
         if same not in ("0", "1"):
-            raise CorpusError(f'{path}, {place}: SameCxG is "{same[:20]}". Write 1 or 0.')
+            raise CorpusError(f"{path}, {place}: SameCxG is {same!r:.20}. Write 1 or 0.")
         pairs.append(Pair(int(same), first_id, second_id, first, second))
     if len({pair.same for pair in pairs}) < 2:
         raise CorpusError(f"{path} lacks pairs. Give it some where SameCxG is 1, and some where it is 0.")

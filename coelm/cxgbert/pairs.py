@@ -44,8 +44,9 @@ def write_pairs(
             else:
                 log.warning(f"In the band {band}, shared words still score {baseline:.1%}. More text would lower that.")
             write_band(draft / str(band), splits)
+            used = len({pair.first_id.partition(".")[0] for pairs in splits.values() for pair in pairs})
             sizes = {name: len(pairs) for name, pairs in splits.items()}
-            manifest.setdefault("bands", {})[str(band)] = {"constructions": len(own), **sizes, "tf_idf": baseline}
+            manifest.setdefault("bands", {})[str(band)] = {"constructions": used, **sizes, "tf_idf": baseline}
         (draft / "constructions.txt").write_text("\n".join([*inventory.patterns, ""]), encoding="utf-8")
         write_manifest(draft, "pairs", **manifest)
     return manifest

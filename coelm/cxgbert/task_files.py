@@ -1,5 +1,6 @@
 """The rows of a fine-tuning task, from the Hub or from a file in the Hub's layout or the task's own."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -11,7 +12,8 @@ from coelm.corpus.readers import Corpus, suffix
 from coelm.corpus.tables import Rows, csv_rows, hub_rows, json_rows, parquet_rows
 from coelm.errors import CorpusError
 
-_GLUE_NAMES = {"Quality": "label", "score": "label", "#1 String": "sentence1", "#2 String": "sentence2"}
+_GLUE_NAMES = {"quality": "label", "score": "label", "#1 string": "sentence1", "#2 string": "sentence2"}
+_QUOTED = re.compile(r'"((?:[^"]|"")*)"')
 _COLA_HEADER = ["source", "label", "mark", "sentence"]
 
 
@@ -34,14 +36,15 @@ def task_rows(source: str, first_field: str) -> Rows:
 
 
 def _glue(path: Path, faults: Faults) -> Rows:
-    """GLUE's own files quote nothing, and CoLA's have no header."""
+    """GLUE's own files quote nothing, and CoLA's have no header. Only a cell that is wholly quoted is unquoted."""
     header: list[str] = []
     for number, line in enumerate(read_lines(path, faults), 1):
-        cells = line.rstrip("\n").split("\t")
+        given = line.rstrip("\n").split("\t")
+        cells = [found[1].replace('""', '"') if (found := _QUOTED.fullmatch(cell)) else cell for cell in given]
         if not line.strip():
             continue
         if not header:
-            header = [_GLUE_NAMES.get(name.strip(), name.strip()) for name in cells]
+            header = [_GLUE_NAMES.get(name, name) for name in (cell.strip().lower() for cell in cells)]
             if len(cells) != len(_COLA_HEADER) or cells[1] not in ("0", "1"):
                 continue
             header = _COLA_HEADER

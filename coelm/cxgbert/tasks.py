@@ -69,7 +69,7 @@ def _read(name: str, source: str) -> list[Row]:
             rows.append(Row(inputs, _target(name, row[task.target], inputs[-1])))
         except (ValueError, KeyError, TypeError, IndexError):
             raise CorpusError(
-                f"{source}, {place}: {task.target} is {row[task.target]!s:.60}. Write {_WANTED.get(name, '0 or 1')}."
+                f"{source}, {place}: {task.target} is {row[task.target]!r:.60}. Write {_WANTED.get(name, '0 or 1')}."
             ) from None
     if not rows:
         raise CorpusError(f"{source} is empty. Put the rows of {name} in it.")

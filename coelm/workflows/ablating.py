@@ -44,8 +44,8 @@ class Ablation:
         self.arms = {name: own for name, own in known.items() if not only or name in (BASELINE, *only)}
         self.first = ArmTraining(sources, folder, recipe, trust_remote_code)
         self.plan, _ = self.first.plan(), self.first.halves
-        if self.first.args.world_size > 1:
-            raise SettingsError("coelm ablate trains in one process. Start it without a launcher.")
+        if self.first.args.world_size > 1 or self.first.push:
+            raise SettingsError("coelm ablate is one process, and publishes nothing. Use no launcher or --push-to-hub.")
         if (epochs := max(corpus["epochs"] for corpus in self.plan["corpora"].values())) > 1.01:
             log.warning(f"Some text is seen {epochs:.1f} times, which favours memorising. Lower --max-tokens.")
         self.rate, self._runs = self.first.args.learning_rate, dict[Path, dict[str, Any]]()

@@ -76,6 +76,11 @@ def test_the_hubs_layout_is_read_from_the_hub_and_from_files(monkeypatch, tmp_pa
     assert [split for *_, split in asked] == ["train", "validation", "train"]
 
 
+def test_a_tsv_that_a_spreadsheet_saved_loses_only_its_own_quotes(write):
+    path = str(write("a.tsv", '"Sentence"\t"Label"\n"a ""good"" film"\t"1"\n"Jaws" or "It"\t0\n'))
+    assert read_task("sst2", path, path)["dev"] == [(('a "good" film',), 1), (('"Jaws" or "It"',), 0)]
+
+
 def test_the_metrics_agree_with_worked_examples():
     assert Classification().compute(predictions=[1, 1, 0, 0], references=[1, 0, 0, 0]) == pytest.approx(
         {"accuracy": 3 / 4, "f1": 2 / 3, "matthews_correlation": 3**-0.5}
@@ -95,7 +100,7 @@ def test_the_metrics_agree_with_worked_examples():
         ("sst2", "a.jsonl", '{"sentence": "a", "label": -1}', "line 1: label is -1. Write 0 or 1"),
         ("sst2", "a.jsonl", '{"sentence": 3, "label": 1}', "sentence must be text"),
         ("sst2", "a.tsv", "sentence\tlabel\na\t1\tb", "line 2: it has 3 cells"),
-        ("stsb", "a.csv", "sentence1,sentence2,label\na,b,nan", "line 2: label is nan"),
+        ("stsb", "a.csv", "sentence1,sentence2,label\na,b,nan", "line 2: label is 'nan'"),
         ("ner", "a.txt", "EU B-ORG\nsays\n", "line 2: a word has no tag"),
         ("ner", "a.jsonl", '{"tokens": ["a"], "ner_tags": [0, 0]}', "a tag for each token"),
         ("squad", "a.json", '{"data": [{}]}', "not SQuAD's layout"),

@@ -106,7 +106,7 @@ def test_the_authors_files_open_and_shared_words_solve_them():
     ("train", "message"),
     [
         (HEADER + "1\t0.1\t0.2\tOne.\n", "train.tsv, line 2 lacks a sentence"),
-        (HEADER + "1\t0.1\t0.2\ta\tb\nyes\t0.1\t0.2\ta\tb\n", 'train.tsv, line 3: SameCxG is "yes"'),
+        (HEADER + "1\t0.1\t0.2\ta\tb\nyes\t0.1\t0.2\ta\tb\n", "train.tsv, line 3: SameCxG is 'yes'"),
         (HEADER + "1\t0.1\t0.2\ta\tb\tc\n", "train.tsv, line 2: 6 cells"),
         (HEADER + '1\t0.1\t0.2\t"a\tb\n', "train.tsv, line 2"),
         ("1\t0.1\t0.2\ta\tb\n0\t0.1\t1.2\ta\tc\n", "train.tsv has no header"),

@@ -69,6 +69,11 @@ def test_the_same_command_trains_only_what_is_missing_and_adds_the_tests(results
     assert again["paper"]["bits_per_byte"] == results["arms"]["paper"]["bits_per_byte"]
 
 
+def test_a_learning_rate_in_a_flag_is_not_tuned(command, tmp_path):
+    done = run(*command[:-1], tmp_path, "--learning-rate", 0.002, "--arms", "baseline", "--seeds", 1, "--json")
+    assert json.loads(done.out)["learning_rate"] == 0.002 and done.err.count("Training ") == 1
+
+
 def test_arms_share_their_first_weights_and_their_text(annotated_folder, command, tmp_path):
     recipe, weights, rows = load_recipe(command[3]), {}, {}
     for name, overrides in (USUAL | recipe.attempts).items():
