@@ -6,7 +6,7 @@ data:
 training:
   num_train_epochs: 1
 ablation:
-  learning_rates: [1.0e-3, 2.0e-3, 4.0e-3]
+  learning_rates: [2.0e-3, 4.0e-3, 8.0e-3]
 attempts:
   short-fade: {curriculum: {t_s: 0.1}}
   memory: {curriculum: {p_s_start: 0}, model: {pair_memory: 32768}}
