@@ -40,7 +40,7 @@ class ConstructionMemory(nn.Module):
         self.slots = rows[order] + (len(numbers) + 1) * torch.arange(DEPTH)
         self.table = nn.Parameter(torch.zeros(len(rows), width))
         self.slot_table = nn.Parameter(torch.zeros(DEPTH * (len(numbers) + 1), width))
-        self.pairs = pairs
+        self.pairs, self.variant, self.gate = pairs, "", nn.Parameter(torch.zeros(width))
 
         tags = defaultdict(Counter)
         for _, tagged in tag_corpus(Corpus(RESOURCES / "sample"), inventory.tagger):
@@ -78,10 +78,20 @@ class ConstructionMemory(nn.Module):
         rows = torch.searchsorted(self.keys, keys).clamp(max=len(self.keys) - 1)
         tokens, columns = (self.keys[rows] == keys).nonzero().T
         rows = rows[tokens, columns]
-        vectors = self.table[rows] + self.slot_table[self.slots[rows]].mean(1)
+        vectors = self.table[rows]
+        if self.variant == "constructions":
+            vectors = vectors + self.slot_table[self.slots[rows]].mean(1)
+        elif self.variant == "quiet":
+            vectors = vectors / 4
         total = torch.zeros(len(keys), self.table.shape[1]).index_add(0, tokens, vectors)
         total = (total / tokens.bincount(minlength=len(keys)).clamp(min=1).sqrt()[:, None]).view(*ids.shape, -1)
+        if self.variant == "gated":
+            self.found, total = total, 0
         return total + self.pairs(ids, previous[1]) if self.pairs else total
+
+    def before_last_layer(self, layer, args):
+        states = nn.functional.rms_norm(args[0], self.gate.shape)
+        return (args[0] + 2 * (states @ self.gate).sigmoid()[..., None] * self.found, *args[1:])
 
 
 def attempt(source, tokens, rate, seed, name):
@@ -98,6 +108,9 @@ def attempt(source, tokens, rate, seed, name):
         if name != "no-marker-loss":
             body, inventory = model.model, training.corpora[0].inventory
             body.memory = ConstructionMemory(inventory, training.tokenizer, model.config.hidden_size, body.memory)
+            body.memory.variant = name
+            if name == "gated":
+                body.layers[-1].register_forward_pre_hook(body.memory.before_last_layer)
             print("rows", len(body.memory.table) + len(body.memory.slot_table), flush=True)
         trainer = training.trainer(model)
         if name == "no-marker-loss":
