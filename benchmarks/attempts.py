@@ -61,6 +61,14 @@ class ConstructionMemory(nn.Module):
             symbols.append([numbers.get(slot, BASE - 1) for slot in own])
         self.symbols = torch.tensor(symbols)
 
+        coming, listed = defaultdict(set), list(beginnings)
+        for slots in (c.slots for c in inventory):
+            for n in range(2, len(slots)):
+                if slots[n].level == Level.WORD:
+                    coming[slots[:n]].add(tokenizer.backend_tokenizer.encode(" " + slots[n].value).ids[0])
+        self.coming = torch.tensor([(sorted(coming[listed[n]]) + [0] * 8)[:8] for n in order.tolist()])
+        self.trust = nn.Parameter(torch.ones(1))
+
     def previous(self, ids, mask, positions, cache):
         positions = torch.arange(ids.shape[1]).expand_as(ids) if positions is None else positions
         return positions, self.pairs and self.pairs.previous(ids, mask, positions, cache)
@@ -83,9 +91,12 @@ class ConstructionMemory(nn.Module):
             vectors = vectors + self.slot_table[self.slots[rows]].mean(1)
         elif self.variant == "quiet":
             vectors = vectors / 4
+        elif self.variant == "expected":
+            words = nn.functional.embedding_bag(self.coming[rows], self.words(), mode="mean", padding_idx=0)
+            vectors = vectors / 4 + self.trust * words
         total = torch.zeros(len(keys), self.table.shape[1]).index_add(0, tokens, vectors)
         total = (total / tokens.bincount(minlength=len(keys)).clamp(min=1).sqrt()[:, None]).view(*ids.shape, -1)
-        if self.variant == "gated":
+        if self.variant in ("gated", "expected"):
             self.found, total = total, 0
         return total + self.pairs(ids, previous[1]) if self.pairs else total
 
@@ -108,8 +119,8 @@ def attempt(source, tokens, rate, seed, name):
         if name != "no-marker-loss":
             body, inventory = model.model, training.corpora[0].inventory
             body.memory = ConstructionMemory(inventory, training.tokenizer, model.config.hidden_size, body.memory)
-            body.memory.variant = name
-            if name == "gated":
+            body.memory.variant, body.memory.words = name, lambda: body.embed_tokens.weight
+            if name in ("gated", "expected"):
                 body.layers[-1].register_forward_pre_hook(body.memory.before_last_layer)
             print("rows", len(body.memory.table) + len(body.memory.slot_table), flush=True)
         trainer = training.trainer(model)
