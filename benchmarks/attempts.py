@@ -96,6 +96,9 @@ class ConstructionMemory(nn.Module):
             vectors = vectors / 4 + self.trust * words
         total = torch.zeros(len(keys), self.table.shape[1]).index_add(0, tokens, vectors)
         total = (total / tokens.bincount(minlength=len(keys)).clamp(min=1).sqrt()[:, None]).view(*ids.shape, -1)
+        if self.variant == "gated-pairs":
+            self.found = self.pairs(ids, previous[1])
+            return 0
         if self.variant in ("gated", "expected"):
             self.found, total = total, 0
         return total + self.pairs(ids, previous[1]) if self.pairs else total
@@ -110,7 +113,7 @@ def attempt(source, tokens, rate, seed, name):
         "data": {"max_tokens": tokens},
         "training": {"learning_rate": rate, "seed": seed, "save_strategy": "no", "eval_strategy": "no"},
         "curriculum": {"p_s_start": int(name == "no-marker-loss")},
-        "model": {"pair_memory": 32768 * (name == "constructions-and-pairs")},
+        "model": {"pair_memory": {"expected-and-pairs": 32768, "gated-pairs": 8192}.get(name, 0)},
     }
     with tempfile.TemporaryDirectory() as folder:
         training = ArmTraining([Path(source)], Path(folder), load_recipe("ablation", flags))
@@ -119,10 +122,10 @@ def attempt(source, tokens, rate, seed, name):
         if name != "no-marker-loss":
             body, inventory = model.model, training.corpora[0].inventory
             body.memory = ConstructionMemory(inventory, training.tokenizer, model.config.hidden_size, body.memory)
-            body.memory.variant, body.memory.words = name, lambda: body.embed_tokens.weight
-            if name in ("gated", "expected"):
+            body.memory.variant, body.memory.words = name.removesuffix("-and-pairs"), lambda: body.embed_tokens.weight
+            if name.startswith(("gated", "expected")):
                 body.layers[-1].register_forward_pre_hook(body.memory.before_last_layer)
-            print("rows", len(body.memory.table) + len(body.memory.slot_table), flush=True)
+            print("rows", len(body.memory.table), flush=True)
         trainer = training.trainer(model)
         if name == "no-marker-loss":
             model.lm_head.predicted, collate = first, trainer.data_collator
@@ -132,7 +135,11 @@ def attempt(source, tokens, rate, seed, name):
                 return batch | {"labels": batch["labels"].masked_fill(batch["labels"] >= first, -100)}
 
             trainer.data_collator = without_markers
+        for layer in model.model.layers:
+            layer.forward = torch.compile(layer.forward)
         trainer.train()
+        for layer in model.model.layers:
+            del layer.forward
         results = training.results(trainer)
     return {"choice": results["choice"], "bits_per_byte": overall(results["scores"])["bits_per_byte"]}
 
