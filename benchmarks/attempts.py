@@ -96,7 +96,7 @@ class ConstructionMemory(nn.Module):
             vectors = vectors / 4 + self.trust * words
         total = torch.zeros(len(keys), self.table.shape[1]).index_add(0, tokens, vectors)
         total = (total / tokens.bincount(minlength=len(keys)).clamp(min=1).sqrt()[:, None]).view(*ids.shape, -1)
-        if self.variant == "gated-pairs":
+        if self.variant.endswith("pairs"):
             self.found = self.pairs(ids, previous[1])
             return 0
         if self.variant in ("gated", "expected"):
@@ -113,7 +113,7 @@ def attempt(source, tokens, rate, seed, name):
         "data": {"max_tokens": tokens},
         "training": {"learning_rate": rate, "seed": seed, "save_strategy": "no", "eval_strategy": "no"},
         "curriculum": {"p_s_start": int(name == "no-marker-loss")},
-        "model": {"pair_memory": {"expected-and-pairs": 32768, "gated-pairs": 8192}.get(name, 0)},
+        "model": {"pair_memory": {"expected-and-pairs": 32768, "gated-pairs": 6509, "gated-many-pairs": 32768}.get(name, 0)},
     }
     with tempfile.TemporaryDirectory() as folder:
         training = ArmTraining([Path(source)], Path(folder), load_recipe("ablation", flags))
