@@ -112,14 +112,14 @@ def attempt(source, tokens, rate, seed, name):
     flags = {
         "data": {"max_tokens": tokens},
         "training": {"learning_rate": rate, "seed": seed, "save_strategy": "no", "eval_strategy": "no"},
-        "curriculum": {"p_s_start": int(name == "no-marker-loss")},
+        "curriculum": {"short-fade": {"t_s": 0.1}, "no-marker-loss": {}, "paper": {}}.get(name, {"p_s_start": 0}),
         "model": {"pair_memory": {"expected-and-pairs": 32768, "gated-pairs": 6509, "gated-many-pairs": 32768}.get(name, 0)},
     }
     with tempfile.TemporaryDirectory() as folder:
         training = ArmTraining([Path(source)], Path(folder), load_recipe("ablation", flags))
         set_seed(training.args.seed)
         model, first = training.new_model(), training.tokenizer.construction_ids.start
-        if name != "no-marker-loss":
+        if name.startswith(("constructions", "quiet", "gated", "expected")):
             body, inventory = model.model, training.corpora[0].inventory
             body.memory = ConstructionMemory(inventory, training.tokenizer, model.config.hidden_size, body.memory)
             body.memory.variant, body.memory.words = name.removesuffix("-and-pairs"), lambda: body.embed_tokens.weight
