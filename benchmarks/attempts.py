@@ -113,7 +113,9 @@ def attempt(source, tokens, rate, seed, name):
         "data": {"max_tokens": tokens},
         "training": {"learning_rate": rate, "seed": seed, "save_strategy": "no", "eval_strategy": "no"},
         "curriculum": {"short-fade": {"t_s": 0.1}, "no-marker-loss": {}, "paper": {}}.get(name, {"p_s_start": 0}),
-        "model": {"pair_memory": {"expected-and-pairs": 32768, "gated-pairs": 6509, "gated-many-pairs": 32768}.get(name, 0)},
+        "model": {
+            "pair_memory": {"expected-and-pairs": 32768, "gated-pairs": 6509, "gated-many-pairs": 32768}.get(name, 0)
+        },
     }
     with tempfile.TemporaryDirectory() as folder:
         training = ArmTraining([Path(source)], Path(folder), load_recipe("ablation", flags))

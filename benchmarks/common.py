@@ -83,7 +83,7 @@ class _Peak:
             pass
 
 
-def report(name, results):
-    text = json.dumps(json.loads(json.dumps(results), parse_float=lambda x: float(f"{float(x):.4g}")), indent=1)
+def report(name, results, digits=4):
+    text = json.dumps(json.loads(json.dumps(results), parse_float=lambda x: float(f"{float(x):.{digits}g}")), indent=1)
     (Path(__file__).parent / "results" / f"{name}.json").write_text(text + "\n")
     print(text)

@@ -21,7 +21,8 @@ if sys.argv[1] == "pythia":
     found = {}
     for tasks, limit in ROWS.items():
         found |= results("evaluate", MODELS[-1], "--data-dir", DATA / "eval", "--tasks", tasks, *limit)[MODELS[-1]]
-    report("pythia", found)
+    whole = results("evaluate", MODELS[-1], "--data-dir", DATA / "eval", "--tasks", "logiqa")[MODELS[-1]]
+    report("pythia", found | {"logiqa/all": whole["logiqa"]})
 else:
     wug = results("evaluate", *MODELS, "--data-dir", DATA / "eval", "--tasks", "wug", "--shots", "0,5")
     probe = results("probe", *MODELS, "--on", DATA / "corpora" / "encyclopedia.jsonl.gz", *sys.argv[2:])
