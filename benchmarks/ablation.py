@@ -10,16 +10,16 @@ from pathlib import Path
 from benchmarks.common import CORPORA, DATA, command, report
 
 SIZES = {
-    "usual": ("ablation", f"--data-dir {DATA / 'eval'} --limit 2000"),
+    "usual": ("ablation", ["--data-dir", DATA / "eval", "--limit", 2000]),
     "larger": (  # four times the multiplications
         "ablation-larger",
-        "--hidden-size 192 --intermediate-size 512 --max-tokens 10700000 "
-        "--learning-rates 3e-3 --seeds 1 --arms memory --shares 0.5 --no-probe",
+        "--hidden-size=192 --intermediate-size=512 --max-tokens=10700000 --learning-rates=3e-3 --seeds=1 "
+        "--arms=memory --shares=0.5 --no-probe".split(),
     ),
 }
 
 (name, options), folder = SIZES[sys.argv[1]], Path(sys.argv[2])
 command("annotate", *CORPORA, "-o", folder / "data", "--heldout", 0.02)
 recipe, out = Path(__file__).with_suffix(".yaml"), folder / sys.argv[1]
-command("ablate", folder / "data", "-o", out, "--recipe", recipe, *options.split())
+command("ablate", folder / "data", "-o", out, "--recipe", recipe, *options)
 report(name, json.loads((out / "results.json").read_text()), digits=6)

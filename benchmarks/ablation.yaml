@@ -1,4 +1,4 @@
-# The recipe ablation with fewer runs: two rates, and one seed for the control. Compiling needs a C++ compiler.
+# The recipe ablation with fewer runs: one attempt, and one seed for the control. Compiling needs a C++ compiler.
 format_version: 1
 data:
   block_size: 128
@@ -7,7 +7,7 @@ training:
   num_train_epochs: 1
   torch_compile: true
 ablation:
-  learning_rates: [2.0e-3, 4.0e-3]
+  learning_rates: [2.0e-3, 4.0e-3, 8.0e-3]
   shares: [0.5, 0.25]
 attempts:
   shuffled: {curriculum: {shuffle_markers: true}}
