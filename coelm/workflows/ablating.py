@@ -20,7 +20,7 @@ from coelm.reports.summary import overall
 from coelm.settings import Recipe
 from coelm.storage import FORMAT_VERSIONS, RESOURCES, atomic, claim, remove
 from coelm.trainer.arguments import training_values
-from coelm.workflows.arms import BASELINE, BEST, USUAL, ArmTraining, shortened, with_overrides
+from coelm.workflows.arms import BASELINE, BEST, USUAL, ArmTraining, scaled, shortened, with_overrides
 from coelm.workflows.evaluating import Subject, probe_figures
 
 _SHARES = (0.75, 0.5, 0.25)
@@ -43,7 +43,8 @@ class Ablation:
             with_overrides(recipe, name, overrides)
         self.arms = {name: own for name, own in known.items() if not only or name in (BASELINE, *only)}
         self.first = ArmTraining(sources, folder, recipe, trust_remote_code)
-        self.plan, _ = self.first.plan(), self.first.halves
+        self.plan = self.first.plan()
+        self.first.halves  # noqa: B018 (too little held-out text is refused before anything is written)
         if self.first.args.world_size > 1 or self.first.push:
             raise SettingsError("coelm ablate is one process, and publishes nothing. Use no launcher or --push-to-hub.")
         if (epochs := max(corpus["epochs"] for corpus in self.plan["corpora"].values())) > 1.01:
@@ -88,7 +89,7 @@ class Ablation:
         return self._runs[folder]
 
     def _place(self, arm: str, number: int = 0, share: float = 1) -> Path:
-        steps, seed = max(1, round(self.plan["steps"] * share)), self.first.args.seed + number
+        steps, seed = scaled(self.plan["steps"], share), self.first.args.seed + number
         return self.folder / "runs" / f"{arm}-rate{self.rate:g}-steps{steps}-seed{seed}"
 
     def _tune(self) -> dict[str, float]:

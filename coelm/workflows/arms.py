@@ -47,14 +47,16 @@ def with_overrides(recipe: Recipe, name: str, overrides: Any) -> Recipe:
     return replace(recipe, model=model, curriculum=curriculum, training=training_values(recipe) | training)
 
 
+def scaled(steps: float, share: float) -> float:
+    """A value below 1 is a share of the run already."""
+    return steps if steps < 1 else max(1, round(steps * share))
+
+
 def shortened(recipe: Recipe, steps: int, share: float) -> Recipe:
     """For a share of so many steps. Whatever is set in steps shrinks too, so the run has its own full decay."""
-
-    def scaled(value: float) -> float:
-        return value if value < 1 else max(1, round(value * share))
-
-    pacing = replace(recipe.curriculum, t_w=scaled(recipe.curriculum.t_w), t_s=scaled(recipe.curriculum.t_s))
-    lengths = {"max_steps": scaled(steps), "warmup_steps": scaled(recipe.training.get("warmup_steps", 0))}
+    whole, warmup = recipe.curriculum, recipe.training.get("warmup_steps", 0)
+    pacing = replace(whole, t_w=scaled(whole.t_w, share), t_s=scaled(whole.t_s, share))
+    lengths = {"max_steps": scaled(steps, share), "warmup_steps": scaled(warmup, share)}
     return replace(recipe, curriculum=pacing, training=recipe.training | lengths)
 
 
@@ -102,7 +104,7 @@ def _halves(dataset: Dataset, name: str, folder: Path) -> list[Dataset]:
 
 
 class _Stopwatch(TrainerCallback):
-    """Notes beside each held-out score the time in steps so far. On a CPU that is core time, which load can't skew."""
+    """Notes beside each held-out score the time in steps so far. On a CPU that is core time, which load skews less."""
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         self._clock = time.process_time if args.device.type == "cpu" else time.perf_counter
