@@ -5,10 +5,12 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from coelm.errors import StorageError
+from coelm.settings import Section
 
 RESOURCES = Path(__file__).parent / "resources"
 MANIFEST = "coelm.json"
@@ -110,11 +112,15 @@ def claim(folder: Path, kind: str, job: dict[str, Any], overwrite: bool = False)
     """Take a folder for a job that can be resumed, and return its manifest.
 
     The same job finds its folder as it left it. Another job is refused, with what differs.
+    A job may hold sections of settings: one that an earlier release did not store counts as its default.
     """
-    job = json.loads(json.dumps(job))
+    defaults = {name: asdict(type(part)()) for name, part in job.items() if isinstance(part, Section)}
+    job = json.loads(json.dumps(job, default=asdict))
     if (folder / MANIFEST).is_file() and not overwrite:
         manifest = read_manifest(folder, kind)
-        if changes := list(_differences(manifest.get("job", {}), job)):
+        stored = manifest.get("job", {})
+        stored = stored | {name: section | stored.get(name, {}) for name, section in defaults.items()}
+        if changes := list(_differences(stored, job)):
             raise StorageError(
                 f"{folder} holds other work: {'; '.join(changes[:3])}. Name another folder, or pass --overwrite."
             )

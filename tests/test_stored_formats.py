@@ -14,7 +14,7 @@ from coelm.data.spans import COLUMNS, Spans
 from coelm.evaluation.loading import load_model, load_tokenizer
 from coelm.modeling_coelm import PairMemory
 from coelm.recipes import load_recipe
-from tests.support import ROOT, run
+from tests.support import ROOT, refusal, run
 
 STORED = ROOT / "tests/stored/v1"
 
@@ -61,6 +61,8 @@ def test_a_model_opens_with_its_logits_and_results():
 def test_the_command_that_trained_a_model_still_finds_it_trained(tmp_path):
     folder = shutil.copytree(STORED / "model", tmp_path / "model")
     assert "already trained" in run("train", STORED / "annotated", "--recipe", STORED / "recipe.yaml", "-o", folder).err
+    later = ["--recipe", STORED / "recipe.yaml", "--pair-memory", 8]  # a setting that the stored job lacks
+    assert "pair_memory was 0 and is now 8" in refusal("train", STORED / "annotated", *later, "-o", folder)
 
 
 def test_a_recipe_opens():

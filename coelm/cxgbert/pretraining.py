@@ -1,6 +1,6 @@
 """`coelm cxgbert pretrain`: from construction documents, or a control, to a BERT's folder (§4.1)."""
 
-from dataclasses import asdict
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -36,7 +36,7 @@ class Pretraining(ModelRun):
     def job(self) -> dict[str, Any]:
         return {
             "documents": self.stored.manifest["job"],
-            "bert": asdict(self.settings) | {"band": self.band},
+            "bert": replace(self.settings, band=self.band),
             "global_batch": global_batch(self.args),
             "seed": self.args.seed,
             "training": decisive_values(self.recipe),

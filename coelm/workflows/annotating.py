@@ -1,7 +1,7 @@
 """`coelm annotate`: from corpora to the stored training data."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -84,7 +84,7 @@ def annotate_into(
         "inventory": inventory.fingerprint,
         "tagger": tagger,
         "seed": recipe.seed,
-        "annotation": asdict(recipe.annotation) | ({"tokenizer": base.name_or_path} if base else {}),
+        "annotation": replace(recipe.annotation, tokenizer=base.name_or_path) if base else recipe.annotation,
     }
     manifest = claim(folder, "annotated", job, overwrite)
     if "corpora" not in manifest:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -26,8 +27,6 @@ from coelm.trainer.trainer import CoelmTrainer
 
 _SAMPLE_TOKENS, _SCORED_TOKENS = 20_000, 2_000_000
 """Of each corpus's held-out text: scored during the run, and at its end."""
-_ONLY_IF_SET = ("pair_memory", "shuffle_markers")
-"""A stored job may lack these, and must still be found the same."""
 
 
 class Training(ModelRun):
@@ -99,16 +98,20 @@ class Training(ModelRun):
             },
             "global_batch": global_batch(self.args),
             "seed": self.args.seed,
-            **{name: _decisive(getattr(self.recipe, name)) for name in ("model", "data", "curriculum")},
+            **{name: getattr(self.recipe, name) for name in ("model", "data", "curriculum")},
             "training": decisive_values(self.recipe),
         }
 
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """Of each plain token in the training text."""
+        return np.sum([ring.counts(self.tokenizer.construction_ids.start) for ring in self.dataset.rings], axis=0)
+
     def _scores(self, trainer: CoelmTrainer) -> dict[str, dict[str, float]]:
-        counts = sum(ring.counts(self.tokenizer.construction_ids.start) for ring in self.dataset.rings)
         return {
             name: {
                 "bits_per_byte": trainer.score(text),
-                "unigram": unigram_bits_per_byte(np.asarray(counts), text),
+                "unigram": unigram_bits_per_byte(self.counts, text),
                 "bytes": text.bytes,
             }
             for name, text in self.scored().items()
@@ -118,10 +121,6 @@ class Training(ModelRun):
         card = render_card("model", manifest=manifest, name=self.folder.resolve().name, results=[])
         (draft / "README.md").write_text(card, encoding="utf-8")
         self.corpora[0].inventory.save(draft / "inventory", overwrite=True)
-
-
-def _decisive(section: Any) -> dict[str, Any]:
-    return {name: value for name, value in asdict(section).items() if value or name not in _ONLY_IF_SET}
 
 
 def plain_text(datasets: Sequence[Dataset], most_tokens: int) -> PlainText:
