@@ -21,7 +21,7 @@ from coelm.settings import Recipe
 from coelm.storage import FORMAT_VERSIONS, RESOURCES, atomic, claim, remove
 from coelm.trainer.arguments import training_values
 from coelm.workflows.arms import BASELINE, BEST, USUAL, ArmTraining, scaled, shortened, with_overrides
-from coelm.workflows.evaluating import Subject, probe_figures
+from coelm.workflows.evaluating import Subject
 
 _SHARES = (0.75, 0.5, 0.25)
 
@@ -133,11 +133,7 @@ class Ablation:
 
     def _tests(self, folder: Path, tasks: Sequence[Task], draws: dict[str, list[Draw]]) -> dict[str, Any]:
         subject = Subject(str(folder), self.trust_remote_code)
-        results = subject.evaluate(tasks)
-        if draws:
-            probed = subject.probed() or probe_figures(subject.probe(draws, 0))
-            results |= {f"probe/{kind}": figures for kind, figures in probed.items()}
-        return results
+        return subject.evaluate(tasks) | {f"probe/{kind}": own for kind, own in subject.probed(draws, 0).items()}
 
 
 def _score(run: dict[str, Any]) -> float:

@@ -1,5 +1,6 @@
 """`coelm evaluate` and `coelm probe`. Each finished result is stored with its model, and is not worked out again."""
 
+import hashlib
 import json
 import logging
 import os
@@ -68,13 +69,16 @@ class Subject:
             found[name] = {kind: [cluster(model, self.tokenizer, d, seed) for d in own] for kind, own in draws.items()}
         for kind, figures in probe_figures(found).items():
             rows = sum(len(texts) for draw in draws[kind] for texts in draw.values())
-            self._store(self._stored() | {f"probe/{kind}": {"task": f"probe/{kind}", "rows": rows, **figures}})
+            result = {"task": f"probe/{kind}", "rows": rows, **figures}
+            self._store(self._stored() | {_probe_fingerprint(draws[kind], seed): result})
         return found
 
-    def probed(self) -> dict[str, dict[str, float]]:
-        """The figures of the last probe, by kind."""
-        stored = {key[6:]: result for key, result in self._stored().items() if key.startswith("probe/")}
-        return {kind: {k: v for k, v in own.items() if k not in ("task", "rows")} for kind, own in stored.items()}
+    def probed(self, draws: Mapping[str, Sequence[Draw]], seed: int) -> dict[str, dict[str, float]]:
+        """The probe's figures, by kind. It runs only if those of these draws are not stored."""
+        stored, keys = self._stored(), {kind: _probe_fingerprint(own, seed) for kind, own in draws.items()}
+        if not stored.keys() >= set(keys.values()):
+            return probe_figures(self.probe(draws, seed))
+        return {kind: {k: v for k, v in stored[key].items() if k not in ("task", "rows")} for kind, key in keys.items()}
 
     def _run(self, task: Task) -> dict[str, Any]:
         with needs_extra("evaluate", "coelm evaluate"):
@@ -102,6 +106,10 @@ class Subject:
             draft.write_text(json.dumps(stored, indent=1), encoding="utf-8")
         if self.path.parent == self.folder:
             refresh_model_card(self.folder, list(results.values()))
+
+
+def _probe_fingerprint(draws: Sequence[Draw], seed: int) -> str:
+    return hashlib.blake2b(json.dumps([draws, seed]).encode(), digest_size=8).hexdigest()
 
 
 def subjects(sources: Sequence[str], trust_remote_code: bool) -> Iterator[Subject]:

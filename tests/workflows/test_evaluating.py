@@ -6,8 +6,10 @@ import pytest
 from huggingface_hub import ModelCard
 from lm_eval.models.huggingface import HFLM
 
+from coelm.evaluation.clustering import Clustered
 from coelm.evaluation.harness import load_task
 from coelm.evaluation.tasks import HARNESS, plan_tasks
+from coelm.workflows.evaluating import Subject
 from tests.support import from_hub, refusal, run, shared
 
 
@@ -109,6 +111,14 @@ def test_the_probe_sets_an_untrained_model_beside_the_trained_one(model, tmp_pat
     assert all(0.2 <= kind[name] <= 1 for kind in found.values() for name in ("purity", "untrained_purity"))
     assert found["semi-idiomatic"]["ari"] != found["semi-idiomatic"]["untrained_ari"]
     assert (tmp_path / "plot.html").read_text().count("<circle") == 2 * 2 * 5 * 50
+
+
+def test_a_stored_probe_serves_only_the_same_draws_and_seed(model, monkeypatch):
+    purities = iter(range(100))
+    monkeypatch.setattr("coelm.workflows.evaluating.cluster", lambda *args: Clustered(next(purities), 0, {}))
+    one, other = ({"schematic": [{"DET NOUN": [text]}]} for text in ("a dog", "the cat"))
+    asked = [(one, 0), (other, 0), (one, 1), (one, 0), (other, 0)]
+    assert [Subject(str(model)).probed(*own)["schematic"]["purity"] for own in asked] == [0, 2, 4, 0, 2]
 
 
 def test_the_probe_refuses_too_little_text(model, write):
