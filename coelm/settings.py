@@ -123,6 +123,10 @@ class CurriculumSettings(Section):
         if (self.t_w < 1) == (self.t_s < 1) and self.t_w > self.t_s:
             raise SettingsError(f"t_w is {self.t_w}. It can't come after t_s, {self.t_s}.")
 
+    @property
+    def has_markers(self) -> bool:
+        return bool(self.p_s_start or self.p_s_end)
+
 
 @dataclass(frozen=True)
 class BertSettings(Section):

@@ -62,10 +62,11 @@ def scores_summary(scores: Mapping[str, Mapping[str, float]]) -> str:
 
 
 def plan_summary(plan: Mapping[str, Any]) -> str:
+    pacing = "markers from step {t_w:,} (t_w), fading until step {t_s:,} (t_s)"
     facts = [
         ("parameters", "{parameters:,}, of which {embedding_parameters:,} in embeddings"),
         ("tokens", "{tokens:,} = {steps:,} steps x {global_batch:,} rows x {block_size:,}"),
-        ("curriculum", "markers from step {t_w:,} (t_w), fading until step {t_s:,} (t_s)"),
+        ("curriculum", pacing if plan.get("markers", True) else "no markers"),
         ("hardware", "{hardware}"),
         ("memory", f"roughly {plan['memory'] / 1e9:.1f} GB for each process, beside torch's own"),
     ]

@@ -22,6 +22,7 @@ def describe_plan(
         "global_batch": schedule.global_batch,
         "block_size": dataset.block_size,
         "tokens": tokens,
+        "markers": curriculum.settings.has_markers,
         "t_w": curriculum.t_w,
         "t_s": curriculum.t_s,
         "hardware": f"{args.device.type}, {precision}, {attention} attention{parallel}",

@@ -13,6 +13,14 @@ def test_the_log_has_our_figures(model_folder):
     assert late["tokens_per_second"] > 0 and any("eval_bits_per_byte" in entry for entry in log)
 
 
+def test_a_run_without_markers_claims_none(annotated_folder, model_folder, tmp_path):
+    done = run("train", annotated_folder, "-o", tmp_path, "--recipe", "memory", "--max-steps", 2, *TINY)
+    card = (tmp_path / "README.md").read_text()
+    assert "no markers" in done.out and "32,768 embeddings for hashed pairs" in card
+    for claim in ("trained with construction tokens", "stood before", "with markers from step"):
+        assert claim not in card and claim in (model_folder / "README.md").read_text()
+
+
 def test_a_dry_run_describes_a_mixture_and_writes_nothing(files, annotated_folder, write, texts, tmp_path):
     more = write("more.txt", "\n\n".join(texts[:10]))
     run(
