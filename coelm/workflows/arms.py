@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import torch
 from datasets import Dataset
 from transformers import TrainerCallback
 
@@ -64,8 +66,7 @@ class ArmTraining(Training):
     """Half of the held-out works choose among runs, and the other half give the scores that are reported."""
 
     def trainer(self, model: Any) -> CoelmTrainer:
-        pacing = self.recipe.curriculum
-        if not (pacing.p_s_start or pacing.p_s_end) and isinstance(model, CoelmForCausalLM):
+        if not self.recipe.curriculum.has_markers and isinstance(model, CoelmForCausalLM):
             model.lm_head.predicted = self.tokenizer.construction_ids.start
         trainer = super().trainer(model)
         trainer.add_callback(_Stopwatch())
@@ -78,6 +79,8 @@ class ArmTraining(Training):
         return {name: plain_text([report], self._each) for name, (_, report) in self.halves.items()}
 
     def results(self, trainer: CoelmTrainer) -> dict[str, Any]:
+        if getattr(head := trainer.model.get_output_embeddings(), "predicted", None):
+            self._silence_markers(head.weight.data)
         choice = plain_text([choice for choice, _ in self.halves.values()], self._each)
         return super().results(trainer) | {"choice": trainer.score(choice)}
 
@@ -87,6 +90,12 @@ class ArmTraining(Training):
     @cached_property
     def halves(self) -> dict[str, Sequence[Dataset]]:
         return {name: _halves(dataset, name, self.corpora[0].folder) for name, dataset in self.heldout.items()}
+
+    def _silence_markers(self, outputs: torch.Tensor) -> None:
+        """Rows that the loss never knew would take most of a softmax over all ids. They get the rarest tokens' mean."""
+        tokens = self.counts.argsort(kind="stable")
+        rarest = tokens[~np.isin(tokens, self.tokenizer.all_special_ids)][:16]
+        outputs[self.tokenizer.construction_ids.start :] = outputs[rarest].mean(0)
 
     @property
     def _each(self) -> int:

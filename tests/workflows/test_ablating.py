@@ -7,6 +7,7 @@ import torch
 from transformers import set_seed
 
 from coelm.evaluation.clustering import Clustered
+from coelm.evaluation.loading import load_model, load_tokenizer
 from coelm.recipes import load_recipe
 from coelm.workflows.arms import USUAL, ArmTraining, shortened, with_overrides
 from tests.support import TINY, refusal, run
@@ -18,7 +19,7 @@ training: {max_steps: 24, per_device_train_batch_size: 4, eval_steps: 0.5, save_
 ablation: {seeds: 2, learning_rates: [1e-5, 1e-3], shares: [0.25]}
 attempts:
   stuck: {training: {learning_rate: 1e-6}}
-  fast: {training: {learning_rate: 4e-3}, model: {pair_memory: 512}}
+  fast: {training: {learning_rate: 4e-3}, model: {pair_memory: 512}, curriculum: {p_s_start: 0}}
 """
 
 
@@ -67,6 +68,14 @@ def test_the_same_command_trains_only_what_is_missing_and_adds_the_tests(results
     again = json.loads((folder / "results.json").read_text())["arms"]
     assert list(again) == ["baseline", "paper"]
     assert again["paper"]["bits_per_byte"] == results["arms"]["paper"]["bits_per_byte"]
+
+
+def test_a_model_that_never_predicted_markers_finds_each_less_likely_than_most_tokens(results, command):
+    folder = str(command[-1] / "runs/fast-rate0.001-steps24-seed0")
+    model, tokenizer = load_model(folder), load_tokenizer(folder)
+    logits = model(**tokenizer("It is one of the best", return_tensors="pt")).logits[0]
+    plain, markers = logits.tensor_split([tokenizer.construction_ids.start], dim=1)
+    assert (markers.amax(1) < plain.median(1).values).all()
 
 
 def test_a_learning_rate_in_a_flag_is_not_tuned(command, tmp_path):
