@@ -101,7 +101,7 @@ class ConstructionMemory(nn.Module):
         total = (total / tokens.bincount(minlength=len(keys)).clamp(min=1).sqrt()[:, None]).view(*ids.shape, -1)
         if self.variant.endswith("pairs"):
             self.found = self.pairs(ids, previous[1])
-            return 0
+            return self.found if "input" in self.variant else 0
         if self.variant in ("gated", "expected"):
             self.found, total = total, 0
         return total + self.pairs(ids, previous[1]) if self.pairs else total
@@ -154,7 +154,12 @@ def attempt(source, tokens, rate, seed, name):
             name, {"p_s_start": 0}
         ),
         "model": {
-            "pair_memory": {"expected-and-pairs": 32768, "gated-pairs": 6509, "gated-many-pairs": 32768}.get(name, 0)
+            "pair_memory": {
+                "expected-and-pairs": 32768,
+                "gated-pairs": 6509,
+                "gated-many-pairs": 32768,
+                "gated-and-input-pairs": 32768,
+            }.get(name, 0)
         },
     }
     with tempfile.TemporaryDirectory() as folder:
