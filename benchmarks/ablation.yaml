@@ -11,4 +11,5 @@ ablation:
   shares: [0.5, 0.25]
 attempts:
   shuffled: {curriculum: {shuffle_markers: true}}
-  memory: {curriculum: {p_s_start: 0}, model: {pair_memory: 32768}}
+  input-memory: {curriculum: {p_s_start: 0}, model: {pair_memory: 32768}}
+  memory: {curriculum: {p_s_start: 0}, model: {pair_memory: 32768, pair_gate: true}}

@@ -13,7 +13,8 @@ class CoelmConfig(LlamaConfig):
     """Llama's configuration with the defaults of the CoELM paper (Table 7).
 
     `vocab_size` counts the constructions, which are the last `num_constructions` ids.
-    `pair_memory` is a number of embeddings for hashed pairs of tokens. The paper has none.
+    `pair_memory` is a number of embeddings for hashed pairs of tokens. The paper has none. They join the input,
+    or with `pair_gate` the states before the last layer, as far as a gate lets them.
     Weights are initialised from the model's size, so `initializer_range` has no effect.
     """
 
@@ -22,6 +23,7 @@ class CoelmConfig(LlamaConfig):
 
     num_constructions: int = 0
     pair_memory: int = 0
+    pair_gate: bool = False
     vocab_size: int = 50257
     hidden_size: int = 1024
     intermediate_size: int = 4096

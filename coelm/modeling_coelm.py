@@ -29,11 +29,18 @@ class PairMemory(nn.Module):
     def __init__(self, config: CoelmConfig) -> None:
         super().__init__()
         self.table = nn.Parameter(torch.zeros(config.pair_memory, config.hidden_size))
+        self.gate = nn.Parameter(torch.zeros(config.hidden_size)) if config.pair_gate else None
         self.depth = config.num_hidden_layers
 
     def forward(self, ids: torch.Tensor, previous: torch.Tensor) -> torch.Tensor:
         hashes = (previous.long() + 1) * 2_654_435_761 ^ ids.long() * 805_459_861
         return nn.functional.embedding(hashes % 2_147_483_647 % len(self.table), self.table)
+
+    def before_layer(self, layer: nn.Module, args: Any, kwargs: dict[str, Any]) -> Any:
+        """A hook that adds what was `recalled` to each state, with a weight of 0 to 2 that the state chooses."""
+        states, *others = args
+        weights = 2 * (nn.functional.rms_norm(states, states.shape[-1:]) @ self.gate).sigmoid()
+        return (states + weights[..., None] * kwargs["recalled"], *others), kwargs
 
     def previous(self, ids: torch.Tensor, mask: Any, positions: torch.Tensor | None, cache: Any) -> torch.Tensor:
         """The token before each, or -1 where a text begins. A cache keeps the ids as one more layer."""
@@ -57,7 +64,8 @@ class CoelmPreTrainedModel(LlamaPreTrainedModel):
         super()._init_weights(module)
         width, depth = self.config.hidden_size, self.config.num_hidden_layers
         if isinstance(module, PairMemory):
-            init.zeros_(module.table)
+            for parameter in module.parameters():
+                init.zeros_(parameter)
         if isinstance(module, nn.Linear | nn.Embedding):
             residual = any(m is module for name, m in self.named_modules() if name.endswith(("o_proj", "down_proj")))
             init.normal_(module.weight, std=2 / (depth * math.sqrt(width)) if residual else math.sqrt(2 / (5 * width)))
@@ -72,6 +80,8 @@ class CoelmModel(CoelmPreTrainedModel, LlamaModel):
     def __init__(self, config: CoelmConfig) -> None:
         super().__init__(config)
         self.memory = PairMemory(config) if config.pair_memory else None
+        if self.memory is not None and config.pair_gate:
+            self.layers[-1].register_forward_pre_hook(self.memory.before_layer, with_kwargs=True)
 
     def forward(
         self,
@@ -96,7 +106,11 @@ class CoelmModel(CoelmPreTrainedModel, LlamaModel):
                 cache = DynamicCache(config=self.config)
             if (previous := kwargs.pop("previous_ids", None)) is None:
                 previous = self.memory.previous(input_ids, attention_mask, position_ids, cache)
-            input_ids, inputs_embeds = None, self.embed_tokens(input_ids) + self.memory(input_ids, previous)
+            recalled = self.memory(input_ids, previous)
+            if self.config.pair_gate:
+                kwargs["recalled"] = recalled
+            else:
+                input_ids, inputs_embeds = None, self.embed_tokens(input_ids) + recalled
         return super().forward(
             input_ids=input_ids,
             attention_mask=attention_mask,

@@ -85,6 +85,7 @@ class ModelSettings(Section):
     tie_word_embeddings: bool = setting(True, "one matrix for input and output (paper: no)")
     rope_factor: float = setting(1.0, "the rotary condense ratio (paper: 4)", 1)
     pair_memory: int = setting(0, "embeddings for hashed pairs of tokens, added to the input (paper: 0)")
+    pair_gate: bool = setting(False, "add them before the last layer instead, as far as a gate lets them (paper: no)")
     attention: Literal["auto", "sdpa", "flash_attention_2", "eager"] = setting(
         "auto", "auto is flash-attn where it can run, and otherwise SDPA"
     )

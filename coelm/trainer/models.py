@@ -22,6 +22,7 @@ def new_model(recipe: Recipe, tokenizer: Any, attention: str) -> CoelmForCausalL
         vocab_size=len(tokenizer),
         num_constructions=len(tokenizer.construction_ids),
         pair_memory=sizes.pair_memory,
+        pair_gate=sizes.pair_gate,
         hidden_size=sizes.hidden_size,
         intermediate_size=sizes.intermediate_size,
         num_hidden_layers=sizes.num_hidden_layers,

@@ -41,7 +41,7 @@ def export(source: str, folder: Path, trust_remote_code: bool = False) -> str:
 
 
 def _as_llama(model: CoelmForCausalLM) -> LlamaForCausalLM:
-    ours = ("model_type", "auto_map", "architectures", "num_constructions", "pair_memory", "_name_or_path")
+    ours = "model_type auto_map architectures num_constructions pair_memory pair_gate _name_or_path".split()
     config = LlamaConfig(**{name: value for name, value in model.config.to_dict().items() if name not in ours})
     llama = LlamaForCausalLM.from_pretrained(None, config=config, state_dict=model.state_dict())
     llama.generation_config = model.generation_config

@@ -22,4 +22,4 @@ ablation:
   scored_tokens: 1_000_000
 attempts:
   short-fade: {curriculum: {t_s: 0.1}}
-  memory: {curriculum: {p_s_start: 0}, model: {pair_memory: 131072}}
+  memory: {curriculum: {p_s_start: 0}, model: {pair_memory: 131072, pair_gate: true}}

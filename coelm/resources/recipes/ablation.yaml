@@ -9,4 +9,4 @@ ablation:
   learning_rates: [2.0e-3, 4.0e-3, 8.0e-3]
 attempts:
   short-fade: {curriculum: {t_s: 0.1}}
-  memory: {curriculum: {p_s_start: 0}, model: {pair_memory: 32768}}
+  memory: {curriculum: {p_s_start: 0}, model: {pair_memory: 32768, pair_gate: true}}
