@@ -29,7 +29,8 @@ class PairMemory(nn.Module):
     def __init__(self, config: CoelmConfig) -> None:
         super().__init__()
         self.table = nn.Parameter(torch.zeros(config.pair_memory, config.hidden_size))
-        self.gate = nn.Parameter(torch.zeros(config.hidden_size)) if config.pair_gate else None
+        if config.pair_gate:
+            self.gate = nn.Parameter(torch.zeros(config.hidden_size))
         self.depth = config.num_hidden_layers
 
     def forward(self, ids: torch.Tensor, previous: torch.Tensor) -> torch.Tensor:
