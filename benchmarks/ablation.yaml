@@ -1,4 +1,4 @@
-# The recipe ablation with fewer runs: one attempt, and one seed for the control. Compiling needs a C++ compiler.
+# The recipe ablation with other attempts and fewer short runs. Compiling needs a C++ compiler.
 format_version: 1
 data:
   block_size: 128
@@ -10,6 +10,5 @@ ablation:
   learning_rates: [2.0e-3, 4.0e-3, 8.0e-3]
   shares: [0.5, 0.25]
 attempts:
-  shuffled: {curriculum: {shuffle_markers: true}}
   input-memory: {curriculum: {p_s_start: 0}, model: {pair_memory: 32768}}
   memory: {curriculum: {p_s_start: 0}, model: {pair_memory: 32768, pair_gate: true}}
