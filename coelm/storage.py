@@ -1,5 +1,6 @@
 """Outputs that appear whole or not at all, and the versioned manifests that describe them."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -21,6 +22,11 @@ FORMAT_VERSIONS = dict.fromkeys(
 
 def cache_folder() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "coelm"
+
+
+def result_key(*facts: Any) -> str:
+    """Names a stored result after all that it follows from."""
+    return hashlib.blake2b(json.dumps(facts).encode(), digest_size=8).hexdigest()
 
 
 def built_in_recipes(family: str = "") -> dict[str, Path]:

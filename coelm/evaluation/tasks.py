@@ -1,7 +1,5 @@
 """The tasks that `coelm evaluate` knows, and their rows. All is checked here, before a model loads."""
 
-import hashlib
-import json
 import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,6 +12,7 @@ from coelm.corpus.faults import Faults
 from coelm.corpus.splits import pieces
 from coelm.corpus.tables import json_rows
 from coelm.errors import CorpusError, SettingsError, did_you_mean
+from coelm.storage import result_key
 
 HARNESS = {
     "arc_easy": ("arc/arc_easy.yaml", "question choices answerKey"),
@@ -62,9 +61,7 @@ class Task:
     @cached_property
     def fingerprint(self) -> str:
         drawn = self.chosen(len(self.rows)) if self.rows else self.limit
-        return hashlib.blake2b(
-            json.dumps([self.kind, self.rows, self.shots, drawn, self.seed]).encode(), digest_size=8
-        ).hexdigest()
+        return result_key(self.kind, self.rows, self.shots, drawn, self.seed)
 
 
 def plan_tasks(

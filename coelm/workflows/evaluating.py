@@ -1,6 +1,5 @@
 """`coelm evaluate` and `coelm probe`. Each finished result is stored with its model, and is not worked out again."""
 
-import hashlib
 import json
 import logging
 import os
@@ -21,7 +20,7 @@ from coelm.evaluation.tasks import HARNESS, Task
 from coelm.hub_cards.cards import refresh_model_card
 from coelm.modeling_coelm import CoelmForCausalLM
 from coelm.progress import log
-from coelm.storage import FORMAT_VERSIONS, atomic, cache_folder, check_version
+from coelm.storage import FORMAT_VERSIONS, atomic, cache_folder, check_version, result_key
 
 
 class Subject:
@@ -70,12 +69,12 @@ class Subject:
         for kind, figures in probe_figures(found).items():
             rows = sum(len(texts) for draw in draws[kind] for texts in draw.values())
             result = {"task": f"probe/{kind}", "rows": rows, **figures}
-            self._store(self._stored() | {_probe_fingerprint(draws[kind], seed): result})
+            self._store(self._stored() | {result_key(draws[kind], seed): result})
         return found
 
     def probed(self, draws: Mapping[str, Sequence[Draw]], seed: int) -> dict[str, dict[str, float]]:
         """The probe's figures, by kind. It runs only if those of these draws are not stored."""
-        stored, keys = self._stored(), {kind: _probe_fingerprint(own, seed) for kind, own in draws.items()}
+        stored, keys = self._stored(), {kind: result_key(own, seed) for kind, own in draws.items()}
         if not stored.keys() >= set(keys.values()):
             return probe_figures(self.probe(draws, seed))
         return {kind: {k: v for k, v in stored[key].items() if k not in ("task", "rows")} for kind, key in keys.items()}
@@ -106,10 +105,6 @@ class Subject:
             draft.write_text(json.dumps(stored, indent=1), encoding="utf-8")
         if self.path.parent == self.folder:
             refresh_model_card(self.folder, list(results.values()))
-
-
-def _probe_fingerprint(draws: Sequence[Draw], seed: int) -> str:
-    return hashlib.blake2b(json.dumps([draws, seed]).encode(), digest_size=8).hexdigest()
 
 
 def subjects(sources: Sequence[str], trust_remote_code: bool) -> Iterator[Subject]:
