@@ -82,7 +82,8 @@ def test_a_trained_one_loads_and_generates_without_coelm_and_is_not_exported(ann
     run("train", annotated_folder, "-o", tmp_path / "model", *TINY, "--max-steps", 4, "--recipe", "memory")
     script = """
 from transformers import AutoModel, pipeline
-assert AutoModel.from_pretrained("model", trust_remote_code=True).memory.gate.any()
+memory = AutoModel.from_pretrained("model", trust_remote_code=True).memory
+assert memory.table.any() and memory.gate.any()
 generator = pipeline("text-generation", "model", trust_remote_code=True)
 print(generator("We", min_new_tokens=4, max_new_tokens=4)[0]["generated_text"])
 """
