@@ -18,13 +18,17 @@ COMMANDS = (
 )
 
 
-def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "coelm", description="Find a corpus's constructions, mark them in text, and train language models with them."
     )
     parser.add_argument("--version", action="version", version=f"coelm {__version__}")
     add_commands(parser, "coelm.cli", COMMANDS, dest="command")
-    args, rest = parser.parse_known_args(argv)
+    return parser
+
+
+def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+    args, rest = build_parser().parse_known_args(argv)
     args.rest = rest
     if args.rest and "training" not in getattr(args, "sections", ()):
         hint = did_you_mean(rest[0], args.parser._option_string_actions)

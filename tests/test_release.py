@@ -1,0 +1,105 @@
+"""What release 0.1.0 offered and stored still works. It wrote `tests/stored/0.1.0`, which is never made again."""
+
+import json
+import shutil
+from dataclasses import asdict
+from importlib.metadata import EntryPoint
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+import coelm
+from coelm.cli.main import build_parser
+from coelm.recipes import load_recipe
+from coelm.trainer.arguments import training_values
+from tests.interface import describe_commands, describe_names
+from tests.support import ROOT, run, sample
+
+RELEASE = ROOT / "tests/stored/0.1.0"
+V1 = ROOT / "tests/stored/v1"
+
+
+def recorded(name):
+    return json.loads((RELEASE / name).read_text())
+
+
+@pytest.mark.parametrize(("command", "released"), recorded("commands.json").items(), ids=recorded("commands.json"))
+def test_a_command_takes_its_released_arguments_and_requires_no_new_one(command, released):
+    today = describe_commands(build_parser())[command]
+    for name, argument in released.items():
+        assert set(argument["choices"]) <= set(today[name]["choices"]), name
+        assert argument | {"choices": None} == today[name] | {"choices": None}, name
+    assert not [name for name in today if name not in released and today[name]["required"]]
+
+
+def test_every_public_name_takes_its_released_parameters_and_requires_no_new_one():
+    today = describe_names()
+    for name, released in recorded("names.json").items():
+        if isinstance(released, str):
+            assert today[name] == released, name
+            continue
+        assert [parameter for parameter in today[name] if parameter in released] == released, name
+        positional = [parameter for parameter in released if parameter[1] == "POSITIONAL_OR_KEYWORD"]
+        assert today[name][: len(positional)] == positional, name
+        added = [parameter for parameter in today[name] if parameter not in released]
+        assert all(default is not None or kind.startswith("VAR_") for _, kind, default in added), name
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "coelm.cli.main:main",  # An installed `coelm` script imports this.
+        "coelm.grammar.spacy_component:make_component",  # spaCy's entry point names this.
+        "coelm.data.pipeline_step:AnnotationStep",  # A Slurm job that waits in the queue has pickled this.
+        "coelm.configuration_coelm:CoelmConfig",
+        "coelm.modeling_coelm:CoelmForCausalLM",
+        "coelm.modeling_coelm:CoelmForSequenceClassification",
+        "coelm.tokenization_cxg:CxgTokenizer",
+    ],
+)
+def test_a_name_that_other_programs_import_stays_in_its_module(address):
+    assert EntryPoint("name", address, "group").load().__name__ == address.partition(":")[2]
+
+
+def test_the_english_inventory_keeps_its_patterns_and_ids():
+    inventory = coelm.Inventory.load("en")
+    assert inventory.patterns == (RELEASE / "en.txt").read_text().splitlines()
+    assert inventory.fingerprint == "ef66b4df2e9605cd"  # Every tokenizer that was built for `en` stores this.
+
+
+@pytest.mark.parametrize(("name", "released"), recorded("recipes.json").items(), ids=recorded("recipes.json"))
+def test_a_built_in_recipe_keeps_its_settings(name, released):
+    family, _, stem = name.rpartition("/")
+    recipe = load_recipe(stem, family=family)
+    today = asdict(recipe) | {"training": training_values(recipe)}
+    for section, values in released.items():
+        kept = today[section] if section == "seed" else {setting: today[section][setting] for setting in values}
+        assert kept == values, section
+
+
+def test_a_training_run_that_stopped_halfway_resumes_with_the_same_command(tmp_path):
+    folder = shutil.copytree(RELEASE / "stopped-training", tmp_path / "model")
+    flags = ["--max-steps", 12, "--save-steps", 20, "--eval-steps", 20, "--use-cpu", "--t-s", 0.9]
+    resumed = run("train", V1 / "annotated", "--recipe", V1 / "recipe.yaml", *flags, "-o", folder)
+    assert "from checkpoint-6" in resumed.err
+    # Another kind of CPU rounds its sums differently, so the weights need not agree in every bit.
+    unbroken = load_file(RELEASE / "unbroken-training.safetensors")
+    torch.testing.assert_close(load_file(folder / "model.safetensors"), unbroken, atol=1e-5, rtol=0)
+
+
+def test_an_induction_that_stopped_keeps_its_finished_domain(write, tmp_path):
+    shutil.copytree(RELEASE / "stopped-induction", tmp_path / ".inventory.work")
+    text = "\n\n".join(document.text for document in sample("speeches")[:20])[:62_000]
+    resumed = run("induce", write("speeches.txt", text), "--estimator", "counts", "-o", tmp_path / "inventory")
+    assert "speeches: already induced" in resumed.err
+    assert coelm.Inventory.load(tmp_path / "inventory").fingerprint == "df082894e6c79176"
+
+
+def test_the_finished_runs_of_a_cxgbert_command_are_not_run_again(tmp_path, monkeypatch):
+    cache = shutil.copytree(RELEASE / "cache", tmp_path / "cache")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(cache))
+    flags = ["--columns", "full,frozen", "--runs", 1, "--json"]
+    columns = json.loads(run("cxgbert", "probe", V1 / "pairs", "--model", V1 / "model", *flags).out)["bands"]["2+"]
+    assert {name: cell["runs"] for name, cell in columns["columns"].items()} == {"full": [0.5], "frozen": [0.75]}
+    assert len(list(cache.rglob("*.json"))) == 2
