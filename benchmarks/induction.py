@@ -9,15 +9,15 @@ import numpy as np
 
 import coelm
 from benchmarks.common import CORPORA, DATA, TREEBANK, command, documents, one_thread, report, write_corpus
+from benchmarks.planting import PLANTED, joined, planted, sentences_of, shuffled
+from coelm.analysis.quality import measure_quality
 from coelm.corpus.readers import Corpus
 from coelm.corpus.splits import survey
-from coelm.grammar.quality import measure_quality
-from coelm.grammar.taggers import tag_corpus
 from coelm.induction.domain import Domain
 from coelm.induction.estimator import CountEstimator
 from coelm.induction.slots import FIRST_SLOT
+from coelm.parsing.taggers import tag_corpus
 from coelm.settings import InductionSettings
-from tests.induction.planting import PLANTED, joined, planted, sentences_of, shuffled
 
 FICTION = DATA / "corpora" / "fiction.jsonl.gz"
 WITHOUT = {

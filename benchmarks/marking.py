@@ -12,9 +12,9 @@ import numpy as np
 from benchmarks.common import AUTHORS, cpu_seconds, mixed, one_thread, report
 from coelm import Inventory
 from coelm.corpus.documents import batches
-from coelm.grammar.characters import fold
 from coelm.grammar.patterns import Level, Slot
-from coelm.grammar.taggers import tag_batch
+from coelm.parsing.characters import fold
+from coelm.parsing.taggers import tag_batch
 
 
 def against_spacy(inventory, documents):

@@ -3,8 +3,8 @@
 from itertools import chain
 
 from benchmarks.common import CORPORA, cpu_seconds, report
+from coelm.analysis.concordance import Search
 from coelm.corpus.readers import Corpus
-from coelm.grammar.concordance import Search
 from coelm.grammar.queries import Query
 
 

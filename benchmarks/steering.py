@@ -10,8 +10,8 @@ from pathlib import Path
 from benchmarks.common import report
 from coelm import Inventory
 from coelm.data.shards import AnnotatedCorpus
-from coelm.evaluation.generation import continue_text
-from coelm.evaluation.loading import load_model, load_tokenizer
+from coelm.models.generation import continue_text
+from coelm.models.loading import load_model, load_tokenizer
 
 run, rng = sys.argv[1], random.Random(0)
 model, tokenizer, inventory = load_model(run), load_tokenizer(run), Inventory.load(Path(run) / "model")

@@ -5,7 +5,7 @@ import numpy as np
 from benchmarks.common import AUTHORS, TREEBANK, report
 from coelm import Inventory
 from coelm.corpus.readers import Corpus
-from coelm.grammar.taggers import tag_batch
+from coelm.parsing.taggers import tag_batch
 
 sentences, inventory = list(Corpus(TREEBANK)), Inventory.load(AUTHORS)
 tagged = {

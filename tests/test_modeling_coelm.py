@@ -5,7 +5,7 @@ import torch
 from transformers import LlamaConfig, LlamaForCausalLM
 
 from coelm import CoelmConfig, CoelmForCausalLM
-from coelm.evaluation.loading import load_model, load_tokenizer
+from coelm.models.loading import load_model, load_tokenizer
 from tests.support import without_coelm
 
 SIZES = {

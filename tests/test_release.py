@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 
 import coelm
 from coelm.cli.main import build_parser
-from coelm.recipes import load_recipe
+from coelm.settings.recipes import load_recipe
 from coelm.trainer.arguments import training_values
 from tests.interface import describe_commands, describe_names
 from tests.support import ROOT, run, sample

@@ -7,13 +7,13 @@ import pytest
 import torch
 
 from coelm import CoelmConfig, Inventory
-from coelm.cxgbert.document_files import StoredDocuments
-from coelm.cxgbert.pair_files import read_bands
+from coelm.cxgbert.data.document_files import StoredDocuments
+from coelm.cxgbert.data.pair_files import read_bands
 from coelm.data.shards import AnnotatedCorpus
 from coelm.data.spans import COLUMNS, Spans
-from coelm.evaluation.loading import load_model, load_tokenizer
 from coelm.modeling_coelm import PairMemory
-from coelm.recipes import load_recipe
+from coelm.models.loading import load_model, load_tokenizer
+from coelm.settings.recipes import load_recipe
 from tests.support import ROOT, refusal, run
 
 STORED = ROOT / "tests/stored/v1"

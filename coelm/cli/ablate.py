@@ -1,45 +1,65 @@
-"""Compare training with and without constructions, over several seeds. The same command resumes."""
+"""Compare training with and without constructions, over several seeds.
+
+Each way to train is an arm. The arm baseline has no construction markers, paper has them, and shuffled has them in the
+wrong places. If it is stopped, the same command resumes.
+"""
 
 import json
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
-from dataclasses import replace
-from importlib import import_module
+from argparse import BooleanOptionalAction, Namespace
 from pathlib import Path
 
-from coelm.cli import options
-from coelm.errors import needs_extra
-from coelm.storage import read_manifest
+from coelm.cli import options, setting_flags
+from coelm.cli.parser import CommandParser
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: CommandParser) -> None:
     options.add_annotated(parser)
-    options.add_output(parser)
-    help = "only these, and the baseline (default: paper, shuffled and the recipe's)"
-    parser.add_argument("--arms", type=options.listed, default=[], metavar="A,B", help=help)
-    parser.add_argument("--data-dir", type=Path, metavar="DIR", help="to add BLiMP and the wug test, from their files")
-    parser.add_argument("--limit", type=options.positive, metavar="N", help="score N of their rows, drawn at random")
-    parser.add_argument("--probe", action=BooleanOptionalAction, default=True, help="add the clustering probe")
+    options.add_output(parser, "the models and the report")
+    parser.add_argument(
+        "--arms",
+        type=options.listed,
+        default=[],
+        metavar="A,B",
+        help="Train only these arms, besides the baseline. (default: paper, shuffled and all that the recipe adds)",
+    )
+    parser.add_argument(
+        "--data-dir",
+        type=Path,
+        metavar="DIR",
+        help="Also score each arm on BLiMP and the wug test, from blimp.jsonl and wug_past_tense.jsonl in this folder.",
+    )
+    parser.add_argument(
+        "--limit",
+        type=options.positive,
+        metavar="N",
+        help="Score only N rows of each test in --data-dir, drawn at random. (default: all)",
+    )
+    parser.add_argument(
+        "--probe",
+        action=BooleanOptionalAction,
+        default=True,
+        help="Also test whether each arm's hidden states cluster by construction, as coelm probe does. (default: on)",
+    )
     options.add_json(parser)
     options.add_trust(parser)
-    options.add_recipe(parser, "ablation", "model", "data", "curriculum", "training", default="ablation")
+    setting_flags.add_recipe(parser, "ablation", "model", "data", "curriculum", "training", default="ablation")
 
 
 def run(args: Namespace) -> None:
-    from coelm.evaluation.tasks import plan_tasks
+    from coelm.workflows.comparing_arms import ablate
 
-    recipe = options.recipe(args)
-    if "learning_rate" in options.other_flags(args.rest) and "ablation.learning_rates" not in args:
-        recipe = replace(recipe, ablation=replace(recipe.ablation, learning_rates=None))  # a flag beats the recipe
-    for folder in args.annotated:
-        read_manifest(folder, "annotated")
-    tasks = plan_tasks(["blimp", "wug"], args.data_dir, {}, [5], args.limit, 0) if args.data_dir else []
-    if tasks or args.probe:  # now, and not after hours of training
-        with needs_extra("evaluate", "Without --no-probe, or with --data-dir, coelm ablate"):
-            import_module("umap" if args.probe else "evaluate")
+    results = ablate(
+        args.annotated,
+        args.output,
+        setting_flags.read_recipe_flags(args),
+        arms=args.arms,
+        data_dir=args.data_dir,
+        limit=args.limit,
+        probe=args.probe,
+        overwrite=args.overwrite,
+        trust_remote_code=args.trust_remote_code,
+    )
 
     from coelm.reports.ablation import ablation_summary
-    from coelm.workflows.ablating import Ablation
 
-    ablation = Ablation(args.annotated, args.output, recipe, args.arms, args.trust_remote_code)
-    results = ablation.run(tasks, args.probe, args.overwrite)
     print(json.dumps(results) if args.json else f"{ablation_summary(results)}\n\nReport: {args.output / 'report.html'}")

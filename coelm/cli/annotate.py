@@ -1,40 +1,67 @@
-"""Tokenize a corpus and find its constructs, once, for training. It goes on where it stopped."""
+"""Prepare training data: tokenize corpora, and find the uses of constructions in them.
 
-from argparse import ArgumentParser, Namespace
+If it is stopped, the same command resumes.
+"""
 
-from coelm.cli import options
+from argparse import Namespace
+
+from coelm.cli import options, setting_flags
+from coelm.cli.parser import CommandParser
 
 
-def configure(parser: ArgumentParser) -> None:
-    options.add_corpus(parser)
-    options.add_output(parser)
+def configure(parser: CommandParser) -> None:
+    options.add_corpus(parser, "The text to train on.")
+    options.add_output(parser, "the training data")
     options.add_inventory(parser)
-    options.add_tagger(parser, "the inventory's", retag=False)
+    options.add_tagger(parser)
     options.add_workers(parser)
     options.add_trust(parser)
-    parser.add_argument("--executor", choices=("local", "slurm", "ray"), help="run the shards through datatrove")
-    help = "for datatrove's executor, such as partition=cpu or time=04:00:00"
-    parser.add_argument("--executor-option", action="append", default=[], metavar="NAME=VALUE", help=help)
-    options.add_recipe(parser, "annotation")
+    parser.add_argument(
+        "--executor",
+        choices=("local", "slurm", "ray"),
+        help="Spread the work with the datatrove library: over local processes, a Slurm cluster or a Ray cluster. "
+        "(default: work on this machine, without datatrove)",
+    )
+    parser.add_argument(
+        "--executor-option",
+        type=_name_and_value,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="An argument for datatrove's executor, such as partition=cpu or time=04:00:00. The flag can be repeated.",
+    )
+    setting_flags.add_recipe(parser, "annotation")
 
 
 def run(args: Namespace) -> None:
     from coelm.grammar.inventory import Inventory
 
-    domains, recipe, inventory = options.domains(args), options.recipe(args), Inventory.load(args.inventory)
+    corpus = options.corpus_input(args)
+    domains = corpus.domains()
+    recipe = setting_flags.read_recipe_flags(args)
+    inventory = Inventory.load(args.inventory)
 
     from coelm.data.executors import Executor
-    from coelm.workflows.annotating import annotate_into, base_tokenizer, hold_out
+    from coelm.workflows.annotating import annotate_corpora
 
-    pairs = (option.partition("=") for option in args.executor_option)
-    executor = Executor(args.executor, args.workers, {k: int(v) if v.isdecimal() else v for k, _, v in pairs})
-    executor.check()
-    base, tagger = base_tokenizer(recipe, args.trust_remote_code), options.tagger(args, inventory)
-    manifest = annotate_into(
-        args.output, hold_out(domains, recipe), inventory, tagger, base, recipe, executor, args.overwrite
+    executor = Executor(args.executor, args.workers, dict(args.executor_option))
+    manifest = annotate_corpora(
+        domains,
+        args.output,
+        inventory,
+        corpus.tagger(inventory),
+        recipe,
+        executor,
+        args.overwrite,
+        args.trust_remote_code,
     )
     if manifest.get("finished"):
-        words = sum(corpus["words"] for corpus in manifest["corpora"].values())
+        words = sum(domain["words"] for domain in manifest["corpora"].values())
         print(f"Annotated {words:,} words. Next: coelm train {args.output} -o MODEL")
     else:
         print(f"The jobs are submitted. When they have ended, run this command again to finish {args.output}.")
+
+
+def _name_and_value(text: str) -> tuple[str, int | str]:
+    name, _, value = text.partition("=")
+    return name, int(value) if value.isdecimal() else value

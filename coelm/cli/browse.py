@@ -1,35 +1,28 @@
-"""Write an inventory as one page to explore: examples, slot fillers and relatives."""
+"""Write an inventory as one web page, with each construction's examples, slot fillers and relatives."""
 
-from argparse import ArgumentParser, Namespace
-from pathlib import Path
+from argparse import Namespace
 
 from coelm.cli import options
-from coelm.storage import atomic, check_new_file
+from coelm.cli.parser import CommandParser
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("inventory", nargs="?", default="en", metavar="INVENTORY", help="(default: en)")
-    options.add_file_output(parser, "FILE.html")
-    options.add_corpus(parser, "--on", required=False)
-    options.add_tagger(parser, "the inventory's")
+def configure(parser: CommandParser) -> None:
+    parser.add_argument(
+        "inventory",
+        nargs="?",
+        default="en",
+        metavar="INVENTORY",
+        help=f"The list of constructions to show. {options.INVENTORY_FORMS}",
+    )
+    options.add_file_output(parser, "FILE.html", "The page to write.")
+    purpose = "Take the counts and examples from these corpora, and not from the inventory itself."
+    options.add_corpus(parser, purpose, "--on", required=False)
+    options.add_tagger(parser)
+    options.add_retag(parser)
 
 
 def run(args: Namespace) -> None:
-    from coelm.grammar.constructicon import bare_examples, describe
-    from coelm.grammar.inventory import Inventory
-    from coelm.grammar.taggers import tag_batch
-    from coelm.reports.pages import constructicon_page
+    from coelm.workflows.browsing import write_constructicon
 
-    check_new_file(args.output, args.overwrite)
-    inventory = Inventory.load(args.inventory)
-    if args.corpora:
-        entries = describe(inventory, options.tagged(args, inventory), from_examples=False)
-    else:
-        examples = bare_examples(inventory)
-        entries = describe(inventory, iter([(examples, tag_batch(examples, options.tagger(args, inventory)))]), True)
-    counted_in = ", ".join(Path(source).name for source in args.corpora or ())
-    with atomic(args.output) as draft:
-        draft.write_text(
-            constructicon_page(inventory, entries, Path(args.inventory).name, counted_in), encoding="utf-8"
-        )
+    write_constructicon(args.inventory, options.corpus_input(args), args.output, args.overwrite)
     print(f"Open {args.output} in a browser.")

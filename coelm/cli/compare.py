@@ -1,32 +1,42 @@
-"""The constructions that set two corpora apart."""
+"""List the constructions that are typical of one corpus against another (keyness)."""
 
 import json
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from coelm.cli import options
+from coelm.cli.parser import CommandParser
 
 
-def configure(parser: ArgumentParser) -> None:
-    options.add_corpus(parser, count=2)
+def configure(parser: CommandParser) -> None:
+    options.add_corpus(parser, "The two corpora to compare.", count=2)
     options.add_inventory(parser)
-    options.add_tagger(parser, "the inventory's")
-    parser.add_argument("--format", choices=("text", "csv", "jsonl"), default="text")
-    options.add_top(parser)
+    options.add_tagger(parser)
+    options.add_retag(parser)
+    options.add_format(parser)
+    parser.add_argument(
+        "--top",
+        type=options.positive,
+        default=15,
+        metavar="N",
+        help="How many constructions to show for each corpus. The other formats than text have them all. (default: 15)",
+    )
     options.add_json(parser)
 
 
 def run(args: Namespace) -> None:
+    from coelm.analysis.association import Key
     from coelm.corpus.readers import Corpus
-    from coelm.grammar.association import Key, Usage, keyness
     from coelm.grammar.inventory import Inventory
-    from coelm.reports.concordance import as_data, keyness_summary
+    from coelm.reports.concordance import keyness_summary
+    from coelm.reports.data_formats import as_data
+    from coelm.workflows.searching import compare_corpora
 
-    inventory, names = Inventory.load(args.inventory), [Corpus(source).name for source in args.corpora]
-    keys = keyness(inventory, *(Usage(inventory, options.tagged(args, inventory, s), s) for s in args.corpora))
+    names = [Corpus(source).name for source in args.corpora]
+    keys = compare_corpora(options.corpus_input(args), Inventory.load(args.inventory))
     if args.json:
         print(json.dumps([key._asdict() for key in keys]))
     elif args.format == "text":
-        print(keyness_summary(keys, names if len(set(names)) == 2 else args.corpora, args.top))
+        print(keyness_summary(keys, names if names[0] != names[1] else args.corpora, args.top))
     else:
         sys.stdout.writelines(as_data(keys, Key._fields, args.format))

@@ -1,18 +1,19 @@
-"""Run everything on the sample corpus, in under ten minutes on two cores."""
+"""Do all of coelm run on the built-in sample corpus, in under ten minutes on two cores."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from coelm.cli import options
-from coelm.cli import run as stages
+from coelm.cli import run as run_command
+from coelm.cli.parser import CommandParser
 from coelm.storage import RESOURCES
 
 
-def configure(parser: ArgumentParser) -> None:
-    options.add_output(parser, default="coelm-demo")
-    stages.configure_stages(parser, "demo")
+def configure(parser: CommandParser) -> None:
+    options.add_output(parser, "the inventory, the model and the report", default="coelm-demo")
+    run_command.configure_stages(parser, "demo")
     parser.set_defaults(text_column="text", skip_bad=False)
 
 
 def run(args: Namespace) -> None:
     args.corpora = sorted((RESOURCES / "sample").glob("*.jsonl.gz"))
-    stages.run(args)
+    run_command.run(args)

@@ -1,20 +1,19 @@
-"""Write a model as its plain architecture, without construction tokens or remote code."""
+"""Write a model as a plain Llama, or as its base architecture, without construction tokens or code of its own."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from coelm.cli import options
-from coelm.storage import check_writable
+from coelm.cli.parser import CommandParser
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a folder or a Hub id")
-    options.add_output(parser)
+def configure(parser: CommandParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="The model that coelm trained: a folder or a Hub id.")
+    options.add_output(parser, "the plain model")
     options.add_trust(parser)
 
 
 def run(args: Namespace) -> None:
-    check_writable(args.output, args.overwrite)
+    from coelm.models.exporting import export
 
-    from coelm.workflows.exporting import export
-
-    print(f"{args.output} holds a plain {export(args.model, args.output, args.trust_remote_code)}.")
+    architecture = export(args.model, args.output, args.trust_remote_code, args.overwrite)
+    print(f"{args.output} holds a plain {architecture}.")

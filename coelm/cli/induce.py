@@ -1,28 +1,32 @@
-"""Find the constructions in a corpus. Each argument is a domain."""
+"""Find the constructions in corpora, and write them as an inventory.
+
+If it is stopped, the same command resumes.
+"""
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
-from coelm.cli import options
+from coelm.cli import options, setting_flags
+from coelm.cli.parser import CommandParser
 
 
-def configure(parser: ArgumentParser) -> None:
-    options.add_corpus(parser)
-    options.add_output(parser)
+def configure(parser: CommandParser) -> None:
+    options.add_corpus(parser, "The text to learn from. Each corpus is one domain, and needs at least 10,000 words.")
+    options.add_output(parser, "the inventory")
     options.add_json(parser)
     options.add_workers(parser)
-    options.add_recipe(parser, "induction")
+    setting_flags.add_recipe(parser, "induction")
 
 
 def run(args: Namespace) -> None:
     from coelm.induction.pipeline import check_domains
-    from coelm.reports.summary import inventory_summary
+    from coelm.reports.inventory import inventory_summary
     from coelm.workflows.inducing import induce_into
 
-    domains, recipe = options.domains(args), options.recipe(args)
-    inventory = induce_into(
-        args.output, domains, check_domains(domains, recipe.induction), recipe, args.workers, args.overwrite
-    )
+    domains = options.corpus_input(args).domains()
+    recipe = setting_flags.read_recipe_flags(args)
+    surveys = check_domains(domains, recipe.induction)
+    inventory = induce_into(args.output, domains, surveys, recipe, args.workers, args.overwrite)
     if args.json:
         print(json.dumps({"constructions": len(inventory), "domains": inventory.about["domains"]}))
     else:

@@ -1,30 +1,38 @@
-"""List an inventory's patterns, measure its quality, or import another tool's."""
+"""List an inventory's patterns, measure how well it describes a corpus, or import another tool's."""
 
 import json
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
 from coelm.cli import options
+from coelm.cli.parser import CommandParser
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: CommandParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
-    listing = actions.add_parser("list", help="print the patterns, one a line")
+    inventory_help = f"The list of constructions. {options.INVENTORY_FORMS}"
+
+    listing = actions.add_parser("list", help="Print the patterns, one on each line.")
     listing.set_defaults(action=_list)
-    stats = actions.add_parser("stats", help="coverage, depth, length, anchored and connected, on a corpus")
+    listing.add_argument("inventory", nargs="?", default="en", help=inventory_help)
+    listing.add_argument(
+        "--examples", action="store_true", help="Also print each construction's frequency and examples, after tabs."
+    )
+
+    stats = actions.add_parser("stats", help="Measure how much of a corpus the constructions cover, and how.")
     stats.set_defaults(action=_stats)
-    for action in (listing, stats):
-        action.add_argument("inventory", nargs="?", default="en", help="(default: en)")
-    listing.add_argument("--examples", action="store_true", help="add each one's frequency and examples, after tabs")
-    options.add_corpus(stats, "--on")
-    options.add_tagger(stats, "the inventory's")
+    stats.add_argument("inventory", nargs="?", default="en", help=inventory_help)
+    options.add_corpus(stats, "The text to measure on.", "--on")
+    options.add_tagger(stats)
+    options.add_retag(stats)
     options.add_json(stats)
-    importing = actions.add_parser("import", help="read the JSON of the CoELM authors' tools")
+
+    importing = actions.add_parser("import", help="Convert an inventory from the JSON of the CoELM authors' tools.")
     importing.set_defaults(action=_import)
-    importing.add_argument("file", type=Path)
-    options.add_output(importing)
+    importing.add_argument("file", type=Path, help="The JSON file, whose keys are patterns.")
+    options.add_output(importing, "the inventory")
 
 
 def run(args: Namespace) -> None:
@@ -33,28 +41,24 @@ def run(args: Namespace) -> None:
 
 def _list(args: Namespace) -> None:
     from coelm.grammar.inventory import Inventory
-    from coelm.reports.summary import printable
+    from coelm.reports.inventory import inventory_lines
 
-    for c in Inventory.load(args.inventory):
-        print(
-            *map(printable, [c.pattern, str(c.frequency), "; ".join(c.examples)] if args.examples else [c.pattern]),
-            sep="\t",
-        )
+    sys.stdout.writelines(inventory_lines(Inventory.load(args.inventory), args.examples))
 
 
 def _stats(args: Namespace) -> None:
+    from coelm.analysis.quality import measure_quality
     from coelm.grammar.inventory import Inventory
-    from coelm.grammar.quality import measure_quality
-    from coelm.reports.summary import quality_summary
+    from coelm.reports.inventory import quality_summary
 
     inventory = Inventory.load(args.inventory)
-    figures = asdict(measure_quality(inventory, options.tagged(args, inventory)))
+    figures = asdict(measure_quality(inventory, options.corpus_input(args).tagged(inventory)))
     print(json.dumps(figures) if args.json else quality_summary(figures))
 
 
 def _import(args: Namespace) -> None:
     from coelm.grammar.importing import import_inventory
-    from coelm.reports.summary import printable
+    from coelm.reports.terminal import printable
 
     inventory, rejected = import_inventory(args.file)
     inventory.save(args.output, args.overwrite)

@@ -1,82 +1,101 @@
-"""The `coelm` command."""
+"""The `coelm` command: it reads the arguments, runs a command, and turns a mistake into one line and an exit code."""
 
-import argparse
 import atexit
 import gc
 import logging
 import os
 import sys
+from argparse import Namespace
 from collections.abc import Sequence
 
 from coelm import __version__
-from coelm.cli.options import add_commands, check_overwrite
+from coelm.cli.parser import CommandParser, add_commands
 from coelm.errors import CoelmError, Stopped, did_you_mean
+from coelm.storage import check_inputs_survive
 
 COMMANDS = (
     "demo run induce inventory tag match search compare browse annotate train generate evaluate probe ablate cxgbert "
     "export push train-tagger"
-)
+).split()
+_MISTAKE = 2
+_INTERRUPTED = 130
 
 
-def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "coelm", description="Find a corpus's constructions, mark them in text, and train language models with them."
+def build_parser() -> CommandParser:
+    """Return the parser for all commands."""
+    description = (
+        "Find the constructions in a corpus (patterns such as 'as ADJ as'), mark their uses in text, and train "
+        "language models with them."
     )
+    parser = CommandParser("coelm", description=description)
     parser.add_argument("--version", action="version", version=f"coelm {__version__}")
     add_commands(parser, "coelm.cli", COMMANDS, dest="command")
     return parser
 
 
-def parse(argv: Sequence[str] | None) -> argparse.Namespace:
+def parse(argv: Sequence[str] | None) -> Namespace:
+    """Return the parsed arguments. A command that trains gets its flags for TrainingArguments as `rest`."""
     args, rest = build_parser().parse_known_args(argv)
     args.rest = rest
-    if args.rest and "training" not in getattr(args, "sections", ()):
+    if rest and "training" not in getattr(args, "sections", ()):
         hint = did_you_mean(rest[0], args.parser._option_string_actions)
-        parser.exit(2, f"error: {args.parser.prog} doesn't take {rest[0]}.{hint}\n")
+        args.parser.exit(_MISTAKE, f"error: {args.parser.prog} doesn't take {rest[0]}.{hint}\n")
     return args
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if argv is None:  # imports make many objects that stay, and collecting among them only takes time
+    """Run the command in `argv`, or on this process's command line, and return its exit code."""
+    if argv is None:
+        # Imports make many objects that live to the end, and looking for garbage among them only takes time.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
     args = parse(argv)
     _set_up_output()
     try:
-        check_overwrite(args)
+        if getattr(args, "overwrite", False) and args.output:
+            check_inputs_survive(_inputs(args), args.output)
         args.run(args)
         sys.stdout.flush()
     except CoelmError as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
+        return _report(str(error))
     except Stopped as stop:
         print(stop, file=sys.stderr)
         return 128 + stop.signal
-    except (BrokenPipeError, KeyboardInterrupt) as stop:
-        os._exit(130 if isinstance(stop, KeyboardInterrupt) else 0)  # without a last flush, or a wait for threads
+    except BrokenPipeError:
+        os._exit(0)  # The reader, such as `head`, has gone. An ordinary exit would try to flush the output again.
+    except KeyboardInterrupt:
+        os._exit(_INTERRUPTED)  # An ordinary exit would wait for the worker threads.
     except MemoryError:
-        print("error: out of memory. Split the largest documents, or lower the batch size.", file=sys.stderr)
-        return 2
+        return _report("out of memory. Split the largest documents, or lower the batch size.")
     except OSError as error:
-        print(
-            f"error: {error.filename or 'output'}: {error.strerror or error}. Mend that, and run the command again.",
-            file=sys.stderr,
-        )
-        return 2
+        return _report(f"{error.filename or 'output'}: {error.strerror or error}. Fix that, and run the command again.")
     return 0
 
 
+def _inputs(args: Namespace) -> list[str]:
+    """Return the corpora, folders and models that the command reads."""
+    given = vars(args)
+    inputs = [*(given.get("corpora") or ()), *given.get("annotated", ())]
+    inputs += [given[name] for name in ("model", "model.base", "documents", "bert.base") if given.get(name)]
+    return inputs
+
+
+def _report(mistake: str) -> int:
+    """Print a user's mistake without a traceback, and return the exit code for it."""
+    print(f"error: {mistake}", file=sys.stderr)
+    return _MISTAKE
+
+
 def _set_up_output() -> None:
+    """Send our log to standard error, write UTF-8, and silence the libraries' own logs and bars."""
     from coelm.progress import Messages, log
 
-    log.handlers, log.propagate = [Messages()], False
+    log.handlers = [Messages()]
+    log.propagate = False
     log.setLevel(logging.INFO)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    for name, value in (
-        ("TRANSFORMERS_VERBOSITY", "error"),
-        ("HF_HUB_DISABLE_PROGRESS_BARS", "1"),
-        ("HF_DATASETS_DISABLE_PROGRESS_BARS", "1"),
-    ):
-        os.environ.setdefault(name, value)
+    os.environ.setdefault("TRANSFORMERS_VERBOSITY", "error")
+    os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+    os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")

@@ -1,33 +1,30 @@
-"""Mark the constructs in a corpus."""
+"""Mark the uses of an inventory's constructions in a corpus."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from coelm.cli import options
+from coelm.cli.parser import CommandParser
 
 
-def configure(parser: ArgumentParser) -> None:
-    options.add_corpus(parser)
+def configure(parser: CommandParser) -> None:
+    options.add_corpus(parser, "The text to mark.")
     options.add_inventory(parser)
-    options.add_tagger(parser, "the inventory's")
-    parser.add_argument("--format", choices=("text", "jsonl", "csv", "conllu", "html"), default="text")
-    parser.add_argument("--all", action="store_true", help="in text and html, list overlapping constructs too")
+    options.add_tagger(parser)
+    options.add_retag(parser)
+    options.add_format(parser, ("text", "jsonl", "csv", "conllu", "html"))
+    parser.add_argument(
+        "--all",
+        action="store_true",
+        help="List every match. Otherwise text and html show only one of several that overlap. The other formats "
+        "always have them all.",
+    )
 
 
 def run(args: Namespace) -> None:
     from coelm.grammar.inventory import Inventory
-    from coelm.reports import constructs as formats
-    from coelm.reports.conllu import as_conllu
+    from coelm.reports.constructs import format_constructs
 
     inventory = Inventory.load(args.inventory)
-    corpus = options.tagged(args, inventory)
-    found = (pair for batch, tagged in corpus for pair in zip(batch, inventory.constructs(batch, tagged), strict=True))
-    if args.format == "conllu":
-        lines = (line for part in corpus for line in as_conllu(*part, inventory.constructs(*part)))
-        sys.stdout.writelines(lines)
-    elif args.format == "html":
-        sys.stdout.writelines(formats.as_html(found, args.all))
-    elif args.format == "text":
-        sys.stdout.writelines(formats.as_list(found) if args.all else formats.as_marked_text(found, options.colour()))
-    else:
-        sys.stdout.writelines(formats.as_csv(found) if args.format == "csv" else formats.as_jsonl(found))
+    corpus = options.corpus_input(args, prints_as_it_reads=True).tagged(inventory)
+    sys.stdout.writelines(format_constructs(corpus, inventory, args.format, args.all, options.colour()))

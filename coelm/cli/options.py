@@ -1,104 +1,141 @@
-"""Arguments that several commands share."""
+"""The arguments that several commands share."""
 
 import os
 import sys
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from collections.abc import Iterable, Iterator
-from dataclasses import fields, replace
-from importlib import import_module
-from itertools import chain
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, get_args
-
-from coelm.errors import SettingsError
-from coelm.settings import Recipe, Section
-from coelm.storage import built_in_recipes
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from coelm.corpus.documents import Document
-    from coelm.grammar.inventory import Inventory
-    from coelm.grammar.taggers import TaggedCorpus
+    from coelm.workflows.inputs import CorpusInput
 
-S = TypeVar("S", bound=Section)
-_SECTIONS: dict[str, Any] = {spec.name: spec.type for spec in fields(Recipe)}
-
-
-def add_commands(parser: ArgumentParser, package: str, names: str, dest: str) -> None:
-    """Each is a module with `configure`, and with `run` unless it has commands of its own."""
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", dest=dest, required=True)
-    for name in names.split():
-        module = import_module(f"{package}.{name.replace('-', '_')}")
-        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__, allow_abbrev=False)
-        command.set_defaults(run=getattr(module, "run", None), parser=command)
-        module.configure(command)
+_CORPUS_FORMS = (
+    "A corpus is a file (text, JSON Lines, CSV, Parquet or CoNLL-U, gzipped or not), a folder of such files, a Hub "
+    "dataset, or - for standard input."
+)
+INVENTORY_FORMS = (
+    "It is en (the built-in English one), a text file with a pattern on each line, a folder that coelm wrote, or a "
+    "Hub dataset. (default: en)"
+)
+_MOST_WORKERS = 8
 
 
 def listed(text: str) -> list[str]:
+    """Read a flag's value as a list with commas between its items."""
     return text.split(",")
 
 
 def positive(text: str) -> int:
+    """Read a flag's value as a whole number above 0."""
     if not text.isdecimal() or not int(text):
         raise ArgumentTypeError(f"{text} is not a whole number above 0")
     return int(text)
 
 
 def add_corpus(
-    parser: ArgumentParser, flag: str | None = None, required: bool = True, count: int | None = None
+    parser: ArgumentParser, purpose: str, flag: str | None = None, required: bool = True, count: int | None = None
 ) -> None:
-    help = "text, JSON Lines, CSV, Parquet or CoNLL-U, gzipped or not; a folder; a Hub dataset; or - for standard input"
-    named: dict[str, Any] = {"dest": "corpora", "required": required} if flag else {}
-    parser.add_argument(flag or "corpora", nargs=count or "+", metavar="CORPUS", help=help, **named)
-    parser.add_argument("--text-column", default="text", metavar="NAME", help="of a table (default: text)")
-    parser.add_argument("--skip-bad", action="store_true", help="count broken lines and go on")
+    """Add the corpora, as arguments or after a `flag`, and the flags that say how to read them.
 
-
-def add_tagger(parser: ArgumentParser, default: str, retag: bool = True) -> None:
-    help = f"builtin, a tagger file or a spaCy pipeline; several vote (default: {default})"
-    parser.add_argument("--tagger", action="append", metavar="NAME", help=help)
-    if retag:
-        parser.add_argument("--retag", action="store_true", help="keep a CoNLL-U file's words and replace its tags")
-
-
-def add_inventory(parser: ArgumentParser) -> None:
+    `purpose` is the first sentence of their help. `count` asks for exactly so many.
+    """
+    after_flag: dict[str, Any] = {"dest": "corpora", "required": required} if flag else {}
     parser.add_argument(
-        "--inventory", default="en", help="en, a file of patterns, a folder or a Hub dataset (default: en)"
+        flag or "corpora", nargs=count or "+", metavar="CORPUS", help=f"{purpose} {_CORPUS_FORMS}", **after_flag
+    )
+    parser.add_argument(
+        "--text-column",
+        default="text",
+        metavar="NAME",
+        help="The column of a table, or the field of a JSON object, that holds the text. (default: text)",
+    )
+    parser.add_argument(
+        "--skip-bad", action="store_true", help="Skip and count a corpus's broken lines, instead of stopping at one."
     )
 
 
+def add_tagger(parser: ArgumentParser, default: str = "the one that the inventory was made with") -> None:
+    """Add --tagger. `default` describes, for the help, the tagger that is used without it."""
+    parser.add_argument(
+        "--tagger",
+        action="append",
+        metavar="NAME",
+        help="The part-of-speech tagger: builtin, a file from coelm train-tagger, or a spaCy pipeline. "
+        f"If you repeat the flag, the taggers vote. (default: {default})",
+    )
+
+
+def add_retag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--retag", action="store_true", help="Keep a CoNLL-U file's words, but replace its tags with the tagger's."
+    )
+
+
+def corpus_input(args: Namespace, prints_as_it_reads: bool = False) -> "CorpusInput":
+    """Return what the arguments say about the corpora.
+
+    If a command prints as it reads, its output shows the progress in a terminal, and a bar would garble it.
+    """
+    from coelm.workflows.inputs import CorpusInput
+
+    return CorpusInput(
+        args.corpora or (),
+        args.text_column,
+        args.skip_bad,
+        taggers=getattr(args, "tagger", None) or (),
+        retag=getattr(args, "retag", False),
+        show_progress=not (prints_as_it_reads and sys.stdout.isatty()),
+    )
+
+
+def add_inventory(parser: ArgumentParser) -> None:
+    parser.add_argument("--inventory", default="en", help=f"The list of constructions to look for. {INVENTORY_FORMS}")
+
+
 def add_annotated(parser: ArgumentParser) -> None:
-    parser.add_argument("annotated", nargs="+", type=Path, metavar="ANNOTATED", help="a folder from coelm annotate")
+    parser.add_argument(
+        "annotated", nargs="+", type=Path, metavar="ANNOTATED", help="The training data: folders from coelm annotate."
+    )
 
 
-def add_output(parser: ArgumentParser, default: str | None = None) -> None:
-    help = "where to write" + (f" (default: {default})" if default else "")
+def add_output(parser: ArgumentParser, contents: str, default: str | None = None) -> None:
+    """Add the output folder. `contents` says, for the help, what is written there."""
+    help = f"The folder to write {contents} to." + (f" (default: {default})" if default else "")
     parser.add_argument("-o", "--output", type=Path, default=default, required=not default, metavar="DIR", help=help)
-    parser.add_argument("--overwrite", action="store_true", help="replace what coelm wrote there before")
+    parser.add_argument(
+        "--overwrite", action="store_true", help="Delete what coelm wrote in the output folder, and start again."
+    )
 
 
-def add_file_output(parser: ArgumentParser, metavar: str, required: bool = True) -> None:
-    parser.add_argument("-o", "--output", type=Path, required=required, metavar=metavar, help="where to write")
-    parser.add_argument("--overwrite", action="store_true", help="replace the file")
+def add_file_output(parser: ArgumentParser, metavar: str, help: str, required: bool = True) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=required, metavar=metavar, help=help)
+    parser.add_argument("--overwrite", action="store_true", help="Replace the output file if it exists.")
 
 
 def add_json(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the figures as JSON")
+    parser.add_argument("--json", action="store_true", help="Print the results as JSON, instead of as text.")
 
 
-def add_top(parser: ArgumentParser) -> None:
-    parser.add_argument("--top", type=positive, default=15, metavar="N", help="rows of a table in text (default: 15)")
+def add_format(parser: ArgumentParser, choices: tuple[str, ...] = ("text", "csv", "jsonl")) -> None:
+    parser.add_argument("--format", choices=choices, default="text", help="The format of the output. (default: text)")
 
 
 def add_trust(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--trust-remote-code", action="store_true", help="run code that another's model or tokenizer brings"
+        "--trust-remote-code",
+        action="store_true",
+        help="Allow a model or tokenizer to run the Python code that comes with it. coelm's own models don't need "
+        "this.",
     )
 
 
+def add_seed(parser: ArgumentParser, purpose: str) -> None:
+    """Add --seed. `purpose` says, for the help, what it draws."""
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help=f"The seed that draws {purpose}. (default: 0)")
+
+
 def add_models(parser: ArgumentParser) -> None:
-    """For the commands that score."""
-    parser.add_argument("models", nargs="+", metavar="MODEL", help="a folder or a Hub id")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of what is drawn at random (default: 0)")
+    parser.add_argument("models", nargs="+", metavar="MODEL", help="The causal models to test: folders or Hub ids.")
     add_json(parser)
     add_trust(parser)
 
@@ -108,120 +145,13 @@ def add_workers(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--workers",
         type=positive,
-        default=min(cores, 8),
+        default=min(cores, _MOST_WORKERS),
         metavar="N",
-        help="they don't change the result (default: the cores, up to 8)",
+        help="How many parts of the text to process at once. This changes the speed and never the result. "
+        f"(default: %(default)s, which is one for each core, up to {_MOST_WORKERS})",
     )
 
 
-def add_recipe(parser: ArgumentParser, *sections: str, default: str = "default", family: str = "") -> None:
-    """A flag for each setting of these sections."""
-    parser.set_defaults(sections=sections, family=family)
-    help = f"{', '.join(built_in_recipes(family))} or a YAML file (default: {default})"
-    parser.add_argument("--recipe", default=default, help=help)
-    parser.add_argument("--seed", default=SUPPRESS, metavar="N", help="(default: 0)")
-    for section in sections:
-        if section == "training":
-            parser.add_argument_group(
-                section, "Any field of transformers.TrainingArguments, as in --max-steps 500 or --learning-rate 1e-3."
-            )
-        else:
-            add_settings(parser, section, _SECTIONS[section]())
-
-
-def add_settings(parser: ArgumentParser, section: str, defaults: Section) -> None:
-    group = parser.add_argument_group(section)
-    for spec in fields(defaults):
-        choices, default = [c for c in get_args(spec.type) if isinstance(c, str)], getattr(defaults, spec.name)
-        form: dict[str, Any] = {
-            "metavar": "|".join(choices) or "X",
-            "action": "append" if spec.name == "tagger" else "store",
-        }
-        group.add_argument(
-            f"--{spec.name.replace('_', '-')}",
-            dest=f"{section}.{spec.name}",
-            default=SUPPRESS,
-            help=spec.metadata["help"] + ("" if default is None else f" [{default}]"),
-            **({"action": BooleanOptionalAction} if spec.type is bool else form),
-        )
-
-
-def settings(args: Namespace, section: str, defaults: S) -> S:
-    """Those of a section that no recipe holds."""
-    from coelm.recipes import check_section
-
-    given = {key.partition(".")[2]: value for key, value in vars(args).items() if key.startswith(f"{section}.")}
-    return replace(defaults, **check_section(defaults, given))
-
-
-def recipe(args: Namespace) -> Recipe:
-    from coelm.recipes import load_recipe
-
-    flags: dict[str, Any] = {"seed": args.seed} if "seed" in args else {}
-    for key, value in vars(args).items():
-        if "." in key:
-            section, name = key.split(".")
-            flags.setdefault(section, {})[name] = value
-    for name, value in other_flags(args.rest).items():  # --block_size is ours, though argparse knows only --block-size
-        ours = (s for s in args.sections if s != "training" and name in (spec.name for spec in fields(_SECTIONS[s])))
-        flags.setdefault(next(ours, "training"), {})[name] = value
-    return load_recipe(args.recipe, flags, args.family)
-
-
-def other_flags(words: list[str]) -> dict[str, Any]:
-    flags: dict[str, Any] = {}
-    last = ""
-    for word in words:
-        if word.startswith("--"):
-            name, _, value = word[2:].partition("=")
-            last = name.replace("-", "_")
-            flags[last] = value or True
-        elif flags.get(last) is True:
-            flags[last] = word
-        else:
-            raise SettingsError(f"{word} belongs to no flag. Name all inputs first, and write lists with commas.")
-    return flags
-
-
-def domains(args: Namespace) -> dict[str, Iterable["Document"]]:
-    from coelm.corpus.readers import open_domains
-
-    return open_domains(args.corpora, args.text_column, args.skip_bad)
-
-
-def tagger(args: Namespace, inventory: "Inventory | None" = None) -> str:
-    name = ",".join(args.tagger or [inventory.tagger if inventory else "builtin"])
-    if inventory:
-        inventory.check_tagger(name)
-    return name
-
-
-def documents(args: Namespace, *sources: str) -> Iterator["Document"]:
-    """Of these sources, or else of all corpora."""
-    from coelm.corpus.readers import Corpus
-    from coelm.progress import bar
-
-    corpora = [Corpus(source, args.text_column, args.skip_bad) for source in sources or args.corpora]
-    streams = args.command in ("tag", "match", "search") and sys.stdout.isatty()  # its output shows the progress
-    return iter(bar("reading", chain.from_iterable(corpora), unit=" documents", disable=streams))
-
-
-def tagged(args: Namespace, inventory: "Inventory | None" = None, *sources: str) -> "TaggedCorpus":
-    """The documents, streamed through the tagger."""
-    from coelm.grammar.taggers import tag_corpus
-
-    return tag_corpus(documents(args, *sources), lambda: tagger(args, inventory), args.retag)
-
-
-def check_overwrite(args: Namespace) -> None:
-    """Replacing the output must not delete an input."""
-    given = vars(args)
-    inputs = [*(given.get("corpora") or ()), *given.get("annotated", ())]
-    inputs += map(given.get, ("model", "model.base", "documents", "bert.base"))
-    for source in filter(None, inputs if given.get("overwrite") and args.output else ()):
-        if Path(source).exists() and Path(source).resolve().is_relative_to(args.output.resolve()):
-            raise SettingsError(f"--overwrite would delete the input {source}. Name another output than {args.output}.")
-
-
 def colour() -> bool:
+    """Return whether to colour the output: only in a terminal, and not if NO_COLOR is set."""
     return sys.stdout.isatty() and not os.environ.get("NO_COLOR")

@@ -1,38 +1,49 @@
-"""Test whether models' states group constructs by their construction, beside untrained models'."""
+"""Test whether a model's hidden states group phrases by the construction that they are uses of.
+
+Beside each score stands that of an untrained model of the same shape.
+"""
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from coelm.cli import options
-from coelm.storage import RESOURCES, atomic, check_new_file
+from coelm.cli.parser import CommandParser
+from coelm.storage import RESOURCES
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: CommandParser) -> None:
     options.add_models(parser)
-    options.add_corpus(parser, "--on", required=False)
-    options.add_inventory(parser)
-    options.add_tagger(parser, "the inventory's")
-    options.add_file_output(parser, "PLOT.html", required=False)
-    parser.add_argument(
-        "--draws", type=options.positive, default=5, metavar="N", help="of five constructions (default: 5)"
+    options.add_corpus(
+        parser, "Take the phrases from these corpora, and not from the built-in sample.", "--on", required=False
     )
+    options.add_inventory(parser)
+    options.add_tagger(parser)
+    options.add_retag(parser)
+    options.add_file_output(parser, "PLOT.html", "Also write a page that plots the clusters.", required=False)
+    parser.add_argument(
+        "--draws",
+        type=options.positive,
+        default=5,
+        metavar="N",
+        help="Repeat the test with N random sets of five constructions, and report the mean. (default: 5)",
+    )
+    options.add_seed(parser, "the constructions, their phrases and the untrained model's weights")
     parser.set_defaults(corpora=[RESOURCES / "sample"])
 
 
 def run(args: Namespace) -> None:
-    if args.output:
-        check_new_file(args.output, args.overwrite)
-
-    from coelm.evaluation.clustering import draw_constructs
     from coelm.grammar.inventory import Inventory
-    from coelm.reports.evaluation import as_json, probe_page, results_table
-    from coelm.workflows.evaluating import probe_figures, subjects
+    from coelm.reports.evaluation import as_json, results_table
+    from coelm.workflows.probing import probe_models
 
-    inventory = Inventory.load(args.inventory)
-    draws = draw_constructs(inventory, options.tagged(args, inventory), args.draws, args.seed)
-    found = {each.source: each.probe(draws, args.seed) for each in subjects(args.models, args.trust_remote_code)}
-    results = {name: probe_figures(own) for name, own in found.items()}
-    if args.output:
-        with atomic(args.output) as draft:
-            draft.write_text(probe_page(found), encoding="utf-8")
+    results = probe_models(
+        args.models,
+        options.corpus_input(args),
+        Inventory.load(args.inventory),
+        draws=args.draws,
+        seed=args.seed,
+        page=args.output,
+        overwrite=args.overwrite,
+        trust_remote_code=args.trust_remote_code,
+    )
     print(json.dumps(as_json(results)) if args.json else results_table(results))

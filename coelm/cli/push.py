@@ -1,14 +1,25 @@
 """Publish a model, an inventory or an annotated corpus on the Hugging Face Hub."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 
+from coelm.cli.parser import CommandParser
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="FOLDER")
-    parser.add_argument("repo", metavar="REPO", help="such as owner/name; it is made if need be")
-    parser.add_argument("--private", action="store_true", default=None, help="if the repository is new")
-    parser.add_argument("--license", metavar="ID", help="for the card, such as cc-by-4.0")
+
+def configure(parser: CommandParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="The folder to publish, as coelm wrote it.")
+    parser.add_argument("repo", metavar="REPO", help="The repository, such as owner/name. It is made if it is missing.")
+    parser.add_argument(
+        "--private",
+        action="store_true",
+        default=None,
+        help="Make a new repository private. One that exists stays as it is.",
+    )
+    parser.add_argument(
+        "--license",
+        metavar="ID",
+        help="The licence to state on the published card, such as cc-by-4.0. (default: what the folder's card says)",
+    )
 
 
 def run(args: Namespace) -> None:

@@ -1,47 +1,40 @@
-"""Induce, annotate, train and score, from raw text. It goes on where it stopped."""
+"""Go from raw text to an inventory, a trained model and a report.
+
+It does the work of coelm induce, annotate and train. If it is stopped, the same command resumes.
+"""
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
-from coelm.cli import options
+from coelm.cli import options, setting_flags
+from coelm.cli.parser import CommandParser
 
 
-def configure(parser: ArgumentParser) -> None:
-    options.add_corpus(parser)
-    options.add_output(parser)
+def configure(parser: CommandParser) -> None:
+    options.add_corpus(parser, "The text to learn from. Each corpus is one domain, and needs over 10,000 words.")
+    options.add_output(parser, "the inventory, the model and the report")
     configure_stages(parser, "default")
 
 
-def configure_stages(parser: ArgumentParser, recipe: str) -> None:
+def configure_stages(parser: CommandParser, recipe: str) -> None:
+    """Add the flags that this command shares with `coelm demo`, whose default recipe differs."""
     options.add_json(parser)
     options.add_workers(parser)
     options.add_trust(parser)
-    options.add_recipe(parser, "induction", "annotation", "model", "data", "curriculum", "training", default=recipe)
+    setting_flags.add_recipe(
+        parser, "induction", "annotation", "model", "data", "curriculum", "training", default=recipe
+    )
 
 
 def run(args: Namespace) -> None:
-    domains, recipe = options.domains(args), options.recipe(args)
+    domains = options.corpus_input(args).domains()
+    recipe = setting_flags.read_recipe_flags(args)
 
-    from coelm.reports import summary
-    from coelm.workflows.run import run
+    from coelm.reports.training import run_figures, run_summary
+    from coelm.workflows.run import run as run_stages
 
-    outcome = run(domains, args.output, recipe, args.workers, args.overwrite, args.trust_remote_code)
-    scores = outcome.model["scores"]
+    result = run_stages(domains, args.output, recipe, args.workers, args.overwrite, args.trust_remote_code)
     if args.json:
-        figures = {"constructions": len(outcome.inventory), **summary.overall(scores), "scores": scores}
-        print(json.dumps(figures | {"samples": list(outcome.samples.values())}))
-        return
-    samples = "The model goes on from held-out openings:\n" + "\n".join(
-        f"  {summary.printable(text)}" for text in outcome.samples.values()
-    )
-    places = [
-        (f"{name}:", str(args.output / file))
-        for name, file in (("Report", "report.html"), ("Inventory", "inventory"), ("Model", "model"))
-    ]
-    print(
-        summary.inventory_summary(outcome.inventory),
-        summary.scores_summary(scores),
-        samples,
-        summary.table(places, "<<"),
-        sep="\n\n",
-    )
+        print(json.dumps(run_figures(result.inventory, result.model, result.samples)))
+    else:
+        print(run_summary(result.inventory, result.model, result.samples, args.output))

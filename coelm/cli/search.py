@@ -1,74 +1,94 @@
-"""A concordance of a pattern, or the words that its open slots attract."""
+"""Print a pattern's hits with their context (a concordance), or the words that fill its open slots."""
 
 import json
 import sys
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from argparse import Namespace
 
 from coelm.cli import options
-from coelm.errors import PatternError
-
-if TYPE_CHECKING:
-    from coelm.grammar.queries import Query
+from coelm.cli.parser import CommandParser
 
 
-def configure(parser: ArgumentParser) -> None:
-    help = "words and tags; * for any word; a|an; ADJ? if optional; ... for up to 10 words, or ...{1,3}"
-    parser.add_argument("pattern", metavar="PATTERN", help=help)
-    options.add_corpus(parser)
+def configure(parser: CommandParser) -> None:
+    parser.add_argument(
+        "pattern",
+        metavar="PATTERN",
+        help='The words and part-of-speech tags to look for, such as "as ADJ as". * is any word, a|an is a choice, '
+        "ADJ? is optional, ... is a gap of up to 10 words, and ...{1,3} a gap of 1 to 3.",
+    )
+    options.add_corpus(parser, "The text to search.")
     options.add_tagger(parser, "builtin")
-    parser.add_argument("--format", choices=("text", "csv", "jsonl"), default="text")
-    parser.add_argument("--sort", choices=("left", "match", "right"), help="(default: as in the corpus)")
-    parser.add_argument("--sample", type=options.positive, metavar="N", help="show N hits, drawn at random")
-    parser.add_argument("--seed", type=int, default=0, metavar="N", help="of the sample (default: 0)")
-    parser.add_argument("--context", type=options.positive, default=40, metavar="N", help="characters (default: 40)")
-    parser.add_argument("--fillers", action="store_true", help="print the words that each open slot attracts")
-    options.add_top(parser)
+    options.add_retag(parser)
+    options.add_format(parser)
+    parser.add_argument(
+        "--sort",
+        choices=("left", "match", "right"),
+        help="Sort the hits by the words to their left, by their own words, or by the words to their right. "
+        "(default: the corpus's order)",
+    )
+    parser.add_argument(
+        "--sample",
+        type=options.positive,
+        metavar="N",
+        help="Show only N hits, drawn at random. All hits are still counted. (default: show all)",
+    )
+    options.add_seed(parser, "the hits for --sample")
+    parser.add_argument(
+        "--context",
+        type=options.positive,
+        default=40,
+        metavar="N",
+        help="How many characters to show on either side of a hit. (default: 40)",
+    )
+    parser.add_argument(
+        "--fillers",
+        action="store_true",
+        help="Instead of the hits, list the words that fill each tag, * or choice in the pattern, with the most "
+        "strongly associated first.",
+    )
+    parser.add_argument(
+        "--top",
+        type=options.positive,
+        default=15,
+        metavar="N",
+        help="How many words --fillers shows for each slot. The other formats than text have them all. (default: 15)",
+    )
     options.add_json(parser)
 
 
 def run(args: Namespace) -> None:
-    from coelm.grammar.queries import Query
-    from coelm.grammar.taggers import load_tagger
-    from coelm.grammar.tagset import PENN
-
-    query = Query.parse(args.pattern, PENN | load_tagger(options.tagger(args)).xpos)
-    (_fillers if args.fillers else _concordance)(query, args)
+    if args.fillers:
+        _print_fillers(args)
+    else:
+        _print_concordance(args)
 
 
-def _concordance(query: "Query", args: Namespace) -> None:
-    from coelm.grammar.concordance import ORDERS, Hit, Search, sample
+def _print_concordance(args: Namespace) -> None:
+    from coelm.analysis.concordance import Hit
     from coelm.progress import log
-    from coelm.reports.concordance import as_data, concordance
+    from coelm.reports.concordance import concordance_json, concordance_lines, hit_count
+    from coelm.reports.data_formats import as_data
+    from coelm.workflows.searching import find_concordance
 
-    search = Search(query, options.documents(args), options.tagger(args), args.retag, args.context)
-    hits: Iterable[Hit] = sample(search, args.sample, args.seed) if args.sample else search
-    hits = sorted(hits, key=ORDERS[args.sort]) if args.sort else hits
+    corpus = options.corpus_input(args, prints_as_it_reads=True)
+    lines, search = find_concordance(args.pattern, corpus, args.context, args.sample, args.seed, args.sort)
     if args.json:
-        lines = [hit._asdict() for hit in hits]
-        print(
-            json.dumps({"hits": search.hits, "words": search.words, "per_million": search.per_million, "lines": lines})
-        )
-        return
-    text = args.format == "text"
-    sys.stdout.writelines(
-        concordance(hits, args.context, options.colour()) if text else as_data(hits, Hit._fields, args.format)
-    )
-    (print if text else log.info)(f"{search.hits:,} in {search.words:,} words: {search.per_million:,.1f} per million")
+        print(json.dumps(concordance_json(lines, search)))
+    elif args.format == "text":
+        sys.stdout.writelines(concordance_lines(lines, args.context, options.colour()))
+        print(hit_count(search))
+    else:
+        sys.stdout.writelines(as_data(lines, Hit._fields, args.format))
+        log.info(hit_count(search))
 
 
-def _fillers(query: "Query", args: Namespace) -> None:
-    from coelm.grammar.association import Filler, collostructions
-    from coelm.reports.concordance import as_data, fillers_summary
+def _print_fillers(args: Namespace) -> None:
+    from coelm.reports.concordance import fillers_data, fillers_summary
+    from coelm.workflows.searching import find_fillers
 
-    if not any(step.is_open for step in query.steps):
-        raise PatternError(f'"{args.pattern}" has no open slot to fill. Put a tag or * in it, as in "as ADJ as".')
-    slots = collostructions(query, options.tagged(args))
+    slots = find_fillers(args.pattern, options.corpus_input(args, prints_as_it_reads=True))
     if args.json:
         print(json.dumps({name: [filler._asdict() for filler in fillers] for name, fillers in slots.items()}))
     elif args.format == "text":
         print(fillers_summary(slots, args.top))
     else:
-        rows = ((name, *filler) for name, fillers in slots.items() for filler in fillers)
-        sys.stdout.writelines(as_data(rows, ("slot", *Filler._fields), args.format))
+        sys.stdout.writelines(fillers_data(slots, args.format))

@@ -1,18 +1,20 @@
-"""Print a corpus's words and parts of speech as CoNLL-U."""
+"""Print a corpus's words and their parts of speech, as CoNLL-U."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from coelm.cli import options
+from coelm.cli.parser import CommandParser
 
 
-def configure(parser: ArgumentParser) -> None:
-    options.add_corpus(parser)
+def configure(parser: CommandParser) -> None:
+    options.add_corpus(parser, "The text to tag.")
     options.add_tagger(parser, "builtin")
+    options.add_retag(parser)
 
 
 def run(args: Namespace) -> None:
     from coelm.reports.conllu import as_conllu
 
-    for batch, tagged in options.tagged(args):
+    for batch, tagged in options.corpus_input(args, prints_as_it_reads=True).tagged():
         sys.stdout.writelines(as_conllu(batch, tagged))

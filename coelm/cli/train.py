@@ -1,37 +1,42 @@
-"""Train a model on annotated corpora. The same command resumes."""
+"""Train a language model on annotated corpora.
+
+If it is stopped, the same command resumes.
+"""
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
-from coelm.cli import options
+from coelm.cli import options, setting_flags
+from coelm.cli.parser import CommandParser
 from coelm.storage import read_manifest
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: CommandParser) -> None:
     options.add_annotated(parser)
-    options.add_output(parser)
-    parser.add_argument("--dry-run", action="store_true", help="print parameters, tokens, memory and the curriculum")
+    options.add_output(parser, "the model and its checkpoints")
+    parser.add_argument(
+        "--dry-run",
+        action="store_true",
+        help="Train nothing. Print the number of parameters and tokens, the memory needed, and when markers appear.",
+    )
     options.add_json(parser)
     options.add_trust(parser)
-    options.add_recipe(parser, "model", "data", "curriculum", "training")
+    setting_flags.add_recipe(parser, "model", "data", "curriculum", "training")
 
 
 def run(args: Namespace) -> None:
-    recipe = options.recipe(args)
+    recipe = setting_flags.read_recipe_flags(args)
     for folder in args.annotated:
-        read_manifest(folder, "annotated")
+        read_manifest(folder, "annotated")  # A wrong folder shows at once, before torch has loaded.
 
-    from coelm.reports.summary import plan_summary, scores_summary
-    from coelm.workflows.training import Training
+    from coelm.reports.training import training_summary
+    from coelm.trainer.training_run import TrainingRun
 
-    training = Training(args.annotated, args.output, recipe, args.trust_remote_code)
+    training = TrainingRun(args.annotated, args.output, recipe, args.trust_remote_code)
     if args.dry_run:
         figures = {"plan": training.plan()}
     else:
         manifest = training.run(args.overwrite)
-        figures = {name: manifest[name] for name in ("plan", "scores")}
+        figures = {"plan": manifest["plan"], "scores": manifest["scores"]}
     if training.args.process_index == 0:
-        summaries = {"plan": plan_summary, "scores": scores_summary}
-        print(
-            json.dumps(figures) if args.json else "\n\n".join(summaries[name](value) for name, value in figures.items())
-        )
+        print(json.dumps(figures) if args.json else training_summary(figures))

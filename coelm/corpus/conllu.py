@@ -5,13 +5,13 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby, islice
 
 from coelm.corpus.documents import Document, GivenWord
-from coelm.corpus.faults import Faults
+from coelm.corpus.faults import FaultHandler
 
 _ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
 _MOST_LINES = 1_000_000
 
 
-def read_conllu(lines: Iterable[str], name: str, faults: Faults) -> Iterator[Document]:
+def read_conllu(lines: Iterable[str], name: str, faults: FaultHandler) -> Iterator[Document]:
     """`name` goes into the ids of sentences that have none."""
     work, count, comments_only = name, 0, list[tuple[int, str]]()
     for blank, group in groupby(enumerate(lines, 1), lambda item: not item[1].strip()):

@@ -23,9 +23,9 @@ class Deduplicator:
             # Banding finds likely pairs from a lower similarity on, and their signatures then decide.
             self._index, self._signatures = MinHashLSH(_SIMILARITY - 0.1, _PERMUTATIONS), list[LeanMinHash]()
 
-    def __call__(self, documents: Iterable[Document], name: str) -> "Distinct":
+    def __call__(self, documents: Iterable[Document], name: str) -> "DeduplicatedCorpus":
         numbered = enumerate(bar(f"{name}: de-duplicating", documents, unit=" documents"))
-        return Distinct(documents, frozenset(i for i, document in numbered if self._repeats(document.text)))
+        return DeduplicatedCorpus(documents, frozenset(i for i, document in numbered if self._repeats(document.text)))
 
     def _repeats(self, text: str) -> bool:
         words = text.split()
@@ -46,7 +46,7 @@ class Deduplicator:
         return False
 
 
-class Distinct:
+class DeduplicatedCorpus:
     """A corpus without the documents at these places."""
 
     def __init__(self, documents: Iterable[Document], dropped: frozenset[int]) -> None:

@@ -4,7 +4,7 @@ from coelm.errors import CorpusError
 from coelm.progress import log
 
 
-class Faults:
+class FaultHandler:
     """Of one reading of one file. A broken line stops the reading, or with `skip` is counted."""
 
     def __init__(self, source: str, skip: bool = False, skippable: bool = True) -> None:

@@ -8,13 +8,13 @@ from pathlib import Path
 from coelm.corpus import tables
 from coelm.corpus.conllu import read_conllu
 from coelm.corpus.documents import Document
-from coelm.corpus.faults import Faults
-from coelm.corpus.files import STDIN, is_inside, read_lines
+from coelm.corpus.faults import FaultHandler
 from coelm.errors import CorpusError, did_you_mean
 from coelm.progress import log
+from coelm.storage.text import STDIN, is_inside, read_lines
 
 LONGEST_TEXT = 16_000_000
-_TABLES: dict[str, Callable[[Path, str, Faults], tables.Rows]] = {
+_TABLES: dict[str, Callable[[Path, str, FaultHandler], tables.Rows]] = {
     **dict.fromkeys([".jsonl", ".ndjson", ".json"], tables.json_rows),
     **dict.fromkeys([".csv", ".tsv"], tables.csv_rows),
     ".parquet": tables.parquet_rows,
@@ -38,12 +38,12 @@ class Corpus:
     def __iter__(self) -> Iterator[Document]:
         first_reading, self._read_before = not self._read_before, True
         for path in self.files or [self.path]:
-            faults = Faults(str(path), self.skip_bad)
+            faults = FaultHandler(str(path), self.skip_bad)
             yield from self._read(path, faults)
             if first_reading:
                 faults.report()
 
-    def _read(self, path: Path, faults: Faults) -> Iterator[Document]:
+    def _read(self, path: Path, faults: FaultHandler) -> Iterator[Document]:
         if not self.files:
             return tables.documents_in(tables.hub_rows(self.source), self.text_column, self.name, faults)
         name = (
@@ -103,9 +103,9 @@ def _report_skipped(folder: Path, paths: list[Path], reason: str) -> None:
         log.warning(f"{folder}: skipped {', '.join(path.name for path in paths[:5])}{more}, {reason}.")
 
 
-def _text_documents(path: Path, name: str, text_column: str, faults: Faults) -> Iterator[Document]:
+def _text_documents(path: Path, name: str, text_column: str, faults: FaultHandler) -> Iterator[Document]:
     """CoNLL-U or JSON if it looks so, as a pipe has no suffix. Otherwise one document, or parts of a huge one."""
-    lines = read_lines(path, faults)
+    lines = read_lines(path, faults.broken)
     head = list(islice(lines, 50))
     first = next((line for line in head if line.strip() and not line.startswith("#")), "")
     if suffix(path) == ".conllu" or _CONLLU_WORD.fullmatch(first):

@@ -71,7 +71,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Chained:
+class ChainedCorpora:
     """Several corpora as one, which can be read many times."""
 
     corpora: Sequence[Iterable[Document]]

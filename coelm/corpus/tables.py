@@ -8,17 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from coelm.corpus.documents import Document
-from coelm.corpus.faults import Faults
-from coelm.corpus.files import LONGEST_LINE, open_bytes, read_lines, read_whole
+from coelm.corpus.faults import FaultHandler
 from coelm.errors import CorpusError, first_line
+from coelm.storage.text import LONGEST_LINE, open_bytes, read_lines, read_whole
 
 Rows = Iterator[tuple[str, Mapping[str, Any]]]
 """Each row after its place, such as "line 7"."""
 
 
-def json_rows(path: Path, text_column: str, faults: Faults, lines: Iterator[str] | None = None) -> Rows:
+def json_rows(path: Path, text_column: str, faults: FaultHandler, lines: Iterator[str] | None = None) -> Rows:
     """An object a line, or one array of objects. `lines` are the file's, if it is open already."""
-    lines = lines or read_lines(path, faults)
+    lines = lines or read_lines(path, faults.broken)
     for index, (number, line) in enumerate((n, text) for n, text in enumerate(lines, 1) if text.strip()):
         array = index == 0 and line.lstrip().startswith("[")
         whole_file = (array and not line.rstrip().endswith("]")) or (index == 0 and line.strip() == "{")
@@ -42,10 +42,10 @@ def json_rows(path: Path, text_column: str, faults: Faults, lines: Iterator[str]
                 faults.broken(place, f'a row must be an object. Write {{"{text_column}": "..."}}')
 
 
-def csv_rows(path: Path, text_column: str, faults: Faults) -> Rows:
+def csv_rows(path: Path, text_column: str, faults: FaultHandler) -> Rows:
     """Cells as they were typed. The header is the first row that names the text column."""
     csv.field_size_limit(LONGEST_LINE)
-    lines = read_lines(path, faults)
+    lines = read_lines(path, faults.broken)
     head = list(islice(lines, 20))
     skipped, delimiter = _find_header(head, text_column, path)
     padded = f"{delimiter} " in "".join(head[skipped : skipped + 1])  # typed by hand, as in: id, text
@@ -76,7 +76,7 @@ def _find_header(head: list[str], text_column: str, path: Path) -> tuple[int, st
     return 0, max(delimiters, key="".join(head[:1]).count)
 
 
-def parquet_rows(path: Path, text_column: str, faults: Faults, every_column: bool = False) -> Rows:
+def parquet_rows(path: Path, text_column: str, faults: FaultHandler, every_column: bool = False) -> Rows:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -107,7 +107,7 @@ def hub_rows(name: str) -> Rows:
         ) from None
 
 
-def documents_in(rows: Rows, text_column: str, name: str, faults: Faults) -> Iterator[Document]:
+def documents_in(rows: Rows, text_column: str, name: str, faults: FaultHandler) -> Iterator[Document]:
     """`name` goes into the ids of rows that have none."""
     seen, columns = False, dict[str, Any]()
     for index, (place, row) in enumerate(rows, 1):

@@ -14,7 +14,7 @@ from coelm import __version__
 from coelm.data.spans import COLUMNS, LONGEST, Spans
 from coelm.errors import CorpusError, StorageError
 from coelm.grammar.inventory import Inventory
-from coelm.grammar.taggers import check_language, load_tagger
+from coelm.parsing.taggers import check_language, load_tagger
 
 STAMP = "Annotated by coelm for tokenizer "
 _CHARACTERS_AT_ONCE = 250_000

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coelm.grammar.compiled import kernel
+from coelm.compiled import kernel
 
 
 @kernel

@@ -1,7 +1,7 @@
 """How well a model predicts plain text, in a unit that no tokenizer can bias."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -49,3 +49,13 @@ def unigram_bits_per_byte(counts: np.ndarray, text: PlainText) -> float:
     """The score of a model that knows only the tokens' `counts` in the training text, with one added to each."""
     bits = -np.log2((counts + 1) / (counts + 1).sum())
     return float(sum(bits[tokens].sum() for tokens in text.documents)) / text.bytes
+
+
+def overall(scores: Mapping[str, Mapping[str, float]]) -> dict[str, float]:
+    """Return the model's and the unigram model's bits per byte over all corpora together, and their size in bytes."""
+    size = sum(score["bytes"] for score in scores.values())
+    means = {
+        measure: sum(score[measure] * score["bytes"] for score in scores.values()) / size
+        for measure in ("bits_per_byte", "unigram")
+    }
+    return means | {"bytes": size}

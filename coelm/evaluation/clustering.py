@@ -12,7 +12,7 @@ import torch
 from coelm.errors import CorpusError
 from coelm.evaluation.scoring import encode, opening
 from coelm.grammar.inventory import Inventory
-from coelm.grammar.taggers import TaggedCorpus
+from coelm.parsing.taggers import TaggedCorpus
 
 KINDS = ("schematic", "semi-idiomatic")
 CONSTRUCTIONS, CONSTRUCTS = 5, 50
@@ -23,7 +23,7 @@ Draw = dict[str, list[str]]
 
 
 @dataclass(frozen=True)
-class Clustered:
+class ClusteringResult:
     purity: float
     ari: float
     points: dict[str, list[list[float]]]
@@ -68,7 +68,7 @@ def last_states(model: Any, tokenizer: Any, texts: list[str]) -> np.ndarray:
     return np.stack([states[number] for number in range(len(texts))])
 
 
-def cluster(model: Any, tokenizer: Any, draw: Draw, seed: int) -> Clustered:
+def cluster(model: Any, tokenizer: Any, draw: Draw, seed: int) -> ClusteringResult:
     from sklearn.cluster import HDBSCAN
     from umap import UMAP
 
@@ -80,4 +80,4 @@ def cluster(model: Any, tokenizer: Any, draw: Draw, seed: int) -> Clustered:
         points = UMAP(metric="cosine", random_state=seed, n_jobs=1).fit_transform(states - states.mean(axis=0))
     clusters = HDBSCAN(min_cluster_size=10, copy=True).fit_predict(points)
     scores = Clustering().compute(predictions=clusters, references=np.arange(len(points)) // CONSTRUCTS)
-    return Clustered(**scores, points=dict(zip(draw, points.reshape(len(draw), -1, 2).tolist(), strict=True)))
+    return ClusteringResult(**scores, points=dict(zip(draw, points.reshape(len(draw), -1, 2).tolist(), strict=True)))

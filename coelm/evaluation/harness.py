@@ -17,7 +17,7 @@ from coelm.evaluation.scoring import Likelihood, likelihoods
 from coelm.evaluation.tasks import HARNESS, Task
 
 
-class PlainLM(HFLM):
+class MarkerMaskingLM(HFLM):
     """lm-eval's prompts and tokens, with our scoring."""
 
     def _loglikelihood_tokens(self, requests: list[Any], *args: Any, **kwargs: Any) -> list[Likelihood]:
@@ -52,7 +52,7 @@ def load_task(task: Task) -> Any:
 
 def run_harness(model: Any, tokenizer: Any, task: Task, loaded: Any) -> dict[str, Any]:
     chosen = task.chosen(len(loaded.eval_docs))
-    plain = PlainLM(model, tokenizer=tokenizer)
+    plain = MarkerMaskingLM(model, tokenizer=tokenizer)
     with redirect_stdout(sys.stderr):  # it prints its progress
         found = lm_eval.evaluate(plain, {task.kind: loaded}, samples={task.kind: chosen}, bootstrap_iters=1000)
     scores, samples = found["results"][task.kind], found["samples"][task.kind]

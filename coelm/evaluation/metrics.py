@@ -9,7 +9,7 @@ from datasets import Features, List, Value
 from evaluate import Metric, MetricInfo
 
 
-class Offline(Metric):
+class LocalMetric(Metric):
     predicted: Any = Value("float64")
     reference: Any = Value("float64")
 
@@ -25,7 +25,7 @@ def accuracy(right: Any) -> dict[str, float]:
     return {"acc": float(np.mean(right)), "acc_stderr": float(np.std(right) / math.sqrt(max(len(right) - 1, 1)))}
 
 
-class BitsPerByte(Offline):
+class BitsPerByte(LocalMetric):
     """Predictions are documents' losses in nats, and references their sizes in UTF-8."""
 
     def _compute(self, predictions: list[float], references: list[float]) -> dict[str, float]:
@@ -35,14 +35,14 @@ class BitsPerByte(Offline):
         return {"bits_per_byte": float(ratio), "bits_per_byte_stderr": float(spread)}
 
 
-class MinimalPairs(Offline):
+class MinimalPairs(LocalMetric):
     """Predictions are the good sentences' log-probabilities, and references the bad ones'. A tie counts half."""
 
     def _compute(self, predictions: list[float], references: list[float]) -> dict[str, float]:
         return accuracy((np.sign(np.subtract(predictions, references)) + 1) / 2)
 
 
-class Correlation(Offline):
+class Correlation(LocalMetric):
     """Spearman's, between a model's scores and people's."""
 
     def _compute(self, predictions: list[float], references: list[float]) -> dict[str, float]:
@@ -52,7 +52,7 @@ class Correlation(Offline):
         return {"spearman": rho, "spearman_stderr": (1 - rho**2) * math.sqrt(1.06 / max(len(predictions) - 3, 1))}
 
 
-class WugAccuracy(Offline):
+class WugAccuracy(LocalMetric):
     """Predictions are a model's answers, and references the forms that people produced."""
 
     predicted, reference = Value("string"), List(Value("string"))
@@ -61,7 +61,7 @@ class WugAccuracy(Offline):
         return accuracy([answer in forms for answer, forms in zip(predictions, references, strict=True)])
 
 
-class Clustering(Offline):
+class Clustering(LocalMetric):
     """Purity and the adjusted Rand index. Predictions are clusters, where all noise counts as one."""
 
     predicted = reference = Value("int64")

@@ -1,6 +1,5 @@
 """The tasks that `coelm evaluate` knows, and their rows. All is checked here, before a model loads."""
 
-import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from coelm.corpus.documents import Document
-from coelm.corpus.faults import Faults
+from coelm.corpus.faults import FaultHandler
+from coelm.corpus.sampling import sample_rows
 from coelm.corpus.splits import pieces
 from coelm.corpus.tables import json_rows
 from coelm.errors import CorpusError, SettingsError, did_you_mean
@@ -52,7 +52,7 @@ class Task:
 
     def chosen(self, size: int) -> list[int]:
         """The numbers of the rows to score, of so many."""
-        return sorted(random.Random(self.seed).sample(range(size), min(self.limit or size, size)))
+        return sample_rows(range(size), self.limit, self.seed)
 
     @property
     def scored_rows(self) -> list[Mapping[str, Any]]:
@@ -111,7 +111,7 @@ def _rows(folder: Path | None, name: str) -> list[Mapping[str, Any]]:
             f"{name} needs {wanted}{f', which is not in {folder}' if folder else ''}. Name its folder with --data-dir."
         )
     rows = []
-    for place, row in json_rows(path, "field", Faults(str(path), skippable=False)):
+    for place, row in json_rows(path, "field", FaultHandler(str(path), skippable=False)):
         if missing := [field for field in (HARNESS | OURS)[name][1].split() if row.get(field) is None]:
             raise CorpusError(f"{path}, {place} has no {', '.join(missing)}. Add what is missing.")
         rows.append(row)

@@ -1,1 +1,1 @@
-"""Words, tags, patterns and inventories, and the matcher that joins them."""
+"""The pattern language, inventories of constructions, and the matcher that finds them in tagged words."""

@@ -4,12 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from coelm.corpus.files import read_lines, read_whole
 from coelm.errors import PatternError, StorageError
 from coelm.grammar.constructions import Construction
 from coelm.grammar.inventory import Inventory
 from coelm.grammar.patterns import Pattern
-from coelm.grammar.segmenter import segment
+from coelm.parsing.segmenter import segment
+from coelm.storage.text import read_lines, read_whole
 
 _WORD_START = "Ġ"
 

@@ -16,8 +16,8 @@ from coelm.grammar.constructions import Construct, Construction, Constructs
 from coelm.grammar.inventory_files import read_inventory, write_inventory
 from coelm.grammar.matcher import Matcher, Matches
 from coelm.grammar.patterns import Level, Pattern
-from coelm.grammar.taggers import BUILTIN, is_installed, load_tagger, tag_corpus
-from coelm.grammar.words import Tagged
+from coelm.parsing.taggers import BUILTIN, is_installed, load_tagger, tag_corpus
+from coelm.parsing.words import Tagged
 from coelm.storage import atomic, check_writable
 
 

@@ -8,14 +8,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from coelm.corpus.files import is_inside, read_lines
 from coelm.corpus.readers import HUB_ID
 from coelm.errors import PatternError, StorageError, first_line
 from coelm.grammar.constructions import Construction
 from coelm.grammar.patterns import Level, Pattern
-from coelm.grammar.taggers import BUILTIN
-from coelm.grammar.tagset import PENN
+from coelm.parsing.taggers import BUILTIN
+from coelm.parsing.tagset import PENN
 from coelm.storage import MANIFEST, RESOURCES, read_manifest, write_manifest
+from coelm.storage.text import is_inside, read_lines
 
 BUILT_IN = {"en": RESOURCES / "inventory-en"}
 MOST_PATTERNS = 500_000

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from coelm.errors import PatternError
-from coelm.grammar.characters import word_key
-from coelm.grammar.compiled import KeyTable
 from coelm.grammar.matcher_kernel import BASE, PARENT, PATTERN, by_start, lay_out, scan
 from coelm.grammar.patterns import Level, Pattern, Slot
-from coelm.grammar.words import Tagged
+from coelm.key_table import KeyTable
+from coelm.parsing.characters import word_key
+from coelm.parsing.words import Tagged
 
 MOST_AT_A_WORD = 100
 

@@ -6,7 +6,7 @@ parent. Nodes are known by their own places in the array, and the root is at 0.
 
 import numpy as np
 
-from coelm.grammar.compiled import kernel
+from coelm.compiled import kernel
 
 PARENT, BASE, PATTERN = range(3)
 

@@ -7,9 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from coelm.errors import PatternError, did_you_mean
-from coelm.grammar.characters import fold
-from coelm.grammar.segmenter import segment
-from coelm.grammar.tagset import PENN, UPOS
+from coelm.parsing.characters import fold
+from coelm.parsing.segmenter import segment
+from coelm.parsing.tagset import PENN, UPOS
 
 MOST_SLOTS = 32
 _LONGEST_TEXT = 4000

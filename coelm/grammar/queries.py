@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from coelm.errors import PatternError
-from coelm.grammar.characters import word_key
 from coelm.grammar.patterns import MOST_SLOTS, Level, Pattern, Slot
-from coelm.grammar.tagset import PENN
-from coelm.grammar.words import Tagged
+from coelm.parsing.characters import word_key
+from coelm.parsing.tagset import PENN
+from coelm.parsing.words import Tagged
 
 DEFAULT_GAP, LONGEST_MATCH = 10, 100
 _GAP = re.compile(r"(?:\.\.\.|…)|(?:\.\.\.|…|\*)\{(?:(\d{0,4}),)?(\d{1,4})\}")

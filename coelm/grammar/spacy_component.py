@@ -7,9 +7,9 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from coelm.grammar.inventory import Inventory
-from coelm.grammar.segmenter import segment
-from coelm.grammar.taggers import load_tagger
-from coelm.grammar.words import Tagged, Words
+from coelm.parsing.segmenter import segment
+from coelm.parsing.taggers import load_tagger
+from coelm.parsing.words import Tagged, Words
 
 
 class ConstructionFinder:

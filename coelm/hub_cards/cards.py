@@ -8,7 +8,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from coelm.storage import MANIFEST, atomic, read_manifest
+from coelm.storage import MANIFEST, read_manifest, write_text
 
 _RESULTS = (
     re.compile(r"^model-index:\n(?:[ -] .*\n)*", re.MULTILINE),
@@ -41,8 +41,7 @@ def refresh_model_card(folder: Path, results: Sequence[Mapping[str, Any]]) -> No
     for part in _RESULTS:
         if (old := part.search(card)) and (new := part.search(fresh)):
             card = card[: old.start()] + new[0] + card[old.end() :]
-    with atomic(path) as draft:
-        draft.write_text(card, encoding="utf-8")
+    write_text(path, card)
 
 
 def _as_text(value: object) -> str:

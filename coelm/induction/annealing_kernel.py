@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coelm.grammar.compiled import inline, kernel
+from coelm.compiled import inline, kernel
 
 SMOOTHING = 0.5
 """Added to a sentence's coverage and overlap, since Eq. 4 takes their logs and either can be 0."""

@@ -13,18 +13,18 @@ from coelm.corpus.cleaning import clean_document
 from coelm.corpus.documents import Document
 from coelm.corpus.splits import Part, Split, Survey
 from coelm.grammar.patterns import Level
-from coelm.grammar.taggers import tag_corpus
-from coelm.grammar.words import Tagged
 from coelm.induction import pruning
 from coelm.induction.annealing import Curves
 from coelm.induction.estimator import CountEstimator, Estimator
 from coelm.induction.extraction import extract
-from coelm.induction.learner import Learner
+from coelm.induction.learner import CandidatePool
 from coelm.induction.slots import SlotText, Vocabulary
 from coelm.induction.store import read_tagged, write_tagged
+from coelm.parsing.taggers import tag_corpus
+from coelm.parsing.words import Tagged
 from coelm.progress import bar, log
 from coelm.settings import InductionSettings
-from coelm.storage import atomic
+from coelm.storage import write_text
 
 PARTS = {"background": 6, "candidate": 3, "learner": 1}
 _MARKUPS = (1024, 256, 64, 16, 4, 1, 1 / 4)
@@ -64,8 +64,7 @@ class Domain:
         if path.exists():
             log.info(f"{self.name}: already induced")
         else:
-            with atomic(path) as draft:
-                draft.write_text(json.dumps(asdict(self._find())))
+            write_text(path, json.dumps(asdict(self._find())))
         stored = json.loads(path.read_text())
         return Findings(stored["figures"], stored["xpos"], [Choice(**choice) for choice in stored["choices"]])
 
@@ -116,7 +115,7 @@ class Domain:
             log.info(f"{self.name}: extracting candidates")
             allowed = pruning.by_rule(vocabulary, whole)
             candidates = extract(candidate, estimator, vocabulary.levels, allowed, least, self.settings)
-            learner = Learner(candidates, whole, vocabulary, estimator, self.settings)
+            learner = CandidatePool(candidates, whole, vocabulary, estimator, self.settings)
 
         log.info(f"{self.name}: {len(candidates):,} candidates, {len(learner.rows):,} after pruning; annealing")
         choices, text = [], SlotText.join(parts[1:]) if self.settings.wide_learner else parts[2]

@@ -14,7 +14,7 @@ from coelm.induction.slots import SlotText, Vocabulary
 from coelm.settings import InductionSettings
 
 
-class Learner:
+class CandidatePool:
     """Prunes on counts from the `whole` domain, since those of one part are too few in a small corpus."""
 
     def __init__(

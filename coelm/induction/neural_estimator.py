@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,9 @@ from safetensors.torch import load_model, save_model
 from torch.nn.functional import linear_cross_entropy
 from transformers import GPT2Config, GPT2LMHeadModel
 
+from coelm.descent import descend
 from coelm.induction.estimator import PREFIXES_AT_ONCE
 from coelm.induction.slots import END, SlotText, lengths_of
-from coelm.progress import bar
 from coelm.settings import InductionSettings
 from coelm.storage import atomic
 
@@ -65,13 +66,27 @@ class NeuralEstimator:
         rate = 0.4 / self.model.config.n_embd
         optimizer = torch.optim.AdamW(self.model.parameters(), rate, (0.9, 0.98), weight_decay=0.05, fused=True)
         chunks = torch.nn.LinearCrossEntropyOptions(batch_chunk_size=128, chunking_method=None)  # twice as fast
-        for step, windows in zip(bar(f"{name}: estimator", range(steps)), self._batches(), strict=False):
-            optimizer.param_groups[0]["lr"] = rate * min((step + 1) / (0.05 * steps), 1, 2 * (1 - step / steps))
+
+        def add_gradients(windows: torch.Tensor) -> float:
             states = self.model.transformer(windows[:, :-1]).last_hidden_state.flatten(0, 1)
-            linear_cross_entropy(states, self.model.lm_head.weight, windows[:, 1:].flatten(), options=chunks).backward()
-            torch.nn.utils.clip_grad_norm_(self.model.parameters(), 1.0)
-            optimizer.step()
-            optimizer.zero_grad()
+            loss = linear_cross_entropy(states, self.model.lm_head.weight, windows[:, 1:].flatten(), options=chunks)
+            loss.backward()
+            return loss.item()
+
+        def rate_factor(step: int) -> float:
+            """Rise over the first twentieth of the steps, stay level, and fall to 0 over the second half."""
+            return min((step + 1) / (0.05 * steps), 1, 2 * (1 - step / steps))
+
+        descend(
+            self.model,
+            optimizer,
+            islice(self._batches(), steps),
+            add_gradients,
+            steps=steps,
+            rate_factor=rate_factor,
+            description=f"{name}: estimator",
+            advice="Induce again with another --seed, or with --estimator counts.",
+        )
 
     def _batches(self) -> Iterator[torch.Tensor]:
         """Windows that begin anywhere, as the queries do. Each word's level is drawn again every epoch."""

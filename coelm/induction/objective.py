@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coelm.grammar.compiled import kernel
+from coelm.compiled import kernel
 from coelm.induction.slots import SlotText, lengths_of
 
 TEMPERATURE = 0.5

@@ -14,13 +14,13 @@ from coelm.corpus.splits import Survey, survey
 from coelm.errors import CorpusError
 from coelm.grammar.inventory import Inventory
 from coelm.grammar.patterns import Pattern
-from coelm.grammar.taggers import load_tagger
-from coelm.grammar.words import Tagged
 from coelm.induction import synthesis
 from coelm.induction.domain import Domain, Findings
+from coelm.parsing.taggers import load_tagger
+from coelm.parsing.words import Tagged
 from coelm.progress import bar, log
-from coelm.recipes import load_recipe
 from coelm.settings import InductionSettings
+from coelm.settings.recipes import load_recipe
 
 FEWEST_WORDS = 10_000
 _SAMPLE_BATCHES = 10

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from coelm.grammar.compiled import KeyTable
 from coelm.grammar.patterns import Level
 from coelm.induction.slots import SlotText, Vocabulary, heads, lengths_of, row_keys, tails
+from coelm.key_table import KeyTable
 
 _NO_GRAMMAR = ("PUNCT", "SYM", "X")
 

@@ -11,12 +11,12 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
-from coelm.grammar.characters import fold
-from coelm.grammar.compiled import KeyTable
 from coelm.grammar.matcher import Trie
 from coelm.grammar.patterns import Level, Pattern, Slot
-from coelm.grammar.tagset import UPOS
-from coelm.grammar.words import Tagged
+from coelm.key_table import KeyTable
+from coelm.parsing.characters import fold
+from coelm.parsing.tagset import UPOS
+from coelm.parsing.words import Tagged
 
 END, RARE, FIRST_SLOT = 1, 2, 3
 """A sentence's end, and any word too rare for a number of its own. Neither can be a slot."""

@@ -8,7 +8,7 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
-from coelm.grammar.words import Tagged, Words
+from coelm.parsing.words import Tagged, Words
 from coelm.storage import atomic
 
 _OFFSETS = ("starts", "ends", "sentences", "origins")

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from coelm.grammar.constructions import Construction
 from coelm.grammar.matcher import Matcher, Matches
 from coelm.grammar.patterns import Level, Pattern
-from coelm.grammar.words import Tagged
+from coelm.parsing.words import Tagged
 
 _EXAMPLES, _SAMPLE = 10, 300
 

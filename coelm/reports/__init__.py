@@ -1,1 +1,1 @@
-"""What the user reads: pages, plots, and text for the terminal."""
+"""Turns results into what the user reads: text for a terminal, data formats, pages and charts."""

@@ -8,8 +8,8 @@ import numpy as np
 
 from coelm.reports.charts import line_chart
 from coelm.reports.evaluation import results_rows, results_table
-from coelm.reports.pages import templates
-from coelm.reports.summary import table
+from coelm.reports.pages import page_template
+from coelm.reports.terminal import table
 
 Results = Mapping[str, Any]
 
@@ -39,7 +39,7 @@ def ablation_page(results: Results) -> str:
     ]
     tests = results_rows(_tests(results)) if _tests(results) else []
     facts = {"setting": _setting(results), "rows": _rows(results), "sentences": _sentences(results), "tests": tests}
-    return templates().get_template("ablation.html.jinja").render(charts=charts, arms=_arms(results), **facts)
+    return page_template("ablation").render(charts=charts, arms=_arms(results), **facts)
 
 
 def _arms(results: Results) -> dict[str, Any]:

@@ -1,59 +1,63 @@
 """The results of `coelm search` and `coelm compare`."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from coelm.grammar.association import Filler, Key
-from coelm.grammar.concordance import Hit
-from coelm.reports.summary import as_csv, printable, table
+from coelm.analysis.association import Filler, Key
+from coelm.analysis.concordance import Hit, Search
+from coelm.reports.data_formats import as_data
+from coelm.reports.terminal import printable, table
+
+_ID_WIDTH = 20
 
 
-def as_data(rows: Iterable[Sequence[Any]], columns: Sequence[str], format: str) -> Iterator[str]:
-    """`csv` or `jsonl`."""
-    if format == "csv":
-        yield as_csv([columns])
-    for row in rows:
-        yield as_csv([row]) if format == "csv" else json.dumps(dict(zip(columns, row, strict=True))) + "\n"
-
-
-def concordance(hits: Iterable[Hit], context: int, colour: bool) -> Iterator[str]:
-    """Key words in context, a hit a line."""
-    form = "\x1b[1;36m{}\x1b[0m" if colour else "[{}]"
+def concordance_lines(hits: Iterable[Hit], context: int, colour: bool) -> Iterator[str]:
+    """Yield a line for each hit, with the hits one below the other (key words in context)."""
+    highlight = "\x1b[1;36m{}\x1b[0m" if colour else "[{}]"
     for hit in hits:
-        place, left, text, right = map(printable, hit[:4])
-        yield f"{place[-20:]:20}  {left:>{context}}{form.format(text)}{right}\n"
+        document, left, text, right = map(printable, (hit.id, hit.left, hit.text, hit.right))
+        yield f"{document[-_ID_WIDTH:]:{_ID_WIDTH}}  {left:>{context}}{highlight.format(text)}{right}\n"
+
+
+def concordance_json(hits: Iterable[Hit], search: Search) -> dict[str, Any]:
+    """Return what `coelm search --json` prints."""
+    lines = [hit._asdict() for hit in hits]  # The search has counted everything only once these are read.
+    return {"hits": search.hits, "words": search.words, "per_million": search.per_million, "lines": lines}
+
+
+def hit_count(search: Search) -> str:
+    """Return the line that gives a finished search's number of hits and their rate."""
+    return f"{search.hits:,} in {search.words:,} words: {search.per_million:,.1f} per million"
 
 
 def fillers_summary(slots: Mapping[str, Sequence[Filler]], top: int) -> str:
-    tables = (
-        f"Slot {printable(name)} ({sum(f.in_slot for f in fillers):,} uses of {len(fillers):,} words)\n"
-        + table(
-            [
-                ("word", "in the slot", "in the corpus", "G²"),
-                *((f.word, f"{f.in_slot:,}", f"{f.in_corpus:,}", f"{f.strength:,.1f}") for f in fillers[:top]),
-            ],
-            "<>>>",
-        )
-        for name, fillers in slots.items()
-    )
+    """Return a table for each slot, with its `top` most attracted words."""
+    tables = []
+    for name, fillers in slots.items():
+        uses = sum(filler.in_slot for filler in fillers)
+        rows = [("word", "in the slot", "in the corpus", "G²")]
+        for filler in fillers[:top]:
+            rows.append((filler.word, f"{filler.in_slot:,}", f"{filler.in_corpus:,}", f"{filler.strength:,.1f}"))
+        tables.append(f"Slot {printable(name)} ({uses:,} uses of {len(fillers):,} words)\n" + table(rows, "<>>>"))
     return "\n\n".join(tables)
 
 
+def fillers_data(slots: Mapping[str, Sequence[Filler]], format: str) -> Iterator[str]:
+    """Yield a line of "csv" or "jsonl" for each word of each slot."""
+    rows = ((name, *filler) for name, fillers in slots.items() for filler in fillers)
+    return as_data(rows, ("slot", *Filler._fields), format)
+
+
 def keyness_summary(keys: Sequence[Key], names: Sequence[str], top: int) -> str:
-    sides = ([key for key in keys if key.keyness > 0], [key for key in reversed(keys) if key.keyness < 0])
+    """Return a table for each of the two named corpora, with the `top` constructions that are most typical of it."""
+    typical_of_first = [key for key in keys if key.keyness > 0]
+    typical_of_second = [key for key in reversed(keys) if key.keyness < 0]
     tables = []
-    for name, side in zip(names, sides, strict=True):
-        rows = [
-            (
-                k.pattern,
-                f"{abs(k.keyness):,.0f}",
-                f"{k.first_per_million:,.0f}",
-                f"{k.second_per_million:,.0f}",
-                f"{k.dispersion:.2f}",
-            )
-            for k in side[:top]
-        ]
-        tables.append(f"Typical of {printable(name)}:\n" + table([("pattern", "G²", *names, "DP"), *rows], "<>>>>"))
+    for name, typical in zip(names, (typical_of_first, typical_of_second), strict=True):
+        rows = [("pattern", "G²", *names, "DP")]
+        for key in typical[:top]:
+            rates = f"{key.first_per_million:,.0f}", f"{key.second_per_million:,.0f}"
+            rows.append((key.pattern, f"{abs(key.keyness):,.0f}", *rates, f"{key.dispersion:.2f}"))
+        tables.append(f"Typical of {printable(name)}:\n" + table(rows, "<>>>>"))
     note = "Uses are for each million words. DP is 0 where a construction is spread evenly, and 1 if all in one place."
     return "\n\n".join([*tables, note])

@@ -6,7 +6,7 @@ from itertools import pairwise, repeat
 
 from coelm.corpus.documents import Document
 from coelm.grammar.constructions import Construct
-from coelm.grammar.words import Tagged
+from coelm.parsing.words import Tagged
 
 _RESERVED = str.maketrans({"%": "%25", ",": "%2C", "|": "%7C", "=": "%3D", "_": "%5F", " ": "_"})
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from coelm.reports.summary import table
+from coelm.reports.terminal import table
 
 _OVER_RUNS = ("best", "mean", "spread")
 _TITLES = {"full": "full training", "none": "no training", "frozen": "frozen", "bilstm": "biLSTM"}

@@ -3,58 +3,77 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
-from coelm.evaluation.clustering import Clustered
-from coelm.reports.pages import templates
-from coelm.reports.summary import table
+from coelm.evaluation.clustering import ClusteringResult
+from coelm.reports.pages import page_template
+from coelm.reports.terminal import table
 
 Results = Mapping[str, Mapping[str, Mapping[str, Any]]]
-"""By model, task and measure."""
+"""The scores, as `results[model][task][measure]`. All models have the same tasks."""
 
-_FORMS = {"acc": ".1%", "perplexity": ",.1f", "bits_per_byte": ".3f"} | dict.fromkeys(
-    ("spearman", "purity", "untrained_purity", "ari", "untrained_ari"), ".2f"
-)
+_FORMATS = {
+    "acc": ".1%",
+    "perplexity": ",.1f",
+    "bits_per_byte": ".3f",
+    "spearman": ".2f",
+    "purity": ".2f",
+    "untrained_purity": ".2f",
+    "ari": ".2f",
+    "untrained_ari": ".2f",
+}
+"""The measures that a table shows, in their order, and how each is printed."""
 
 
 def as_json(results: Results) -> dict[str, Any]:
-    """`results` is the first model's."""
+    """Return what --json prints: every model's scores under `models`, and the first one's again as `results`."""
     return {
         "results": next(iter(results.values())),
-        "models": {name: {"results": own} for name, own in results.items()},
+        "models": {model: {"results": tasks} for model, tasks in results.items()},
     }
 
 
 def results_table(results: Results) -> str:
-    rows, first = results_rows(results), next(iter(results.values()))
-    notes = dict.fromkeys(f"\n\nNote: {figures['note']}." for figures in first.values() if "note" in figures)
+    """Return the table of `results_rows` as text, followed by any notes on the tasks."""
+    rows = results_rows(results)
+    tasks = next(iter(results.values()))
+    notes = dict.fromkeys(f"\n\nNote: {figures['note']}." for figures in tasks.values() if "note" in figures)
     return table(rows, "<<" + ">" * (len(rows[0]) - 2)) + "".join(notes)
 
 
 def results_rows(results: Results) -> list[tuple[str, ...]]:
-    """A column for each model. After each ± stands a standard error."""
-    first, rows = next(iter(results.values())), [("task", "measure", "rows", "chance", *results)]
-    for task, figures in first.items():
-        for place, (name, form) in enumerate((name, form) for name, form in _FORMS.items() if name in figures):
-            facts = (
-                format(figures[key], how) if key in figures and not place else ""
-                for key, how in (("rows", ","), ("chance", form))
-            )
-            scores = (
-                f"{own[task][name]:{form}} ± {own[task].get(f'{name}_stderr', 0):{form}}" for own in results.values()
-            )
-            rows.append(("" if place else task, name.replace("_", " "), *facts, *scores))
-    columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
-    return list(zip(*columns, strict=True))
+    """Return a header and a row for each measure of each task, with a column for each model."""
+    rows = [("task", "measure", "rows", "chance", *results)]
+    for task, figures in next(iter(results.values())).items():
+        measures = [measure for measure in _FORMATS if measure in figures]
+        for measure in measures:
+            scores = [_score_with_error(tasks[task], measure) for tasks in results.values()]
+            if measure == measures[0]:
+                size = f"{figures['rows']:,}" if "rows" in figures else ""
+                chance = format(figures["chance"], _FORMATS[measure]) if "chance" in figures else ""
+                rows.append((task, measure.replace("_", " "), size, chance, *scores))
+            else:
+                rows.append(("", measure.replace("_", " "), "", "", *scores))
+    filled_columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
+    return list(zip(*filled_columns, strict=True))
 
 
-def probe_page(found: Mapping[str, Mapping[str, Mapping[str, Sequence[Clustered]]]]) -> str:
-    """Figure 5, for the first draw of each kind."""
-    plots: dict[str, list[tuple[str, Clustered, Any]]] = {}
-    for model, states in found.items():
+def _score_with_error(figures: Mapping[str, Any], measure: str) -> str:
+    """Return a score, followed by ± and its standard error if it has one."""
+    score = format(figures[measure], _FORMATS[measure])
+    error = figures.get(f"{measure}_stderr")
+    return score if error is None else f"{score} ± {error:{_FORMATS[measure]}}"
+
+
+def probe_page(clusters: Mapping[str, Mapping[str, Mapping[str, Sequence[ClusteringResult]]]]) -> str:
+    """Return a page like the paper's Figure 5, with a plot of each model's first draw of each kind of construction.
+
+    `clusters[model][state][kind]` lists the draws, where `state` is "trained" or "untrained".
+    """
+    from coelm.reports.charts import scatter_chart  # matplotlib is slow to load, and the tables need none.
+
+    plots: dict[str, list] = {}
+    for model, states in clusters.items():
         for state, kinds in states.items():
-            for kind, (first, *_) in kinds.items():
-                points = np.array(list(first.points.values()))
-                placed = 10 + 280 * (points - points.min((0, 1))) / np.ptp(points, (0, 1)).clip(1e-9)
-                plots.setdefault(kind, []).append((f"{model}, {state}", first, placed.round(1).tolist()))
-    return templates().get_template("probe.html.jinja").render(plots=plots)
+            for kind, draws in kinds.items():
+                chart = scatter_chart(f"{model}, {state}", draws[0].points)
+                plots.setdefault(kind, []).append((chart, draws[0]))
+    return page_template("probe").render(plots=plots)

@@ -10,8 +10,8 @@ from transformers import TrainingArguments
 from transformers.utils import is_flash_attn_2_available
 
 from coelm.errors import SettingsError, first_line
-from coelm.recipes import check_values
 from coelm.settings import Recipe
+from coelm.settings.checking import check_values
 
 _OURS = ("output_dir", "resume_from_checkpoint", "save_only_model", "enable_jit_checkpoint", "load_best_model_at_end")
 """These would break exact resumes."""

@@ -8,8 +8,8 @@ from transformers import TrainerCallback
 from coelm.data.curriculum import Curriculum
 from coelm.data.dataset import ReassembledDataset, Schedule
 from coelm.errors import SettingsError, StorageError
-from coelm.recipes import check_section
 from coelm.settings import CurriculumSettings
+from coelm.settings.checking import check_section
 
 
 def global_batch(args: Any) -> int:

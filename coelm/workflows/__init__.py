@@ -1,1 +1,1 @@
-"""Several stages in a row, each of which goes on where it stopped."""
+"""What each command does, as Python functions. A workflow joins several stages, and the long ones resume."""

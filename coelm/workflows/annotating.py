@@ -12,9 +12,9 @@ from coelm.data.annotation import check_pair
 from coelm.data.executors import Executor
 from coelm.data.shards import SPLITS, AnnotatedCorpus, write_texts
 from coelm.errors import CorpusError, StorageError
-from coelm.evaluation.loading import load_tokenizer
 from coelm.grammar.inventory import Inventory
 from coelm.hub_cards.cards import render_card
+from coelm.models.loading import load_tokenizer
 from coelm.progress import bar, log
 from coelm.settings import Recipe
 from coelm.storage import atomic, claim, remove, write_manifest
@@ -25,7 +25,7 @@ _TOKENIZER_CHARACTERS = 500_000_000
 
 
 @dataclass(frozen=True)
-class HeldOut:
+class SplitCorpus:
     """A corpus with some of its works set aside."""
 
     survey: Survey
@@ -36,7 +36,23 @@ class HeldOut:
         return Part(self.split, SPLITS.index(name))
 
 
-def hold_out(domains: Mapping[str, Iterable[Document]], recipe: Recipe) -> dict[str, HeldOut]:
+def annotate_corpora(
+    domains: Mapping[str, Iterable[Document]],
+    folder: Path,
+    inventory: Inventory,
+    tagger: str,
+    recipe: Recipe,
+    executor: Executor,
+    overwrite: bool = False,
+    trust_remote_code: bool = False,
+) -> dict[str, Any]:
+    """Do all of `coelm annotate`, and return the folder's manifest. It is `finished` unless a cluster still works."""
+    executor.check()
+    base = base_tokenizer(recipe, trust_remote_code)
+    return annotate_into(folder, hold_out(domains, recipe), inventory, tagger, base, recipe, executor, overwrite)
+
+
+def hold_out(domains: Mapping[str, Iterable[Document]], recipe: Recipe) -> dict[str, SplitCorpus]:
     """De-duplication comes first, so that no held-out document has a copy in the training text."""
     settings, corpora = recipe.annotation, {}
     deduplicate = Deduplicator(near=settings.deduplicate == "near") if settings.deduplicate != "none" else None
@@ -50,7 +66,7 @@ def hold_out(domains: Mapping[str, Iterable[Document]], recipe: Recipe) -> dict[
         if found.words < _FEWEST_WORDS:
             raise CorpusError(f"{source} has {found.words:,} words, too few to train on. Name a larger corpus.")
         share = max(settings.heldout, 50 / found.words)
-        corpora[name] = HeldOut(found, Split(documents, found, (1 - share, share), recipe.seed), dropped)
+        corpora[name] = SplitCorpus(found, Split(documents, found, (1 - share, share), recipe.seed), dropped)
     return corpora
 
 
@@ -67,7 +83,7 @@ def base_tokenizer(recipe: Recipe, trust_remote_code: bool) -> Any:
 
 def annotate_into(
     folder: Path,
-    corpora: Mapping[str, HeldOut],
+    corpora: Mapping[str, SplitCorpus],
     inventory: Inventory,
     tagger: str,
     base: Any,
@@ -110,7 +126,7 @@ def annotate_into(
     return manifest
 
 
-def _tokenizer(corpora: Mapping[str, HeldOut], inventory: Inventory, base: Any, recipe: Recipe) -> Any:
+def _tokenizer(corpora: Mapping[str, SplitCorpus], inventory: Inventory, base: Any, recipe: Recipe) -> Any:
     if base is not None:
         return base if hasattr(base, "construction_ids") else CxgTokenizer.from_base(base, inventory)
     settings = recipe.annotation
@@ -118,14 +134,14 @@ def _tokenizer(corpora: Mapping[str, HeldOut], inventory: Inventory, base: Any, 
     return CxgTokenizer.train(_tokenizer_texts(corpora), inventory, settings.vocab_size, settings.tokenizer)
 
 
-def _tokenizer_texts(corpora: Mapping[str, HeldOut]) -> Iterator[str]:
+def _tokenizer_texts(corpora: Mapping[str, SplitCorpus]) -> Iterator[str]:
     """The training text, or an even sample of a huge one."""
     every = 1 + sum(sum(corpus.survey.characters.values()) for corpus in corpora.values()) // _TOKENIZER_CHARACTERS
     texts = (piece.text for corpus in corpora.values() for d in corpus.part("train") for piece in pieces(d, 10_000))
     return (text for number, text in enumerate(texts) if number % every == 0)
 
 
-def _write_texts(folder: Path, corpora: Mapping[str, HeldOut]) -> dict[str, Any]:
+def _write_texts(folder: Path, corpora: Mapping[str, SplitCorpus]) -> dict[str, Any]:
     about: dict[str, Any] = {}
     with atomic(folder) as draft:
         draft.mkdir()

@@ -12,7 +12,7 @@ from coelm.errors import StorageError
 from coelm.grammar.inventory import Inventory
 from coelm.induction.pipeline import induce_domains
 from coelm.progress import log
-from coelm.reports.pages import inventory_page
+from coelm.reports.inventory import inventory_page
 from coelm.settings import Recipe
 from coelm.storage import MANIFEST, atomic, check_writable, claim, read_manifest, remove
 

@@ -7,22 +7,22 @@ from typing import Any
 
 from coelm.corpus.documents import Document
 from coelm.data.executors import Executor
-from coelm.evaluation.generation import continue_text
-from coelm.evaluation.loading import load_model, load_tokenizer
 from coelm.grammar.inventory import Inventory
 from coelm.induction.pipeline import check_domains
+from coelm.models.generation import continue_text
+from coelm.models.loading import load_model, load_tokenizer
 from coelm.progress import log
-from coelm.reports.pages import run_page
+from coelm.reports.training import run_page
 from coelm.settings import Recipe
-from coelm.storage import atomic, claim
+from coelm.storage import claim, write_text
 from coelm.trainer.arguments import choose_attention, training_arguments
+from coelm.trainer.training_run import TrainingRun
 from coelm.workflows.annotating import annotate_into, base_tokenizer, hold_out
 from coelm.workflows.inducing import induce_into
-from coelm.workflows.training import Training
 
 
 @dataclass(frozen=True)
-class Outcome:
+class RunResult:
     inventory: Inventory
     model: dict[str, Any]
     """Its manifest."""
@@ -37,7 +37,7 @@ def run(
     workers: int,
     overwrite: bool = False,
     trust_remote_code: bool = False,
-) -> Outcome:
+) -> RunResult:
     """Held-out works are set aside first, so the inventory and the tokenizer never see them either."""
     choose_attention(recipe.model.attention, training_arguments(recipe, folder))  # mistakes show before the long work
     base = base_tokenizer(recipe, trust_remote_code)
@@ -53,13 +53,12 @@ def run(
         folder / "annotated", corpora, inventory, recipe.induction.tagger, base, recipe, Executor(workers=workers)
     )
     log.info("[3/4] Training")
-    manifest = Training([folder / "annotated"], folder / "model", recipe, trust_remote_code).run()
+    manifest = TrainingRun([folder / "annotated"], folder / "model", recipe, trust_remote_code).run()
     log.info("[4/4] Writing the report")
     model, tokenizer = (load(str(folder / "model"), trust_remote_code) for load in (load_model, load_tokenizer))
     prompts = [
         " ".join(next(iter(corpus.part("heldout"))).text.split(maxsplit=5)[:5])[:60] for corpus in corpora.values()
     ]
     samples = {prompt: continue_text(model, tokenizer, prompt, seed=recipe.seed) for prompt in prompts[:3]}
-    with atomic(folder / "report.html") as draft:
-        draft.write_text(run_page(inventory, manifest, samples), encoding="utf-8")
-    return Outcome(inventory, manifest, samples)
+    write_text(folder / "report.html", run_page(inventory, manifest, samples))
+    return RunResult(inventory, manifest, samples)

@@ -13,7 +13,7 @@ from coelm.storage import RESOURCES
 from tests.support import COELM, refusal, run, spawn
 
 
-@pytest.mark.parametrize("command", COMMANDS.split())
+@pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help(command):
     assert f"usage: coelm {command}" in run(command, "--help").out
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from coelm.corpus.documents import GivenWord
 from coelm.grammar.matcher import Matcher
 from coelm.grammar.patterns import Pattern
-from coelm.grammar.words import Tagged, Words
+from coelm.parsing.words import Tagged, Words
 from tests.support import run, shared
 
 LEVELS = (["a", "b", "c"], ["NOUN", "VERB"], ["NN", "VB", "DT"])

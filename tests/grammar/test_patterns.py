@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coelm.errors import PatternError
-from coelm.grammar.characters import fold
 from coelm.grammar.patterns import Level, Pattern, Slot
-from coelm.grammar.tagset import PENN, UPOS
+from coelm.parsing.characters import fold
+from coelm.parsing.tagset import PENN, UPOS
 
 
 @pytest.mark.parametrize(

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coelm.analysis.concordance import Search
 from coelm.corpus.documents import Document
 from coelm.errors import PatternError
-from coelm.grammar.concordance import Search
 from coelm.grammar.queries import Query
 from tests.support import sample
 

@@ -4,8 +4,8 @@ import re
 import pytest
 
 import coelm
+from benchmarks.planting import PLANTED, joined, planted, sentences_of, shuffled
 from coelm.induction.domain import Domain
-from tests.induction.planting import PLANTED, joined, planted, sentences_of, shuffled
 from tests.support import refusal, run, sample
 
 

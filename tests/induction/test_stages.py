@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coelm.grammar.patterns import Pattern
-from coelm.grammar.taggers import load_tagger
 from coelm.induction import pruning
 from coelm.induction.annealing import find_uses, initial_state
 from coelm.induction.annealing_kernel import SMOOTHING, sweep
@@ -18,6 +17,7 @@ from coelm.induction.estimator import CountEstimator
 from coelm.induction.extraction import extract, nucleus
 from coelm.induction.objective import TEMPERATURE, Contrast
 from coelm.induction.slots import END, RARE, Vocabulary
+from coelm.parsing.taggers import load_tagger
 from coelm.settings import InductionSettings
 
 

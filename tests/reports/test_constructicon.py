@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 from coelm import Inventory
 from coelm.grammar.constructions import Construction
 from coelm.grammar.patterns import Pattern
-from coelm.grammar.tagset import UPOS
+from coelm.parsing.tagset import UPOS
 from tests.support import refusal, run
 
 HOSTILE = "</script><img src=x onerror=\"document.title='run'\">"

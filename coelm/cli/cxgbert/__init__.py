@@ -1,9 +1,7 @@
-"""The experiments of CxGBERT: construction documents, BERT clones and probes."""
+"""Run the experiments of the CxGBERT paper: construction documents, BERT clones and probes."""
 
-from argparse import ArgumentParser
-
-from coelm.cli import options
+from coelm.cli.parser import CommandParser, add_commands
 
 
-def configure(parser: ArgumentParser) -> None:
-    options.add_commands(parser, __name__, "documents pretrain finetune pairs probe edges", dest="experiment")
+def configure(parser: CommandParser) -> None:
+    add_commands(parser, __name__, ["documents", "pretrain", "finetune", "pairs", "probe", "edges"], dest="experiment")

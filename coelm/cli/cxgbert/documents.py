@@ -1,36 +1,28 @@
-"""Write a document for each construction, and the two control corpora, as a Hub dataset."""
+"""Group a corpus's sentences into one document for each construction, to pre-train a BERT on.
+
+It also writes two controls with the same sentences: one in their articles' order, and one in a random order.
+"""
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
-from coelm.cli import options
+from coelm.cli import options, setting_flags
 from coelm.cli.cxgbert import flags
-from coelm.cxgbert.settings import DocumentSettings
-from coelm.storage import check_writable
+from coelm.cli.parser import CommandParser
+from coelm.settings import DocumentSettings
 
 
-def configure(parser: ArgumentParser) -> None:
-    flags.add_source(parser, "2-10000,10000+")
-    options.add_settings(parser, "documents", DocumentSettings())
+def configure(parser: CommandParser) -> None:
+    flags.add_source(parser, "the documents", "2-10000,10000+")
+    setting_flags.add_settings(parser, "documents", DocumentSettings())
 
 
 def run(args: Namespace) -> None:
-    settings, bands = options.settings(args, "documents", DocumentSettings()), flags.bands(args)
-    check_writable(args.output, args.overwrite)
-
-    from coelm.corpus.splits import Chained
-    from coelm.cxgbert.document_files import write_documents
     from coelm.grammar.inventory import Inventory
-    from coelm.grammar.taggers import tag_corpus
     from coelm.reports.cxgbert import documents_table
+    from coelm.workflows.cxgbert import make_documents
 
+    settings = setting_flags.read_settings(args, "documents", DocumentSettings())
     inventory = Inventory.load(args.inventory)
-    manifest = write_documents(
-        args.output,
-        Chained(list(options.domains(args).values())),
-        lambda documents: tag_corpus(documents, lambda: options.tagger(args, inventory), args.retag),
-        inventory,
-        bands,
-        settings,
-    )
+    manifest = make_documents(options.corpus_input(args), inventory, args.output, args.bands, settings, args.overwrite)
     print(json.dumps(manifest) if args.json else documents_table(manifest))

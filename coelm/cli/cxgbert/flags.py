@@ -1,44 +1,33 @@
-"""Arguments that several of these commands share."""
+"""The arguments that several `coelm cxgbert` commands share."""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from argparse import Action, ArgumentParser
 
-from coelm.cli import options
-from coelm.cxgbert.settings import FittingSettings, RunSettings
-
-if TYPE_CHECKING:
-    from coelm.cxgbert.bands import Band
-    from coelm.cxgbert.encoder import Encoder
+from coelm.cli import options, setting_flags
+from coelm.settings import FittingSettings, RunSettings
 
 
-def add_source(parser: ArgumentParser, bands: str) -> None:
-    """For the commands that sort a corpus's sentences by construction."""
-    options.add_corpus(parser)
-    options.add_output(parser)
+def add_source(parser: ArgumentParser, contents: str, default_bands: str) -> None:
+    """Add the arguments of a command that sorts a corpus's sentences by construction, and writes `contents`."""
+    options.add_corpus(parser, "The text to take sentences from.")
+    options.add_output(parser, contents)
     options.add_inventory(parser)
-    options.add_tagger(parser, "the inventory's")
+    options.add_tagger(parser)
+    options.add_retag(parser)
     options.add_json(parser)
-    help = f"constructions by their number of sentences, such as 50-100,10000+ (default: {bands})"
-    parser.add_argument("--bands", type=options.listed, default=[], metavar="A,B", help=help)
+    parser.add_argument(
+        "--bands",
+        type=options.listed,
+        default=[],
+        metavar="A,B",
+        help="Make a data set for each of these frequency bands. 50-100 holds the constructions that occur in 50 to 99 "
+        f"sentences, and 10000+ has no upper end. (default: {default_bands})",
+    )
 
 
-def bands(args: Namespace) -> Sequence["Band"]:
-    from coelm.cxgbert.bands import Band
-
-    return [Band.parse(band) for band in args.bands]
-
-
-def add_model(parser: ArgumentParser, fitting: FittingSettings, runs: RunSettings) -> None:
-    """For the commands that train on a task."""
-    parser.add_argument("--model", required=True, help="a folder or a Hub id, masked or causal")
+def add_model(parser: ArgumentParser, fitting: FittingSettings, runs: RunSettings) -> dict[str, Action]:
+    """Add the arguments of a command that trains on a task, with these defaults. Return the flags of `fitting`."""
+    parser.add_argument("--model", required=True, help="The masked or causal model to test: a folder or a Hub id.")
     options.add_json(parser)
     options.add_trust(parser)
-    options.add_settings(parser, "runs", runs)
-    options.add_settings(parser, "fitting", fitting)
-
-
-def encoder(args: Namespace, fitting: FittingSettings) -> "Encoder":
-    from coelm.cxgbert.encoder import Encoder
-
-    return Encoder(args.model, fitting.max_length, args.trust_remote_code)
+    setting_flags.add_settings(parser, "runs", runs)
+    return setting_flags.add_settings(parser, "fitting", fitting)

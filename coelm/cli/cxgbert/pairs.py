@@ -1,30 +1,25 @@
-"""Write pairs of sentences that share a construction, and pairs that don't."""
+"""Write pairs of sentences that share a construction, and as many pairs that don't."""
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
-from coelm.cli import options
+from coelm.cli import options, setting_flags
 from coelm.cli.cxgbert import flags
-from coelm.cxgbert.settings import PairSettings
-from coelm.storage import check_writable
+from coelm.cli.parser import CommandParser
+from coelm.settings import PairSettings
 
 
-def configure(parser: ArgumentParser) -> None:
-    flags.add_source(parser, "Table 4's")
-    options.add_settings(parser, "pairs", PairSettings())
+def configure(parser: CommandParser) -> None:
+    flags.add_source(parser, "the pairs", "2-50,50-100,100-1000,1000-10000,2-10000,10000+,2+")
+    setting_flags.add_settings(parser, "pairs", PairSettings())
 
 
 def run(args: Namespace) -> None:
-    settings, bands = options.settings(args, "pairs", PairSettings()), flags.bands(args)
-    check_writable(args.output, args.overwrite)
-
-    from coelm.cxgbert.pairs import write_pairs
-    from coelm.cxgbert.sentences import Sentences
     from coelm.grammar.inventory import Inventory
     from coelm.reports.cxgbert import pairs_table
+    from coelm.workflows.cxgbert import make_pairs
 
+    settings = setting_flags.read_settings(args, "pairs", PairSettings())
     inventory = Inventory.load(args.inventory)
-    manifest = write_pairs(
-        args.output, Sentences.of(options.tagged(args, inventory), inventory), inventory, bands, settings
-    )
+    manifest = make_pairs(options.corpus_input(args), inventory, args.output, args.bands, settings, args.overwrite)
     print(json.dumps(manifest) if args.json else pairs_table(manifest))

@@ -1,29 +1,35 @@
-"""Pre-train a BERT clone on masked words and next sentences. The same command resumes."""
+"""Pre-train a BERT on construction documents, or on one of their controls.
+
+It learns to predict masked words and next sentences. If it is stopped, the same command resumes.
+"""
 
 import json
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 
-from coelm.cli import options
+from coelm.cli import options, setting_flags
+from coelm.cli.parser import CommandParser
 from coelm.storage import read_manifest
 
 
-def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("documents", type=Path, metavar="DOCUMENTS", help="a folder from coelm cxgbert documents")
-    options.add_output(parser)
+def configure(parser: CommandParser) -> None:
+    parser.add_argument(
+        "documents", type=Path, metavar="DOCUMENTS", help="The training data: a folder from coelm cxgbert documents."
+    )
+    options.add_output(parser, "the model and its checkpoints")
     options.add_json(parser)
     options.add_trust(parser)
-    options.add_recipe(parser, "bert", "training", default="cpu", family="cxgbert")
+    setting_flags.add_recipe(parser, "bert", "training", default="cpu", family="cxgbert")
 
 
 def run(args: Namespace) -> None:
-    recipe = options.recipe(args)
-    read_manifest(args.documents, "documents")
+    recipe = setting_flags.read_recipe_flags(args)
+    read_manifest(args.documents, "documents")  # A wrong folder shows at once, before torch has loaded.
 
-    from coelm.cxgbert.pretraining import Pretraining
+    from coelm.cxgbert.pretraining.run import PretrainingRun
     from coelm.reports.cxgbert import clone_table
 
-    pretraining = Pretraining(args.documents, args.output, recipe, args.trust_remote_code)
+    pretraining = PretrainingRun(args.documents, args.output, recipe, args.trust_remote_code)
     figures = pretraining.run(args.overwrite)["objectives"]
     if pretraining.args.process_index == 0:
         print(json.dumps(figures) if args.json else clone_table(figures))

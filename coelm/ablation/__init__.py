@@ -1,0 +1,1 @@
+"""Trains a model in several ways (arms) over several seeds, and compares the results."""

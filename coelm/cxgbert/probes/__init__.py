@@ -1,0 +1,1 @@
+"""Tests a pre-trained model by fine-tuning it, or by training small networks on its frozen states."""

@@ -1,0 +1,1 @@
+"""Builds, loads and exports language models, and generates text with them."""

@@ -1,0 +1,1 @@
+"""Turns documents into words, sentences and part-of-speech tags."""

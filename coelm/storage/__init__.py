@@ -1,0 +1,27 @@
+"""Reads and writes coelm's files, so that a killed command never leaves half of one behind."""
+
+from coelm.storage.jobs import claim
+from coelm.storage.locations import RESOURCES, cache_folder
+from coelm.storage.manifests import FORMAT_VERSIONS, MANIFEST, check_version, read_manifest, write_manifest
+from coelm.storage.outputs import atomic, remove, write_text
+from coelm.storage.overwriting import check_inputs_survive, check_new_file, check_writable
+from coelm.storage.results import ResultFile, result_key
+
+__all__ = [
+    "FORMAT_VERSIONS",
+    "MANIFEST",
+    "RESOURCES",
+    "ResultFile",
+    "atomic",
+    "cache_folder",
+    "check_inputs_survive",
+    "check_new_file",
+    "check_version",
+    "check_writable",
+    "claim",
+    "read_manifest",
+    "remove",
+    "result_key",
+    "write_manifest",
+    "write_text",
+]

@@ -1,0 +1,43 @@
+"""Writes a file or a folder so that it appears whole or not at all."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def atomic(target: Path) -> Iterator[Path]:
+    """Yield a hidden path beside `target`, at which the caller writes a file or a folder.
+
+    If the block succeeds, what was written takes the target's place. If it fails, the target stays as it was.
+    """
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.draft")
+    replaced = target.with_name(f".{target.name}.old")
+    remove(draft)  # A killed process may have left one.
+    try:
+        yield draft
+        if target.is_dir():
+            # A rename can replace a file, but not a folder that holds something.
+            remove(replaced)
+            target.rename(replaced)
+        draft.replace(target)
+        remove(replaced)
+    finally:
+        remove(draft)
+
+
+def write_text(path: Path, text: str) -> None:
+    """Write a UTF-8 file that appears only once it is whole."""
+    with atomic(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def remove(path: Path) -> None:
+    """Delete a file or a whole folder, if it exists. A link is deleted without what it points to."""
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)

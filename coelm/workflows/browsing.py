@@ -1,0 +1,28 @@
+"""The work of `coelm browse`: an inventory as one page to explore."""
+
+from pathlib import Path
+
+from coelm.analysis.constructicon import bare_examples, describe
+from coelm.grammar.inventory import Inventory
+from coelm.parsing.taggers import tag_batch
+from coelm.reports.inventory import constructicon_page
+from coelm.storage import check_new_file, write_text
+from coelm.workflows.inputs import CorpusInput
+
+
+def write_constructicon(source: str, corpus: CorpusInput, page: Path, overwrite: bool = False) -> None:
+    """Write the page for the inventory that `source` names.
+
+    Counts, sentences and slot fillers come from the corpus. If it has no sources, they come from the
+    inventory's own examples.
+    """
+    check_new_file(page, overwrite)
+    inventory = Inventory.load(source)
+    if corpus.sources:
+        entries = describe(inventory, corpus.tagged(inventory), from_examples=False)
+    else:
+        examples = bare_examples(inventory)
+        tagged = tag_batch(examples, corpus.tagger(inventory))
+        entries = describe(inventory, iter([(examples, tagged)]), from_examples=True)
+    counted_in = ", ".join(Path(name).name for name in corpus.sources)
+    write_text(page, constructicon_page(inventory, entries, Path(source).name, counted_in))

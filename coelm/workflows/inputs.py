@@ -1,0 +1,53 @@
+"""The corpora that a workflow reads, with the choices about how to read and tag them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+
+from coelm.corpus.documents import Document
+from coelm.corpus.readers import Corpus, open_domains
+from coelm.grammar.inventory import Inventory
+from coelm.parsing.taggers import BUILTIN, TaggedCorpus, tag_corpus
+from coelm.progress import bar
+
+
+@dataclass(frozen=True)
+class CorpusInput:
+    """Names corpora, and says how they are read and tagged. Nothing is read until a method asks for it."""
+
+    sources: Sequence[str | Path]
+    """Files, folders or Hub datasets. "-" is standard input."""
+    text_column: str = "text"
+    skip_bad: bool = False
+    """Whether a broken line is counted and skipped. Otherwise it is an error."""
+    taggers: Sequence[str] = ()
+    """Several taggers vote. Without any, the inventory's tagger or the built-in one is used."""
+    retag: bool = False
+    """Whether a CoNLL-U file's own tags are replaced by the tagger's."""
+    show_progress: bool = True
+
+    def domains(self) -> dict[str, Iterable[Document]]:
+        """Return each source's documents under the source's name. They can be read many times."""
+        return open_domains(self.sources, self.text_column, self.skip_bad)
+
+    def documents(self) -> Iterator[Document]:
+        """Return the documents of all sources, as one stream."""
+        corpora = [Corpus(source, self.text_column, self.skip_bad) for source in self.sources]
+        return iter(bar("reading", chain.from_iterable(corpora), unit=" documents", disable=not self.show_progress))
+
+    def tagger(self, inventory: Inventory | None = None) -> str:
+        """Return the name of the tagger to use. Refuse one that can't give the tags in the inventory's patterns."""
+        if not inventory:
+            return ",".join(self.taggers) or BUILTIN
+        name = ",".join(self.taggers) or inventory.tagger
+        inventory.check_tagger(name)
+        return name
+
+    def tag(self, documents: Iterable[Document], inventory: Inventory | None = None) -> TaggedCorpus:
+        """Return batches of these documents with their tags. The tagger loads only if a document needs it."""
+        return tag_corpus(documents, lambda: self.tagger(inventory), self.retag)
+
+    def tagged(self, inventory: Inventory | None = None) -> TaggedCorpus:
+        """Return batches of all sources' documents with their tags."""
+        return self.tag(self.documents(), inventory)

@@ -1,0 +1,67 @@
+"""The work of `coelm search` and `coelm compare`: concordances, slot fillers and key constructions."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from coelm.analysis.association import Filler, Key, Usage, collostructions, keyness
+from coelm.analysis.concordance import ORDERS, Hit, Search
+from coelm.corpus.sampling import sample_stream
+from coelm.errors import PatternError
+from coelm.grammar.inventory import Inventory
+from coelm.grammar.queries import Query
+from coelm.parsing.taggers import load_tagger
+from coelm.parsing.tagset import PENN
+from coelm.workflows.inputs import CorpusInput
+
+
+class Concordance(NamedTuple):
+    """The lines to show, and the search that counts all hits."""
+
+    lines: Iterable[Hit]
+    """Unless they were sampled or sorted, the corpus is read as they are."""
+    search: Search
+    """Its counts of hits and words are complete once the lines have been read."""
+
+
+def find_concordance(
+    pattern: str,
+    corpus: CorpusInput,
+    context: int = 40,
+    sample_size: int | None = None,
+    seed: int = 0,
+    order: str | None = None,
+) -> Concordance:
+    """Return a pattern's hits, each with `context` characters on either side.
+
+    With `sample_size`, only so many are kept, drawn by `seed`. `order` sorts them by "left", "match" or "right".
+    """
+    search = Search(_parse_query(pattern, corpus), corpus.documents(), corpus.tagger(), corpus.retag, context)
+    lines: Iterable[Hit] = search
+    if sample_size:
+        lines = sample_stream(lines, sample_size, seed)
+    if order:
+        lines = sorted(lines, key=ORDERS[order])
+    return Concordance(lines, search)
+
+
+def find_fillers(pattern: str, corpus: CorpusInput) -> dict[str, list[Filler]]:
+    """Return, for each open slot of a pattern, the words that fill it, with the most attracted first."""
+    query = _parse_query(pattern, corpus)
+    if not any(step.is_open for step in query.steps):
+        raise PatternError(f'"{pattern}" has no open slot to fill. Put a tag or * in it, as in "as ADJ as".')
+    return collostructions(query, corpus.tagged())
+
+
+def compare_corpora(corpora: CorpusInput, inventory: Inventory) -> list[Key]:
+    """Return the constructions, from the most typical of the first source to the most typical of the second."""
+    first, second = (
+        Usage(inventory, replace(corpora, sources=[source]).tagged(inventory), str(source))
+        for source in corpora.sources
+    )
+    return keyness(inventory, first, second)
+
+
+def _parse_query(pattern: str, corpus: CorpusInput) -> Query:
+    """Return the pattern as a query, which may name the tagger's own fine tags beside the Penn Treebank's."""
+    return Query.parse(pattern, PENN | load_tagger(corpus.tagger()).xpos)

@@ -1,0 +1,125 @@
+import json
+import shutil
+
+import lm_eval
+import pytest
+from huggingface_hub import ModelCard
+from lm_eval.models.huggingface import HFLM
+
+from coelm.evaluation.clustering import ClusteringResult
+from coelm.evaluation.evaluator import ModelEvaluator
+from coelm.evaluation.harness import load_task
+from coelm.evaluation.tasks import HARNESS, plan_tasks
+from tests.support import from_hub, refusal, run, shared
+
+
+@pytest.fixture
+def model(model_folder, tmp_path):
+    return shutil.copytree(model_folder, tmp_path / "model", ignore=shutil.ignore_patterns("checkpoints"))
+
+
+@pytest.fixture
+def data(write):
+    questions = [
+        {"goal": f"We want {n}", "sol1": "the people", "sol2": "zq xj vvk qqz", "label": int(n == 0)} for n in range(8)
+    ]
+    pairs = [{"linguistics_term": "order", "sentence_good": "It is the people", "sentence_bad": "It is eht elpoep"}]
+    write("data/blimp.jsonl", "\n".join(map(json.dumps, pairs)))
+    return write("data/piqa.jsonl", "\n".join(map(json.dumps, questions))).parent
+
+
+def results(*words):
+    return json.loads(run("evaluate", *words, "--json").out)["results"]
+
+
+def test_scores_come_with_errors_and_chance_and_go_on_the_card_once(model, data, files):
+    command = [model, "--data-dir", data, "--shots", "0,2", "--on", files / "corpus.jsonl"]
+    found = results(*command)
+    assert list(found) == ["piqa", "piqa/2-shot", "blimp", "bits_per_byte/corpus"]
+    assert found["piqa"] == pytest.approx({"acc": 7 / 8, "acc_stderr": 1 / 8, "chance": 0.5, "rows": 8})
+    assert found["blimp"]["acc"] == 1 and 2 < found["bits_per_byte/corpus"]["bits_per_byte"] < 5
+    again = run("evaluate", *command)
+    assert not again.err and "87.5% ± 12.5%" in again.out and "other rows of the same file" in again.out
+    card = ModelCard.load(model / "README.md")
+    assert ("piqa", 0.875) in [(result.dataset_type, result.metric_value) for result in card.data.eval_results]
+    assert "| piqa | 8 | acc | 0.875" in card.text
+    assert results(model, "--data-dir", data, "--tasks", "piqa", "--limit", 3)["piqa"]["rows"] == 3
+
+
+def test_several_models_give_one_table_and_an_export_scores_the_same(model, data, files, tmp_path):
+    run("export", model, "-o", tmp_path / "plain")
+    header, row = run(
+        "evaluate", model, tmp_path / "plain", "--on", files / "corpus.jsonl", "--limit", 4
+    ).out.splitlines()
+    assert header.split()[-2:] == [str(model), str(tmp_path / "plain")] and row.split()[-3:] == row.split()[-6:-3]
+
+
+def test_plain_lm_eval_runs_our_checkpoint(model, data):
+    (task,) = plan_tasks(["piqa"], data, {}, [0], None, 0)
+    lm = HFLM(str(model), trust_remote_code=True, device="cpu")
+    assert lm_eval.evaluate(lm, {"piqa": load_task(task)})["results"]["piqa"]["acc,none"] == 7 / 8
+
+
+@pytest.mark.parametrize("shots", [0, 1])
+def test_every_stock_task_scores_as_in_lm_eval(model_folder, tmp_path, shots):
+    """With a plain export, where there is nothing to mask."""
+    run("export", model_folder, "-o", tmp_path / "plain")
+    folder, config = shared("eval"), tmp_path / "plain/config.json"
+    names = list(HARNESS) if not shots else ["openbookqa"]
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"max_position_embeddings": 1024}))
+    lm = HFLM(str(tmp_path / "plain"), device="cpu")
+    ours = results(
+        tmp_path / "plain", "--data-dir", folder, "--tasks", ",".join(names), "--limit", 12, "--shots", shots
+    )
+    for task in plan_tasks(names, folder, {}, [shots], 12, 0):
+        rows = {task.kind: task.chosen(len(task.rows))}
+        theirs = lm_eval.evaluate(lm, {task.kind: load_task(task)}, samples=rows, bootstrap_iters=0)["results"][
+            task.kind
+        ]
+        assert ours[task.name]["acc"] == theirs["acc,none"]
+        assert ours[task.name].get("perplexity", 0) == pytest.approx(theirs.get("perplexity,none", 0), rel=1e-3)
+
+
+def test_a_real_model_knows_some_grammar(tmp_path):
+    folder = shutil.copytree(from_hub("EleutherAI/pythia-70m"), tmp_path / "pythia")
+    found = results(
+        folder, "--data-dir", shared("eval"), "--tasks", "blimp,aann,aann_ratings,wug", "--limit", 40, "--shots", "0,5"
+    )
+    assert found["blimp"]["acc"] > 0.55 and 0 < found["aann"]["acc"] < 1 and found["aann_ratings"]["spearman"] != 0
+    assert found["wug/5-shot"]["perplexity"] < found["wug"]["perplexity"] and found["wug/5-shot"]["spearman"] > 0
+
+
+@pytest.mark.parametrize(
+    ("task", "contents", "message"),
+    [
+        ("piqua", None, "Did you mean piqa"),
+        ("boolq", None, "boolq.jsonl or .jsonl.gz, which is not in"),
+        ("boolq", "\n", "boolq.jsonl is empty"),
+        ("boolq", '{"passage": "A."}', "line 1 has no question, label"),
+        ("bits_per_byte", None, "Pass --on"),
+    ],
+)
+def test_bad_tasks_are_refused_before_the_model_loads(data, write, task, contents, message):
+    if contents:
+        write("data/boolq.jsonl", contents)
+    assert message in refusal("evaluate", "no-such-model", "--tasks", task, "--data-dir", data)
+
+
+def test_the_probe_sets_an_untrained_model_beside_the_trained_one(model, tmp_path):
+    found = json.loads(run("probe", model, "--draws", 1, "-o", tmp_path / "plot.html", "--json").out)["results"]
+    assert list(found) == ["schematic", "semi-idiomatic"]
+    assert all(0.2 <= kind[name] <= 1 for kind in found.values() for name in ("purity", "untrained_purity"))
+    assert found["semi-idiomatic"]["ari"] != found["semi-idiomatic"]["untrained_ari"]
+    assert (tmp_path / "plot.html").read_text().count("<circle") == 2 * 2 * 5 * 50
+
+
+def test_a_stored_probe_serves_only_the_same_draws_and_seed(model, monkeypatch):
+    purities = iter(range(100))
+    monkeypatch.setattr("coelm.evaluation.evaluator.cluster", lambda *args: ClusteringResult(next(purities), 0, {}))
+    one, other = ({"schematic": [{"DET NOUN": [text]}]} for text in ("a dog", "the cat"))
+    asked = [(one, 0), (other, 0), (one, 1), (one, 0), (other, 0)]
+    assert [ModelEvaluator(str(model)).probe_or_recall(*own)["schematic"]["purity"] for own in asked] == [0, 2, 4, 0, 2]
+
+
+def test_the_probe_refuses_too_little_text(model, write):
+    assert "needs 5 schematic constructions" in refusal("probe", model, "--on", write("a.txt", "It is short."))
