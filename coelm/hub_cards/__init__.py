@@ -1,1 +1,1 @@
-"""Cards for the Hub, from plain data and templates."""
+"""Writes the cards that describe coelm's folders on the Hugging Face Hub, and publishes the folders there."""

@@ -1,4 +1,4 @@
-"""Folders that coelm wrote, as Hub repositories."""
+"""Uploads a folder that coelm wrote to the Hugging Face Hub."""
 
 import re
 from pathlib import Path
@@ -10,10 +10,12 @@ from coelm.hub_cards.cards import PLACEHOLDER
 from coelm.storage import MANIFEST, read_manifest
 
 _REPO_TYPES = {"model": "model", "inventory": "dataset", "annotated": "dataset", "documents": "dataset"}
-_LEFT_OUT = ("checkpoints", "logs")
+"""The type of repository for each format that can be published."""
+_UNPUBLISHED_FOLDERS = ("checkpoints", "logs")
 
 
 def check_access(token: str | None) -> None:
+    """Refuse to go on if no token was given and the user is not logged in to the Hub."""
     if not (token or get_token()):
         raise StorageError("Publishing needs a Hub token with write access. Run hf auth login, or set HF_TOKEN.")
 
@@ -21,25 +23,23 @@ def check_access(token: str | None) -> None:
 def publish(
     folder: Path, repo: str, private: bool | None = None, token: str | None = None, license: str | None = None
 ) -> str:
-    """Returns the address. All files arrive in one commit, so a broken upload changes nothing."""
+    """Upload a folder to a repository, which is made if it is missing, and return the repository's URL.
+
+    All files arrive in one commit, so a broken upload changes nothing. `license` replaces the one on the card.
+    """
     folder, kind = _publishable(folder)
     check_access(token)
     if license and not re.fullmatch(r"[\w.-]+", license):
-        raise StorageError(f"{license} is no licence id. Write one as the Hub does, such as cc-by-4.0.")
-    paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
-    names = [p.as_posix() for p in paths if p.parts[0] not in _LEFT_OUT and not any(n[0] == "." for n in p.parts)]
+        raise StorageError(f"{license} is not a licence id. Write one as the Hub does, such as cc-by-4.0.")
+    files: dict[str, Path | bytes] = {name: folder / name for name in _published_names(folder)}
     api = HfApi(token=token)
     try:
         address = api.create_repo(repo, repo_type=_REPO_TYPES[kind], private=private, exist_ok=True)
-        files: dict[str, Path | bytes] = {name: folder / name for name in names}
         if "README.md" in files:
-            card = (folder / "README.md").read_text(encoding="utf-8").replace(PLACEHOLDER, f'"{address.repo_id}"')
-            files["README.md"] = (
-                re.sub(r"(?m)^license: .*", f"license: {license}", card, count=1) if license else card
-            ).encode()
+            files["README.md"] = _published_card(folder / "README.md", address.repo_id, license).encode()
         additions = [CommitOperationAdd(name, contents) for name, contents in files.items()]
         api.create_commit(address.repo_id, additions, commit_message=f"Upload the {kind}", repo_type=_REPO_TYPES[kind])
-    except Exception as error:  # the client raises a dozen unrelated kinds
+    except Exception as error:  # The Hub's client raises a dozen unrelated kinds of error.
         raise StorageError(
             f"Can't publish {folder} as {repo} ({first_line(error)}). No file was changed there. Check the name and "
             "your token's rights, and push again."
@@ -48,12 +48,35 @@ def publish(
 
 
 def _publishable(folder: Path) -> tuple[Path, str]:
-    """A run's folder stands for its model, which carries the inventory."""
+    """Return the folder to upload and its format, or refuse an unfinished one.
+
+    The folder of `coelm run` stands for its model, which carries the inventory.
+    """
     if (folder / "model" / MANIFEST).is_file():
         folder /= "model"
-    if (folder / "config.json").is_file() and not (folder / MANIFEST).is_file():  # as a stock Trainer saves one
+    saved_by_a_stock_trainer = (folder / "config.json").is_file() and not (folder / MANIFEST).is_file()
+    if saved_by_a_stock_trainer:
         return folder, "model"
     manifest = read_manifest(folder, *_REPO_TYPES)
     if manifest["format"] != "inventory" and not manifest.get("finished"):
         raise StorageError(f"{folder} is not finished. Run its command again, then push it.")
     return folder, manifest["format"]
+
+
+def _published_names(folder: Path) -> list[str]:
+    """Return the relative paths of the folder's files, without checkpoints, logs and hidden files."""
+    names = []
+    for path in sorted(folder.rglob("*")):
+        relative = path.relative_to(folder)
+        hidden = any(part.startswith(".") for part in relative.parts)
+        if path.is_file() and not hidden and relative.parts[0] not in _UNPUBLISHED_FOLDERS:
+            names.append(relative.as_posix())
+    return names
+
+
+def _published_card(path: Path, repo_id: str, license: str | None) -> str:
+    """Return the card with the repository's id in its example code, and with the licence if one is given."""
+    card = path.read_text(encoding="utf-8").replace(PLACEHOLDER, f'"{repo_id}"')
+    if license:
+        card = re.sub(r"(?m)^license: .*", f"license: {license}", card, count=1)
+    return card
