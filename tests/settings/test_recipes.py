@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 import pytest
 import torch
 from hypothesis import given
@@ -29,6 +31,10 @@ def test_flags_override_a_recipe_which_overrides_the_defaults(write):
         ("training: {block_size: 8}", "belongs in the section data"),
         ("induction: {estimator: magic}", "one of neural, counts"),
         ("induction: {top_p: 2}", "between 0.01 and 1"),
+        ("model: {hidden_size: true}", "must be a whole number"),
+        ("model: {hidden_size: 2.5}", "must be a whole number"),
+        ("induction: {price: .nan}", "price is nan"),
+        ("training: {parallelism_config: {tp_size: 2}}", "parallelism_config is"),
         ("seed: 1\nmodel: [", "r.yaml, line 2"),
         ("a: &a [1, 1]\nb: [*a, *a]", "an alias"),
         ("seed: " + "[" * 50 + "]" * 50, "over 10 levels"),
@@ -39,6 +45,27 @@ def test_flags_override_a_recipe_which_overrides_the_defaults(write):
 def test_a_mistake_is_named(write, text, message):
     with pytest.raises(CoelmError, match=message):
         training_values(load_recipe(write("r.yaml", text)))
+
+
+@pytest.mark.parametrize(
+    ("section", "name", "typed", "value"),
+    [
+        ("data", "max_tokens", "2e6", 2_000_000),
+        ("data", "max_tokens", "none", None),
+        ("data", "weights", "3,1", [3.0, 1.0]),
+        ("data", "weights", 2, [2.0]),
+        ("model", "base", "none", "none"),
+        ("model", "pair_gate", "yes", True),
+        ("induction", "tagger", ["builtin", "en_core_web_sm"], "builtin,en_core_web_sm"),
+        ("training", "save_strategy", False, "no"),
+        ("training", "report_to", "tensorboard,wandb", ["tensorboard", "wandb"]),
+        ("training", "lr_scheduler_kwargs", '{"min_lr": 0.1}', {"min_lr": 0.1}),
+    ],
+)
+def test_a_value_is_read_as_people_type_it(section, name, typed, value):
+    recipe = load_recipe("default", {section: {name: typed}})
+    values = training_values(recipe) if section == "training" else asdict(getattr(recipe, section))
+    assert repr(values[name]) == repr(value)
 
 
 VALUES = st.recursive(
