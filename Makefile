@@ -1,19 +1,35 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# These tests need no model and no network.
+FAST_TESTS := tests/analysis tests/corpus tests/grammar tests/parsing tests/storage tests/cli/test_help.py \
+	tests/cli/test_match.py tests/cli/test_search.py tests/test_layout.py
+
 # pip compiles nothing here, so Python must keep what it compiles. Otherwise each process takes three times as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test
+.PHONY: demo test test-fast lint format api
 
 demo: .venv/base
 	$(BIN)/coelm demo
 
-test: .venv/dev
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
+test: lint
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+test-fast: lint
+	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal $(FAST_TESTS)
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+
+format: .venv/dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+
+api: .venv/dev
+	$(BIN)/griffe2md coelm --output docs/api.md
 
 .venv/base: setup.cfg constraints.txt
 	$(PYTHON) -m venv .venv

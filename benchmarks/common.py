@@ -15,6 +15,7 @@ from coelm.corpus.readers import Corpus
 DATA = Path(os.environ.get("COELM_DATA", Path(__file__).parents[2] / "shared" / "data"))
 CORPORA = sorted((DATA / "corpora").glob("*.jsonl.gz"))
 TREEBANK = DATA / "treebank" / "en_ewt-ud-dev.conllu.gz"
+RESULTS = Path(__file__).parent / "results"
 AUTHORS = DATA / "inventories" / "cxglearner-en-1.0.txt"
 
 
@@ -85,5 +86,5 @@ class _Peak:
 
 def report(name, results, digits=4):
     text = json.dumps(json.loads(json.dumps(results), parse_float=lambda x: float(f"{float(x):.{digits}g}")), indent=1)
-    (Path(__file__).parent / "results" / f"{name}.json").write_text(text + "\n")
+    (RESULTS / f"{name}.json").write_text(text + "\n")
     print(text)

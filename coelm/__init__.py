@@ -1,4 +1,10 @@
-"""Find the constructions in a corpus, mark them in text, and pre-train language models with them."""
+"""Find the constructions in a corpus, mark them in text, and pre-train language models with them.
+
+A construction is a pattern of words and parts of speech, such as `as ADJ as`, and a construct is one use of it.
+An inventory is a list of constructions. A marker is a construction's token, put before a construct in training text.
+
+The names below are the public Python interface. Everything else in the package may change between releases.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -29,7 +35,7 @@ __all__ = [
     "induce",
 ]
 
-# Imported on first use, so that work which needs no model never waits for torch.
+# Each name is imported when it is first used, so that work which needs no model never waits for torch.
 _MODULES = {
     "CoelmConfig": "configuration_coelm",
     "CoelmError": "errors",

@@ -1,4 +1,4 @@
-"""`python -m coelm`, which is also what torchrun and accelerate launch."""
+"""Runs the command line as `python -m coelm`, which is how torchrun and accelerate launch it."""
 
 from coelm.cli.main import main
 

@@ -5,16 +5,20 @@ import re
 import runpy
 import shlex
 import shutil
+import sys
 
 import pytest
 import torch
 from safetensors.torch import load_file
 
-from coelm import CoelmForCausalLM
+import coelm
+from coelm import CoelmError, CoelmForCausalLM
 from coelm.cli.main import parse
-from tests.support import ROOT, run, without_coelm
+from coelm.cli.setting_flags import read_recipe_flags
+from coelm.trainer.arguments import training_values
+from tests.support import ROOT, run, spawn, without_coelm
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.fixture
@@ -52,6 +56,10 @@ def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
 
 
+def commands(page):
+    return re.findall(r"^coelm (.*)", "".join(blocks(page, "sh")).replace("\\\n", ""), re.MULTILINE)
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
 def test_a_pages_python_runs(page, files, model_folder, tmp_path, monkeypatch, capsys):
     """With small stand-ins for the files that the manual names, and fewer steps."""
@@ -65,11 +73,45 @@ def test_a_pages_python_runs(page, files, model_folder, tmp_path, monkeypatch, c
     )
 
 
+def check_command(line):
+    """Read a command's flags as coelm would, up to the point where it would open its files."""
+    args = parse(shlex.split(re.sub(r" [>|] .*", "", line), comments=True))
+    assert args.run
+    if "recipe" in args:
+        training_values(read_recipe_flags(args))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if commands(page)], ids=lambda page: page.name)
+def test_a_pages_commands_have_only_real_flags_and_values(page):
+    for line in commands(page):
+        check_command(line)
+
+
+@pytest.mark.parametrize(
+    "line", ["train a -o b --lerning-rate 1", "run a -o b --top-p 7", "ablate a -o b --recipe gpuu", "demo --seed x"]
+)
+def test_a_wrong_command_in_the_manual_would_be_noticed(line):
+    with pytest.raises(CoelmError):
+        check_command(line)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_commands_parse_and_its_links_lead_somewhere(page):
-    for line in re.findall(r"^coelm (.*)", "".join(blocks(page, "sh")).replace("\\\n", ""), re.MULTILINE):
-        assert parse(shlex.split(re.sub(r" [>|] .*", "", line), comments=True)).run
-    assert all((page.parent / target).exists() for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()))
+def test_a_pages_links_lead_to_files_and_headings_that_exist(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_modules_and_benchmarks_that_a_page_names_exist(page):
+    text = page.read_text()
+    for name in re.findall(r"`([\w/]+\.py)`", text):
+        assert any((ROOT / folder / name).exists() for folder in (".", "coelm", "coelm/cxgbert")), name
+    for name in re.findall(r"python -m benchmarks\.([a-z_]+)", text):
+        assert (ROOT / "benchmarks" / f"{name}.py").exists(), name
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
@@ -79,3 +121,10 @@ def test_the_output_that_a_page_shows_is_real(page, monkeypatch):
         command, *shown = block.splitlines()
         printed = run(*shlex.split(command)[2:]).out
         assert all(line in printed for line in shown if line != "..."), printed
+
+
+def test_the_api_reference_has_every_public_name_as_the_docstrings_describe_it():
+    page = (ROOT / "docs/api.md").read_text()
+    assert sorted(re.findall(r"^## `coelm\.(\w+)`", page, re.MULTILINE)) == sorted(coelm.__all__)
+    built = spawn(sys.executable, "-m", "griffe2md", "coelm", cwd=ROOT).out
+    assert page.strip() == built.strip(), "Run make api."

@@ -1,5 +1,6 @@
 """`coelm browse`, in Chromium."""
 
+import os
 import shutil
 from itertools import islice, product
 
@@ -18,7 +19,8 @@ HOSTILE = "</script><img src=x onerror=\"document.title='run'\">"
 @pytest.fixture(scope="module")
 def browser():
     if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not on the PATH")
+        stop = pytest.fail if os.environ.get("COELM_NEEDS_BROWSER") else pytest.skip
+        stop("chromium is not on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
 
