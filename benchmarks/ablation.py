@@ -11,15 +11,17 @@ from benchmarks.common import CORPORA, DATA, command, report
 
 SIZES = {
     "usual": ("ablation", ["--data-dir", DATA / "eval", "--limit", 2000]),
-    "larger": (  # four times the multiplications
+    "larger": (  # This takes four times the multiplications.
         "ablation-larger",
         "--hidden-size=192 --intermediate-size=512 --max-tokens=10700000 --learning-rates=3e-3 --seeds=1 "
         "--arms=memory --shares=0.5 --no-probe".split(),
     ),
 }
 
-(name, options), folder = SIZES[sys.argv[1]], Path(sys.argv[2])
+name, options = SIZES[sys.argv[1]]
+folder = Path(sys.argv[2])
 command("annotate", *CORPORA, "-o", folder / "data", "--heldout", 0.02)
-recipe, out = Path(__file__).with_suffix(".yaml"), folder / sys.argv[1]
+recipe = Path(__file__).with_suffix(".yaml")
+out = folder / sys.argv[1]
 command("ablate", folder / "data", "-o", out, "--recipe", recipe, *options)
 report(name, json.loads((out / "results.json").read_text()), digits=6)

@@ -1,4 +1,4 @@
-"""Data, clocks and the results folder. Run a benchmark from the repository's root: python -m benchmarks.NAME"""
+"""What the benchmarks share. Run one from the repository's root with: python -m benchmarks.NAME"""
 
 import json
 import os
@@ -20,12 +20,12 @@ AUTHORS = DATA / "inventories" / "cxglearner-en-1.0.txt"
 
 
 def one_thread():
-    """Before torch or tokenizers is imported."""
+    """Limit the libraries to one thread. Call this before torch or tokenizers is imported."""
     os.environ |= {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "TOKENIZERS_PARALLELISM": "false"}
 
 
 def documents(path, words):
-    """The first so many words of a corpus, which is repeated if it is too short."""
+    """Yield a corpus's first documents, until they hold this many words. A corpus that is too short is repeated."""
     for document in cycle(Corpus(path)):
         if words <= 0:
             return
@@ -34,7 +34,7 @@ def documents(path, words):
 
 
 def mixed(words):
-    """An equal share from each of the six domains."""
+    """Return documents with this many words, in equal shares from the six domains."""
     return [document for path in CORPORA for document in documents(path, words // len(CORPORA))]
 
 
@@ -45,7 +45,7 @@ def write_corpus(path, rows):
 
 
 def cpu_seconds(*works, repeats=3):
-    """The least CPU time of each piece of work. They take turns, so that a busy spell hits them all."""
+    """Return the least CPU time of each function. They take turns, so that a busy spell slows them all alike."""
     best = [float("inf")] * len(works)
     for _ in range(repeats):
         for number, work in enumerate(works):
@@ -56,10 +56,11 @@ def cpu_seconds(*works, repeats=3):
 
 
 def command(*words, module="coelm"):
-    """Wall seconds, CPU seconds and peak megabytes of a command in a process of its own, and what it prints."""
+    """Run a command in a new process. Return its seconds, CPU seconds and peak megabytes, and the end of its output."""
     start = time.perf_counter()
     with subprocess.Popen([sys.executable, "-m", module, *map(str, words)], stdout=subprocess.PIPE) as process:
-        out, peak = b"", _Peak(process.pid)
+        out = b""
+        peak = _PeakMemory(process.pid)
         while chunk := process.stdout.read(1 << 16):
             out = out[-(1 << 16) :] + chunk
         _, status, usage = os.wait4(process.pid, 0)
@@ -68,8 +69,8 @@ def command(*words, module="coelm"):
     return figures | {"megabytes": peak.megabytes}, out.decode(errors="replace")
 
 
-class _Peak:
-    """Read from /proc, since a child's ru_maxrss starts at its parent's."""
+class _PeakMemory:
+    """Watches a process's peak memory in /proc. A child's ru_maxrss would not do, since it starts at its parent's."""
 
     def __init__(self, pid):
         self.megabytes = 0
@@ -85,6 +86,7 @@ class _Peak:
 
 
 def report(name, results, digits=4):
+    """Print the results and write them to results/NAME.json, rounded to this many significant digits."""
     text = json.dumps(json.loads(json.dumps(results), parse_float=lambda x: float(f"{float(x):.{digits}g}")), indent=1)
     (RESULTS / f"{name}.json").write_text(text + "\n")
     print(text)

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from benchmarks.common import DATA, TREEBANK, command, report
 
-BERT, ENCYCLOPEDIA = "google-bert/bert-base-cased", DATA / "corpora" / "encyclopedia.jsonl.gz"
+BERT = "google-bert/bert-base-cased"
+ENCYCLOPEDIA = DATA / "corpora" / "encyclopedia.jsonl.gz"
 
 
 def cxgbert(*words):

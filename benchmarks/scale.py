@@ -9,7 +9,8 @@ from coelm.parsing.tagset import UPOS
 
 one_thread()
 with tempfile.TemporaryDirectory() as name:
-    folder, results = Path(name), {}
+    folder = Path(name)
+    results = {}
 
     def written(name, text):
         (folder / name).write_text(text)

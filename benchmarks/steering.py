@@ -13,8 +13,11 @@ from coelm.data.shards import AnnotatedCorpus
 from coelm.models.generation import continue_text
 from coelm.models.loading import load_model, load_tokenizer
 
-run, rng = sys.argv[1], random.Random(0)
-model, tokenizer, inventory = load_model(run), load_tokenizer(run), Inventory.load(Path(run) / "model")
+run = sys.argv[1]
+rng = random.Random(0)
+model = load_model(run)
+tokenizer = load_tokenizer(run)
+inventory = Inventory.load(Path(run) / "model")
 texts = [
     text for corpus in AnnotatedCorpus(Path(run) / "annotated").load("heldout").values() for text in corpus["text"]
 ]
@@ -23,6 +26,7 @@ uses = [(text[max(0, c.start - 200) : c.start].rstrip(), c.pattern) for text in 
 
 
 def share(cases, marked):
+    """Return the share of the prompts whose continuation begins with the wanted construction."""
     hits = 0
     for seed, (prompt, pattern) in enumerate(cases):
         text = continue_text(model, tokenizer, prompt, pattern if marked else None, max_new_tokens=14, seed=seed)

@@ -7,7 +7,8 @@ from coelm import Inventory
 from coelm.corpus.readers import Corpus
 from coelm.parsing.taggers import tag_batch
 
-sentences, inventory = list(Corpus(TREEBANK)), Inventory.load(AUTHORS)
+sentences = list(Corpus(TREEBANK))
+inventory = Inventory.load(AUTHORS)
 tagged = {
     name: tag_batch(sentences, name, retag=name != "treebank") for name in ("treebank", "builtin", "en_core_web_sm")
 }
@@ -15,7 +16,7 @@ constructs = {name: set(zip(*inventory.matcher.match(tags), strict=True)) for na
 
 
 def agreement(first, second):
-    """F1 between the sets of constructs."""
+    """Return the F1 between the constructs that two sets of tags give."""
     return 2 * len(constructs[first] & constructs[second]) / (len(constructs[first]) + len(constructs[second]))
 
 

@@ -11,7 +11,10 @@ import time
 from benchmarks.common import AUTHORS, command, cpu_seconds, mixed, report
 
 BODY = {"hidden_size": 128, "intermediate_size": 512, "num_hidden_layers": 4, "num_attention_heads": 4}
-ROWS, BLOCK, STEPS, WARM = 8, 512, 7, 2
+ROWS = 8
+BLOCK = 512
+STEPS = 7
+WARM = 2  # These first steps are not timed.
 
 
 def train(arm):
@@ -24,7 +27,8 @@ def train(arm):
     inventory = coelm.Inventory.load(AUTHORS)
     tokenizer = coelm.CxgTokenizer.from_base("openai-community/gpt2", inventory)
     annotated = coelm.annotate(Dataset.from_dict({"text": [d.text for d in mixed(60_000)]}), tokenizer, inventory)
-    times, clock = [], hf.TrainerCallback()
+    times = []
+    clock = hf.TrainerCallback()
     clock.on_step_end = lambda *args, **kwargs: times.append(time.perf_counter())
     if arm == "stock":
         model = hf.LlamaForCausalLM(hf.LlamaConfig(vocab_size=len(tokenizer), **BODY))

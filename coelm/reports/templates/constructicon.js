@@ -1,4 +1,5 @@
-// A corpus's text only ever becomes text nodes here, never markup.
+// The script of `coelm browse`: it searches the list of constructions, and shows the one that the address names.
+// A corpus's text only ever becomes text nodes here, so it is never read as HTML.
 const PAGE = 100;
 const byId = (id) => document.getElementById(id);
 const { rows, countedIn } = JSON.parse(byId("data").textContent);
@@ -21,6 +22,7 @@ const pattern = (c) => element("span", { className: "pattern" }, ...c.slots.flat
 )));
 const link = (c, ...more) => element("a", { href: `#${c.id}` }, pattern(c), ...more);
 
+// Fill the list with the constructions that fit the query and the filters. Those that hold the query as a phrase come first.
 function search() {
   const typed = byId("query").value.replaceAll("’", "'").replace(/(\w)(n't|'(s|m|d|re|ve|ll))\b/gi, "$1 $2");
   const terms = typed.split(/\s+/).filter(Boolean).map((term) => (tags.has(term) ? term : term.toLowerCase()));
@@ -39,6 +41,7 @@ function search() {
   showMore();
 }
 
+// Add the next page of results to the list, and return the first new link.
 function showMore() {
   const list = byId("list"), shown = list.children.length;
   list.append(...found.slice(shown, shown + PAGE).map((c) => element("li", {}, link(c, soft(c.uses ? number(c.uses) : "")))));
@@ -55,6 +58,7 @@ function relatives(title, ids) {
   return section(commonest.length < ids.length ? `${title} (30 of ${number(ids.length)})` : title, commonest.map((c) => [link(c)]));
 }
 
+// Show the construction whose id follows the # in the address, or a hint if there is none.
 function open() {
   const c = /^#\d+$/.test(location.hash) && all[location.hash.slice(1)], last = document.querySelector("[aria-current]");
   document.body.classList.toggle("opened", Boolean(c));
