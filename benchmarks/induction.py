@@ -1,4 +1,4 @@
-"""Induction: python -m benchmarks.induction stages|time|estimator|recovery"""
+"""Measures induction. Run: python -m benchmarks.induction stages|time|estimator|recovery"""
 
 import sys
 import tempfile
@@ -20,7 +20,7 @@ from coelm.parsing.taggers import tag_corpus
 from coelm.settings import InductionSettings
 
 FICTION = DATA / "corpora" / "fiction.jsonl.gz"
-WITHOUT = {
+VARIANTS = {
     "default": {},
     "without the nucleus test": {"top_k": 10_000, "top_p": 1},
     "without horizontal pruning": {"horizontal": 2},
@@ -40,55 +40,78 @@ WITHOUT = {
     "Eq. 1 as the estimator": {"estimator": "delta-p"},
     "the recipe paper": {"recipe": "paper"},
 }
+"""The settings that each row of the `stages` benchmark changes."""
 
 
 def stages(folder):
-    """Each row changes one thing, on 500,000 words from each domain, with the count estimator."""
-    domains = {path.name: [d.text for d in documents(path, 500_000)] for path in CORPORA}
+    """Yield the name of each variant, and the quality of its inventory on the treebank.
+
+    Each is induced from 500,000 words of each domain, with the count estimator unless the variant names another.
+    """
+    domains = {}
+    for path in CORPORA:
+        domains[path.name] = [document.text for document in documents(path, 500_000)]
     treebank = list(tag_corpus(Corpus(TREEBANK), "builtin"))
-    for name, change in WITHOUT.items():
-        yield name, asdict(measure_quality(coelm.induce(domains, **{"estimator": "counts"} | change), treebank))
+    for name, change in VARIANTS.items():
+        settings = {"estimator": "counts"} | change
+        inventory = coelm.induce(domains, **settings)
+        yield name, asdict(measure_quality(inventory, treebank))
 
 
 def time(folder):
-    for words, estimator in ((200_000, "counts"), (2_000_000, "counts"), (200_000, "neural"), (2_000_000, "neural")):
-        corpus = write_corpus(folder / "corpus.jsonl", documents(FICTION, words))
-        yield (
-            f"{words:,} words, {estimator}",
-            command("induce", corpus, "--estimator", estimator, "-o", folder / "out", "--overwrite")[0],
-        )
+    """Yield the time and the memory that `coelm induce` takes, for two sizes of corpus and two estimators."""
+    for estimator_name in ("counts", "neural"):
+        for words in (200_000, 2_000_000):
+            corpus = write_corpus(folder / "corpus.jsonl", documents(FICTION, words))
+            figures, _ = command("induce", corpus, "--estimator", estimator_name, "-o", folder / "out", "--overwrite")
+            yield f"{words:,} words, {estimator_name}", figures
 
 
 def estimator(folder):
-    """Appendix H: the neural strength against ΔP, on 10,000 pairs of neighbouring slots that it didn't train on."""
+    """Yield the correlations of the neural estimator's strengths with ΔP (CoELM, Appendix H).
+
+    They are measured on 10,000 pairs of neighbouring slots, drawn from text that the estimator did not train on.
+    """
     from scipy.stats import pearsonr, spearmanr
 
-    corpus, rng = Corpus(DATA / "corpora" / "science.jsonl.gz"), np.random.default_rng(0)
+    corpus = Corpus(DATA / "corpora" / "science.jsonl.gz")
     domain = Domain(corpus.name, corpus, survey(corpus), folder, InductionSettings(), seed=0)
     vocabulary, (background, unseen, _) = domain.encode()
-    seen = unseen.following(np.arange(FIRST_SLOT, len(vocabulary))[:, None]).tocoo()
-    drawn = rng.choice(np.flatnonzero((seen.data >= 5) & (seen.col >= FIRST_SLOT)), 10_000, replace=False)
-    left, right = seen.row[drawn, None] + FIRST_SLOT, seen.col[drawn]
-    with domain.estimator(background, vocabulary) as neural:
-        counts = CountEstimator(background, vocabulary.levels, reach=1)
-        both = [np.concatenate(list(each.strengths(left)))[np.arange(10_000), right] for each in (neural, counts)]
-    yield from {"pearson": float(pearsonr(*both)[0]), "spearman": float(spearmanr(*both)[0])}.items()
+
+    every_slot = np.arange(FIRST_SLOT, len(vocabulary))[:, None]
+    pairs = unseen.following(every_slot).tocoo()
+    frequent = np.flatnonzero((pairs.data >= 5) & (pairs.col >= FIRST_SLOT))
+    drawn = np.random.default_rng(0).choice(frequent, 10_000, replace=False)
+    left_slots = pairs.row[drawn, None] + FIRST_SLOT
+    right_slots = pairs.col[drawn]
+
+    def strengths_by(estimator):
+        table = np.concatenate(list(estimator.strengths(left_slots)))
+        return table[np.arange(len(drawn)), right_slots]
+
+    with domain.estimator(background, vocabulary) as neural_estimator:
+        neural = strengths_by(neural_estimator)
+    delta_p = strengths_by(CountEstimator(background, vocabulary.levels, context_length=1))
+    yield "pearson", float(pearsonr(neural, delta_p).statistic)
+    yield "spearman", float(spearmanr(neural, delta_p).statistic)
 
 
 def recovery(folder):
+    """Yield how many planted constructions each estimator finds, and how many it finds in real and shuffled text."""
     sentences = sentences_of(documents(FICTION, 310_000), 300_000)
     for name in ("counts", "neural"):
-        found, real, noise = (
-            coelm.induce(t, estimator=name) for t in (planted(sentences), joined(sentences), shuffled(sentences))
-        )
-        yield (
-            name,
-            {"planted, of 20": len(set(PLANTED) & set(found.patterns)), "real": len(real), "shuffled": len(noise)},
-        )
+        from_planted = coelm.induce(planted(sentences), estimator=name)
+        figures = {
+            "planted, of 20": len(set(PLANTED) & set(from_planted.patterns)),
+            "real": len(coelm.induce(joined(sentences), estimator=name)),
+            "shuffled": len(coelm.induce(shuffled(sentences), estimator=name)),
+        }
+        yield name, figures
 
 
 if __name__ == "__main__":
     one_thread()
+    benchmarks = {"stages": stages, "time": time, "estimator": estimator, "recovery": recovery}
+    name = sys.argv[1]
     with tempfile.TemporaryDirectory() as folder:
-        measure = {each.__name__: each for each in (stages, time, estimator, recovery)}[sys.argv[1]]
-        report(f"induction-{sys.argv[1]}", dict(measure(Path(folder))))
+        report(f"induction-{name}", dict(benchmarks[name](Path(folder))))

@@ -1,4 +1,4 @@
-"""Real text with made-up constructions in it, or with its words shuffled."""
+"""Makes corpora whose right answer is known: real text with made-up constructions in it, or with shuffled words."""
 
 import random
 import re
@@ -17,23 +17,38 @@ PLANTED = [
     "atop every NOUN forsooth",
     "betwixt NUM ADJ kumquats", "like a ADJ NOUN gone sproing", "unto the NOUN of the jabberwock",
 ]  # fmt: skip
+"""The made-up constructions. `planted` fills their tags with `FILLERS`."""
+_SENTENCES_IN_A_TEXT = 50
 
 
-def sentences_of(documents, words):
-    sentences = [s.split() for document in documents for s in re.split(r"(?<=[.?!])\s+", document.text) if s.strip()]
-    size = 0
-    return [sentence for sentence in sentences if (size := size + len(sentence)) <= words]
+def sentences_of(documents, max_words):
+    """Return the documents' first sentences, up to `max_words` words in all. Each sentence is a list of words."""
+    sentences = []
+    word_count = 0
+    for document in documents:
+        for text in re.split(r"(?<=[.?!])\s+", document.text):
+            words = text.split()
+            word_count += len(words)
+            if word_count > max_words:
+                return sentences
+            if words:
+                sentences.append(words)
+    return sentences
 
 
 def joined(sentences):
-    return [
-        " ".join(word for s in sentences[start : start + 50] for word in s) for start in range(0, len(sentences), 50)
-    ]
+    """Return the sentences, unchanged, as a list of texts."""
+    texts = []
+    for start in range(0, len(sentences), _SENTENCES_IN_A_TEXT):
+        group = sentences[start : start + _SENTENCES_IN_A_TEXT]
+        texts.append(" ".join(word for sentence in group for word in sentence))
+    return texts
 
 
 def planted(sentences, times=100, seed=0):
-    """Each goes between any two words of a sentence."""
-    rng, sentences = random.Random(seed), [list(sentence) for sentence in sentences]
+    """Return the sentences as texts, with `times` constructs of each `PLANTED` pattern put before random words."""
+    rng = random.Random(seed)
+    sentences = [list(sentence) for sentence in sentences]
     for pattern in PLANTED * times:
         sentence = rng.choice(sentences)
         construct = " ".join(rng.choice(FILLERS.get(slot, [slot])) for slot in pattern.split())
@@ -42,5 +57,12 @@ def planted(sentences, times=100, seed=0):
 
 
 def shuffled(sentences, seed=0):
+    """Return the sentences as texts, with the words of each in random order.
+
+    A sentence's last word stays in its place, since it carries the punctuation that ends the sentence.
+    """
     rng = random.Random(seed)
-    return joined([[*rng.sample(s[:-1], len(s) - 1), s[-1]] for s in sentences])
+    reordered = []
+    for *words, last_word in sentences:
+        reordered.append([*rng.sample(words, len(words)), last_word])
+    return joined(reordered)

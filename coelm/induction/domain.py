@@ -1,4 +1,7 @@
-"""One domain, from documents to its own inventory. Each stage leaves its result in a work folder."""
+"""Induces the inventory of one domain, which is one corpus.
+
+The slow stages leave their results in a work folder, so that an induction which was stopped can resume.
+"""
 
 import json
 import math
@@ -27,8 +30,12 @@ from coelm.settings import InductionSettings
 from coelm.storage import write_text
 
 PARTS = {"background": 6, "candidate": 3, "learner": 1}
-_MARKUPS = (1024, 256, 64, 16, 4, 1, 1 / 4)
-"""The prices that are tried for an inventory of a given size."""
+"""The parts of a domain, with their sizes in tenths (CoELM, Appendix D.2). The estimator learns from the first,
+candidates are extracted from the second, and annealing chooses among them on the third."""
+_PRICE_FACTORS = (1024, 256, 64, 16, 4, 1, 1 / 4)
+"""The multiples of the price that are tried when the settings ask for an inventory of a given size."""
+_MIN_WORD_COUNT = 5
+"""A word must occur this often in the domain to be a slot."""
 
 
 @dataclass(frozen=True)
@@ -36,68 +43,81 @@ class Choice:
     """A domain's inventory at one price."""
 
     salience: dict[str, float]
-    """Of each pattern: how far above chance it is, and how frequent."""
+    """Maps each chosen pattern to a score that rises with its frequency, and with how far above chance that is."""
     distinctive: list[str]
-    """Those that a more general pattern can't stand in for."""
+    """The chosen patterns that a more general one can't stand in for, and which so need no novelty. They are the
+    phrases and the frames, or all the patterns if layers are turned off."""
     curves: dict[str, Curves]
+    """The annealing curves of each layer."""
 
 
 @dataclass(frozen=True)
 class Findings:
+    """The result of inducing one domain. It is stored as JSON, under the names of these fields and of `Choice`'s."""
+
     figures: dict[str, Any]
+    """The number of words, the least frequency of a candidate, and the number of candidates after each pruning."""
     xpos: list[str]
+    """The XPOS tags that the patterns may have. They are needed to parse the patterns."""
     choices: list[Choice]
-    """From the dearest price to the cheapest."""
+    """The inventory at each price that was tried, from the highest price to the lowest."""
 
 
 @dataclass(frozen=True)
 class Domain:
+    """One corpus, with all that is needed to induce its inventory."""
+
     name: str
     documents: Iterable[Document]
+    """The corpus, which is read several times."""
     survey: Survey
     work: Path
+    """The folder for the tagged text, the trained estimator and the findings."""
     settings: InductionSettings
     seed: int
 
     def induce(self) -> Findings:
+        """Return the domain's findings. They are computed only if the work folder does not hold them yet."""
         path = self.work / "findings.json"
         if path.exists():
             log.info(f"{self.name}: already induced")
         else:
-            write_text(path, json.dumps(asdict(self._find())))
+            write_text(path, json.dumps(asdict(self._run_stages())))
         stored = json.loads(path.read_text())
-        return Findings(stored["figures"], stored["xpos"], [Choice(**choice) for choice in stored["choices"]])
+        choices = [Choice(**choice) for choice in stored["choices"]]
+        return Findings(stored["figures"], stored["xpos"], choices)
 
     def tagged(self) -> Iterator[Tagged]:
-        return (batch for part in PARTS for batch in read_tagged(self.work / part))
+        """Yield the tagged batches of all three parts, which `encode` must have stored."""
+        for part in PARTS:
+            yield from read_tagged(self.work / part)
 
     def encode(self) -> tuple[Vocabulary, list[SlotText]]:
-        """Clean, split 6:3:1 and tag (Appendix D.2), and number the slots."""
-        split = Split(self.documents, self.survey, list(PARTS.values()), self.seed)
-        for number, part in enumerate(PARTS):
-            if not (self.work / part).exists():
-                documents = bar(f"{self.name}: tagging", Part(split, number), unit=" documents")
-                batches = tag_corpus(map(clean_document, documents), self.settings.tagger)
-                write_tagged(self.work / part, (tagged for _, tagged in batches))
+        """Return the domain's vocabulary, and each of its three `PARTS` as numbered slots."""
+        self._tag_missing_parts()
         parts = [list(read_tagged(self.work / part)) for part in PARTS]
+        batches = [batch for part in parts for batch in part]
         xpos = None if self.settings.xpos == "all" else set(self.settings.xpos.split())
-        most_words = round(100 * self.survey.words**0.25)
-        vocabulary = Vocabulary([batch for part in parts for batch in part], 5, most_words, xpos)
+        max_words = round(100 * self.survey.words**0.25)
+        vocabulary = Vocabulary(batches, _MIN_WORD_COUNT, max_words, xpos)
         return vocabulary, [vocabulary.encode(part) for part in parts]
 
     @contextmanager
     def estimator(self, background: SlotText, vocabulary: Vocabulary) -> Iterator[Estimator]:
+        """Provide the estimator that the settings name, for the length of a `with` block.
+
+        A neural estimator is trained, or loaded if the work folder has it. torch then runs on one thread in the block.
+        """
         if self.settings.estimator != "neural":
-            reach = self.settings.max_slots if self.settings.estimator == "counts" else 1
-            yield CountEstimator(background, vocabulary.levels, reach)
+            context_length = self.settings.max_slots if self.settings.estimator == "counts" else 1
+            yield CountEstimator(background, vocabulary.levels, context_length)
             return
-        from coelm.induction.neural_estimator import NeuralEstimator, one_thread  # here, as it loads torch
+        # The other estimators need not wait for torch to load.
+        from coelm.induction.neural_estimator import NeuralEstimator, one_thread
 
         with one_thread():
-            estimator, path = (
-                NeuralEstimator(background, self.settings, self.seed),
-                self.work / "estimator.safetensors",
-            )
+            estimator = NeuralEstimator(background, self.settings, self.seed)
+            path = self.work / "estimator.safetensors"
             if path.exists():
                 estimator.load(path)
             else:
@@ -106,23 +126,44 @@ class Domain:
                 estimator.save(path)
             yield estimator
 
-    def _find(self) -> Findings:
+    def _tag_missing_parts(self) -> None:
+        """Split the corpus, and clean, tag and store each part that is not yet in the work folder (Appendix D.2)."""
+        split = Split(self.documents, self.survey, list(PARTS.values()), self.seed)
+        for number, part in enumerate(PARTS):
+            if not (self.work / part).exists():
+                documents = bar(f"{self.name}: tagging", Part(split, number), unit=" documents")
+                batches = tag_corpus(map(clean_document, documents), self.settings.tagger)
+                write_tagged(self.work / part, (tagged for _, tagged in batches))
+
+    def _run_stages(self) -> Findings:
+        """Tag the text, extract and prune the candidates, and choose among them at each price."""
+        settings = self.settings
         log.info(f"{self.name}: tagging {self.survey.words:,} words")
         vocabulary, parts = self.encode()
-        (background, candidate, _), whole = parts, SlotText.join(parts)
-        least = self.settings.min_frequency or max(3, round(math.sqrt(len(candidate)) / 120))
+        background, candidate_text, learner_text = parts
+        whole_text = SlotText.join(parts)
+
+        min_frequency = settings.min_frequency or max(3, round(math.sqrt(len(candidate_text)) / 120))
         with self.estimator(background, vocabulary) as estimator:
             log.info(f"{self.name}: extracting candidates")
-            allowed = pruning.by_rule(vocabulary, whole)
-            candidates = extract(candidate, estimator, vocabulary.levels, allowed, least, self.settings)
-            learner = CandidatePool(candidates, whole, vocabulary, estimator, self.settings)
+            allowed = pruning.by_rule(vocabulary, whole_text)
+            candidates = extract(candidate_text, estimator, vocabulary.levels, allowed, min_frequency, settings)
+            pool = CandidatePool(candidates, whole_text, vocabulary, estimator, settings)
 
-        log.info(f"{self.name}: {len(candidates):,} candidates, {len(learner.rows):,} after pruning; annealing")
-        choices, text = [], SlotText.join(parts[1:]) if self.settings.wide_learner else parts[2]
-        for markup in _MARKUPS if self.settings.size else [1]:
-            chosen, curves = learner.choose(text, markup, self.seed)
-            patterns = [str(vocabulary.pattern(row)) for row in learner.rows[chosen]]
-            salience = dict(zip(patterns, learner.salience[chosen].tolist(), strict=True))
-            choices.append(Choice(salience, list(compress(patterns, ~learner.plain[chosen])), curves))
-        figures = {"words": len(whole), "min_frequency": least, **learner.funnel}
-        return Findings(figures, [slot.value for slot in vocabulary.slots if slot.level == Level.XPOS], choices)
+        log.info(f"{self.name}: {len(candidates):,} candidates, {len(pool.rows):,} after pruning; annealing")
+        if settings.wide_learner:
+            learner_text = SlotText.join([candidate_text, learner_text])
+        price_factors = _PRICE_FACTORS if settings.size else [1]
+        choices = [self._choose(pool, learner_text, vocabulary, factor) for factor in price_factors]
+
+        figures = {"words": len(whole_text), "min_frequency": min_frequency, **pool.sizes_by_stage}
+        xpos = [slot.value for slot in vocabulary.slots if slot.level == Level.XPOS]
+        return Findings(figures, xpos, choices)
+
+    def _choose(self, pool: CandidatePool, text: SlotText, vocabulary: Vocabulary, price_factor: float) -> Choice:
+        """Return the inventory that annealing chooses from the pool at this multiple of the price."""
+        chosen, curves = pool.choose(text, price_factor, self.seed)
+        patterns = [str(vocabulary.pattern(row)) for row in pool.rows[chosen]]
+        salience = dict(zip(patterns, pool.salience[chosen].tolist(), strict=True))
+        distinctive = list(compress(patterns, ~pool.is_plain[chosen]))
+        return Choice(salience, distinctive, curves)

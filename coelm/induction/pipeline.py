@@ -1,4 +1,4 @@
-"""Induction from end to end."""
+"""Runs induction from end to end: it checks the corpora, induces each as a domain, and joins the results."""
 
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,7 +15,7 @@ from coelm.errors import CorpusError
 from coelm.grammar.inventory import Inventory
 from coelm.grammar.patterns import Pattern
 from coelm.induction import synthesis
-from coelm.induction.domain import Domain, Findings
+from coelm.induction.domain import Choice, Domain, Findings
 from coelm.parsing.taggers import load_tagger
 from coelm.parsing.words import Tagged
 from coelm.progress import bar, log
@@ -23,8 +23,9 @@ from coelm.settings import InductionSettings
 from coelm.settings.recipes import load_recipe
 
 FEWEST_WORDS = 10_000
-_SAMPLE_BATCHES = 10
-"""Of each domain: about a million words."""
+"""The fewest words that a domain may have."""
+_NOVELTY_BATCHES = 10
+"""Novelty is judged on this many batches of each domain, which hold about a million words."""
 
 
 def induce(
@@ -35,34 +36,47 @@ def induce(
     workers: int = 1,
     **settings: Any,
 ) -> Inventory:
-    """The constructions that at least two domains share, or those of a lone domain.
+    """Find the constructions in corpora, and return them as an inventory.
 
-    `corpora` maps each domain's name to its texts, to a dataset with a "text" column, or to a `Path`.
-    A list of texts alone is one domain. `settings` override the recipe's `induction` section.
+    Each corpus is a domain, and needs at least 10,000 words. If there are several, a construction is by default kept
+    only if it is found in two of them.
+
+    `corpora` maps each domain's name to its texts, to a dataset with a "text" column, or to the `Path` of a file or
+    folder. A list of texts alone is one domain. `recipe` is the name of a built-in recipe, or a YAML file. `seed`
+    replaces the recipe's seed. `workers` is how many domains are induced at once, and does not change the result.
+    `settings` override the recipe's `induction` section, as in `estimator="counts"` or `size=500`.
     """
-    resolved = load_recipe(recipe, {"induction": settings} | ({} if seed is None else {"seed": seed}))
+    overrides: dict[str, Any] = {"induction": settings}
+    if seed is not None:
+        overrides["seed"] = seed
+    resolved = load_recipe(recipe, overrides)
     named = corpora if isinstance(corpora, Mapping) else {"corpus": corpora}
-    domains = {name: _documents(name, texts) for name, texts in named.items()}
+    domains = {name: _as_documents(name, texts) for name, texts in named.items()}
     surveys = check_domains(domains, resolved.induction)
     with tempfile.TemporaryDirectory(prefix="coelm-") as work:
-        return induce_domains(domains, surveys, resolved.induction, resolved.seed, Path(work), workers)[0]
+        inventory, _ = induce_domains(domains, surveys, resolved.induction, resolved.seed, Path(work), workers)
+    return inventory
 
 
 def check_domains(domains: Mapping[str, Iterable[Document]], settings: InductionSettings) -> dict[str, Survey]:
-    """Read each domain once, so that whatever is wrong with it shows before the long work."""
+    """Return a survey of each domain.
+
+    It loads the tagger and reads each domain once, so that whatever is wrong with them shows before the long work.
+    """
     if not domains:
         raise CorpusError('There is no corpus to learn from. Pass one, as in induce({"news": texts}).')
     load_tagger(settings.tagger)
     surveys = {
         name: survey(bar(f"reading {name}", documents, unit=" documents")) for name, documents in domains.items()
     }
-    for name, found in surveys.items():
-        source = getattr(domains[name], "source", name)
-        if not found.words:
+    for name, documents in domains.items():
+        source = getattr(documents, "source", name)
+        words = surveys[name].words
+        if not words:
             raise CorpusError(f"{source} is empty. Name a corpus of at least {FEWEST_WORDS:,} words.")
-        if found.words < FEWEST_WORDS:
+        if words < FEWEST_WORDS:
             raise CorpusError(
-                f"{source} has {found.words:,} words, too few to learn from. Each corpus is a domain, and needs "
+                f"{source} has {words:,} words, too few to learn from. Each corpus is a domain, and needs "
                 f"{FEWEST_WORDS:,}. Add text, or put small files in one folder and name that."
             )
     return surveys
@@ -75,74 +89,97 @@ def induce_domains(
     seed: int,
     work: Path,
     workers: int,
-) -> tuple[Inventory, dict[str, Any]]:
-    """The inventory, and each domain's own patterns and curves. Stages that are finished in `work` are kept."""
+) -> tuple[Inventory, dict[str, Choice]]:
+    """Return the joined inventory, and what each domain chose on its own.
+
+    `surveys` comes from `check_domains`. Stages whose results are already in the folder `work` are not run again.
+    """
     domains = [
-        Domain(name, corpora[name], surveys[name], work / str(i), settings, seed) for i, name in enumerate(corpora)
+        Domain(name, documents, surveys[name], work / str(number), settings, seed)
+        for number, (name, documents) in enumerate(corpora.items())
     ]
     findings = _induce_each(domains, workers)
 
     log.info("Joining the domains, and finding examples" if len(domains) > 1 else "Finding examples")
+    # Only with `settings.size` are there several prices. The highest that gives enough constructions is taken.
+    price_count = len(findings[domains[0].name].choices)
     frequencies: dict[Pattern, int] = {}
-    for step in range(len(findings[domains[0].name].choices)):
-        choices = {name: found.choices[step] for name, found in findings.items()}
-        inventories = {
-            name: {
-                Pattern.parse(text, frozenset(findings[name].xpos)): value for text, value in choice.salience.items()
-            }
-            for name, choice in choices.items()
-        }
-        generic = synthesis.shared(inventories, settings.min_domains)
-        distinctive = {text for choice in choices.values() for text in choice.distinctive}
-        frequencies = _synthesise(list(generic), distinctive, domains, settings) if generic else {}
+    for price_index in range(price_count):
+        choices = {name: findings[name].choices[price_index] for name in corpora}
+        inventories = {name: _parse_choice(choices[name], findings[name].xpos) for name in corpora}
+        domains_of = synthesis.shared_patterns(inventories, settings.min_domains)
+        frequencies = _count_and_filter(list(domains_of), choices.values(), domains, settings)
         if settings.size and len(frequencies) >= settings.size:
             break
-    if not frequencies:
-        raise CorpusError(
-            f"No construction was found in {', '.join(corpora)}. Add text or lower --price"
-            + (", or pass --min-domains 1 if the domains have little in common." if len(domains) > 1 else ".")
-        )
-    if settings.size and len(frequencies) < 0.9 * settings.size:
-        log.warning(f"This text supports {len(frequencies):,} constructions, not {settings.size:,}.")
+    _check_size(len(frequencies), list(corpora), settings.size)
 
-    constructions = synthesis.illustrate(
-        dict(islice(frequencies.items(), settings.size)), generic, _tagged(domains), seed
-    )
-    figures = {name: found.figures | {"size": len(inventories[name])} for name, found in findings.items()}
+    most_salient = dict(islice(frequencies.items(), settings.size))
+    constructions = synthesis.with_examples(most_salient, domains_of, _tagged(domains), seed)
+    figures = {name: findings[name].figures | {"size": len(inventories[name])} for name in corpora}
     about = {"settings": asdict(settings), "seed": seed, "domains": figures}
-    details = {name: {"patterns": list(choice.salience), "curves": choice.curves} for name, choice in choices.items()}
-    return Inventory(constructions, settings.tagger, about), details
-
-
-def _synthesise(
-    patterns: list[Pattern], distinctive: set[str], domains: list[Domain], settings: InductionSettings
-) -> dict[Pattern, int]:
-    several = min(len(domains), settings.min_domains) > 1
-    frequencies = synthesis.census(patterns, _tagged(domains), settings.vertical, several)
-    sample = (batch for domain in domains for batch in islice(domain.tagged(), _SAMPLE_BATCHES))
-    dropped = synthesis.redundant([p for p in frequencies if str(p) not in distinctive], sample, settings.novelty)
-    return {pattern: frequency for pattern, frequency in frequencies.items() if pattern not in dropped}
-
-
-def _tagged(domains: list[Domain]) -> Iterator[Tagged]:
-    return (batch for domain in domains for batch in domain.tagged())
+    return Inventory(constructions, settings.tagger, about), choices
 
 
 def _induce_each(domains: list[Domain], workers: int) -> dict[str, Findings]:
-    """Threads are enough, since torch, numpy and our kernels release the interpreter's lock."""
+    """Return each domain's findings by its name, in the order of `domains`."""
     if min(workers, len(domains)) == 1:
         return {domain.name: domain.induce() for domain in domains}
     largest_first = sorted(domains, key=lambda domain: -domain.survey.words)
+    # Threads are enough, since torch, numpy and our kernels release the interpreter's lock.
     with ThreadPool(workers) as pool:
-        found = dict(pool.imap_unordered(lambda domain: (domain.name, domain.induce()), largest_first))
-    return {domain.name: found[domain.name] for domain in domains}
+        findings = dict(pool.imap_unordered(lambda domain: (domain.name, domain.induce()), largest_first))
+    return {domain.name: findings[domain.name] for domain in domains}
 
 
-def _documents(name: str, texts: Any) -> Iterable[Document]:
+def _parse_choice(choice: Choice, xpos: list[str]) -> dict[Pattern, float]:
+    """Return the chosen patterns, parsed, each with its salience. `xpos` lists the XPOS tags that they may have."""
+    tags = frozenset(xpos)
+    return {Pattern.parse(text, tags): salience for text, salience in choice.salience.items()}
+
+
+def _count_and_filter(
+    patterns: list[Pattern], choices: Iterable[Choice], domains: list[Domain], settings: InductionSettings
+) -> dict[Pattern, int]:
+    """Return each pattern's frequency in all the domains, leaving out duplicates and patterns that add little.
+
+    Names are left out too if a pattern must be in several domains. `choices` says which patterns need no novelty.
+    """
+    if not patterns:
+        return {}
+    needs_several_domains = min(len(domains), settings.min_domains) > 1
+    frequencies = synthesis.count_distinct(
+        patterns, _tagged(domains), duplicate_share=settings.vertical, drop_names=needs_several_domains
+    )
+    distinctive = {text for choice in choices for text in choice.distinctive}
+    plain = [pattern for pattern in frequencies if str(pattern) not in distinctive]
+    redundant = synthesis.redundant_patterns(plain, _tagged(domains, _NOVELTY_BATCHES), settings.novelty)
+    return {pattern: frequency for pattern, frequency in frequencies.items() if pattern not in redundant}
+
+
+def _check_size(size: int, domain_names: list[str], wanted_size: int | None) -> None:
+    """Refuse an empty inventory, and warn of one that is well short of the size that was asked for."""
+    if not size:
+        advice = "Add text or lower --price"
+        if len(domain_names) > 1:
+            advice += ", or pass --min-domains 1 if the domains have little in common"
+        raise CorpusError(f"No construction was found in {', '.join(domain_names)}. {advice}.")
+    if wanted_size and size < 0.9 * wanted_size:
+        log.warning(f"This text supports {size:,} constructions, not {wanted_size:,}.")
+
+
+def _tagged(domains: list[Domain], max_batches: int | None = None) -> Iterator[Tagged]:
+    """Yield the tagged batches of each domain, or only the first `max_batches` of each."""
+    for domain in domains:
+        yield from islice(domain.tagged(), max_batches)
+
+
+def _as_documents(name: str, texts: Any) -> Iterable[Document]:
+    """Return the documents of a domain that was given as a path, one text, several texts, or rows with a text."""
     if isinstance(texts, Path):
         return Corpus(texts)
+    rows = [texts] if isinstance(texts, str) else texts
     documents = []
-    for number, row in enumerate([texts] if isinstance(texts, str) else texts):
+    for number, row in enumerate(rows):
         fields = row if isinstance(row, Mapping) else {"text": row}
         if not isinstance(fields.get("text"), str):
             raise CorpusError(f'{name}, row {number} is not a text. Pass strings, or rows with a "text" column.')

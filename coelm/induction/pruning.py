@@ -1,51 +1,75 @@
-"""The prunings of CoELM, Appendix D.4. Frequency pruning is the threshold in `extraction.extract`."""
+"""Prunes candidates by rule, horizontally and vertically (CoELM, Appendix D.4).
+
+The paper's fourth pruning, by frequency, is the threshold in `extraction.extract`.
+"""
 
 import numpy as np
 
 from coelm.grammar.patterns import Level
-from coelm.induction.slots import SlotText, Vocabulary, heads, lengths_of, row_keys, tails
+from coelm.induction.slots import SlotText, Vocabulary, lengths_of, prefixes_of, row_keys, suffixes_of
 from coelm.key_table import KeyTable
 
-_NO_GRAMMAR = ("PUNCT", "SYM", "X")
+_FORBIDDEN_TAGS = ("PUNCT", "SYM", "X")
 
 
 def by_rule(vocabulary: Vocabulary, text: SlotText) -> np.ndarray:
-    """Which slots a construction may have: no punctuation, symbol or figure. None crosses a sentence's end."""
+    """Return a mask of the vocabulary's slots that a construction may have.
+
+    It leaves out punctuation, symbols and figures: every slot without a letter, the tags PUNCT, SYM and X, and the XPOS
+    tags that go with those three. `END` has no letter, so no construction crosses the end of a sentence.
+    """
     slots = vocabulary.slots
-    allowed = np.array([any(map(str.isalpha, slot.value)) and slot.value not in _NO_GRAMMAR for slot in slots])
-    marks = np.array([slot.level == Level.UPOS and slot.value in _NO_GRAMMAR for slot in slots])
-    return allowed & ~(text.includes @ marks[: text.includes.shape[1]] & (vocabulary.levels == Level.XPOS))
+    has_letter = np.array([any(map(str.isalpha, slot.value)) for slot in slots])
+    is_forbidden = np.array([slot.value in _FORBIDDEN_TAGS for slot in slots])
+    is_forbidden_upos = is_forbidden & (vocabulary.levels == Level.UPOS)
+    has_forbidden_upos = text.has_tag @ is_forbidden_upos[: text.has_tag.shape[1]]
+    is_forbidden_xpos = has_forbidden_upos & (vocabulary.levels == Level.XPOS)
+    return has_letter & ~is_forbidden & ~is_forbidden_xpos
 
 
 def horizontally(rows: np.ndarray, counts: np.ndarray, share: float) -> np.ndarray:
-    """Which rows to keep: not those that have this share of their uses inside one longer row."""
-    index, lengths = _Index(rows), lengths_of(rows)
-    longest = np.zeros(len(rows) + 1, np.int64)
-    for start in range(rows.shape[1]):
-        for length in range(lengths.min(initial=rows.shape[1]), rows.shape[1] - start + 1):
+    """Return a mask of the rows to keep. `counts` holds the frequency of each row.
+
+    A row is dropped if one longer row contains it and has at least `share` of its frequency.
+    """
+    index = _RowIndex(rows)
+    lengths = lengths_of(rows)
+    width = rows.shape[1]
+    # The extra last entry takes the parts that are not among the rows, whose index is -1.
+    top_longer_count = np.zeros(len(rows) + 1, np.int64)
+    for start in range(width):
+        for length in range(lengths.min(initial=width), width - start + 1):
             longer = (lengths >= start + length) & (lengths > length)
-            np.maximum.at(longest, index(heads(tails(rows[longer], start), length)), counts[longer])
-    return longest[:-1] < share * counts
+            parts = prefixes_of(suffixes_of(rows[longer], start), length)
+            np.maximum.at(top_longer_count, index.find(parts), counts[longer])
+    return top_longer_count[:-1] < share * counts
 
 
 def vertically(rows: np.ndarray, counts: np.ndarray, text: SlotText, share: float) -> np.ndarray:
-    """Which rows to keep: not those in which one word, or one finer tag, fills an open slot this often."""
-    index = _Index(rows)
-    commonest = np.zeros(len(rows) + 1, np.int64)
+    """Return a mask of the rows to keep. `counts` holds the frequency of each row.
+
+    A row is dropped if another has at least `share` of its frequency, and differs only in having a word or a finer tag
+    in place of one of its tags.
+    """
+    index = _RowIndex(rows)
+    # The extra last entry takes the general rows that are not among the rows, whose index is -1.
+    top_specific_count = np.zeros(len(rows) + 1, np.int64)
     for place in range(rows.shape[1]):
-        for tag in np.flatnonzero(text.includes.sum(axis=0)):
-            specific = text.includes[rows[:, place], tag]
-            general = rows[specific]
-            general[:, place] = tag
-            np.maximum.at(commonest, index(general), counts[specific])
-    return commonest[:-1] < share * counts
+        for tag in np.flatnonzero(text.has_tag.sum(axis=0)):
+            specific = text.has_tag[rows[:, place], tag]
+            general_rows = rows[specific]
+            general_rows[:, place] = tag
+            np.maximum.at(top_specific_count, index.find(general_rows), counts[specific])
+    return top_specific_count[:-1] < share * counts
 
 
-class _Index:
-    """Finds rows among the candidates. One that is not there gives -1."""
+class _RowIndex:
+    """Looks rows up in a fixed array of rows."""
 
     def __init__(self, rows: np.ndarray) -> None:
+        # The table gives 0 for a missing key, so it counts the rows from 1.
         self._table = KeyTable.of(row_keys(rows), np.arange(1, len(rows) + 1))
 
-    def __call__(self, rows: np.ndarray) -> np.ndarray:
+    def find(self, rows: np.ndarray) -> np.ndarray:
+        """Return the index of each row in the fixed array, or -1 if it is not there."""
         return self._table(row_keys(rows)) - 1

@@ -1,6 +1,8 @@
-"""A domain's text as numbered slots, and counting rows of slots in it.
+"""Represents a domain's text and its patterns as numbers, and counts the patterns in the text.
 
-A row is a pattern in these numbers, padded with 0. Induction works on arrays of rows throughout.
+A slot is a word, a universal tag (UPOS) or a fine-grained tag (XPOS), and a `Vocabulary` gives each one a number.
+A row is a pattern written in these numbers and padded with 0. Throughout induction, `rows` is an array of the shape
+(patterns, width) that holds one such row for each pattern.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,137 +20,224 @@ from coelm.parsing.characters import fold
 from coelm.parsing.tagset import UPOS
 from coelm.parsing.words import Tagged
 
-END, RARE, FIRST_SLOT = 1, 2, 3
-"""A sentence's end, and any word too rare for a number of its own. Neither can be a slot."""
+END = 1
+"""The number for the end of a sentence. No construction may contain it."""
+RARE = 2
+"""The number for every word that is too rare for a number of its own. No construction may contain it."""
+FIRST_SLOT = 3
+"""The lowest number of a real slot."""
+
 _WORDS_AT_ONCE = 200_000
+_INCLUSION_SHARE = 0.1
+_HASH_MULTIPLIER = 0x9E3779B97F4A7C15
 
 
 class Vocabulary:
-    """The tags and the frequent words of a domain. `xpos` limits the XPOS tags, unless it is None."""
+    """Numbers the tags of a domain from `FIRST_SLOT` on, and then its frequent words, the commonest first.
 
-    def __init__(self, corpus: Sequence[Tagged], least: int, most_words: int, xpos: set[str] | None) -> None:
-        keys, firsts, counts = np.unique(
-            np.concatenate([b.words.keys for b in corpus]), return_index=True, return_counts=True
-        )
-        frequent = np.argsort(-counts, kind="stable")[: min(most_words, (counts >= least).sum())]
-        offsets = np.cumsum([0, *(len(batch.words) for batch in corpus)])
-        places = ((np.searchsorted(offsets, first, "right") - 1, first) for first in firsts[frequent])
-        words = [fold(corpus[b].words.forms(at - offsets[b], at - offsets[b] + 1)[0]) for b, at in places]
+    At most `max_words` words get a number, and each must occur at least `min_count` times. `xpos` holds the XPOS tags
+    that may get one, or is None to allow them all.
+    """
 
-        pairs = {pair for batch in corpus for pair in batch.tagset}
-        tags = {Slot(Level.UPOS, upos) for upos, _ in pairs if upos in UPOS}
-        # UPOS wins a name that both have, so such an XPOS slot couldn't be written down.
-        fine = {tag for _, tag in pairs if tag not in UPOS and tag != "_" and len(tag.split()) == 1}
-        tags |= {Slot(Level.XPOS, tag) for tag in (fine if xpos is None else fine & xpos)}
-        self.slots = [Slot(Level.WORD, "")] * FIRST_SLOT + sorted(tags) + [Slot(Level.WORD, word) for word in words]
+    def __init__(self, corpus: Sequence[Tagged], min_count: int, max_words: int, xpos: set[str] | None) -> None:
+        word_keys, words = _frequent_words(corpus, min_count, max_words)
+        tags = _tag_slots(corpus, xpos)
+        reserved = [Slot(Level.WORD, "")] * FIRST_SLOT
+        self.slots = reserved + tags + [Slot(Level.WORD, word) for word in words]
+        """The slot that each number stands for."""
         self.levels = np.array([slot.level for slot in self.slots])
-        self._tags = {slot: number for number, slot in enumerate(self.slots) if slot in tags}
-        self._words = KeyTable.of(keys[frequent], np.arange(len(self) - len(words), len(self)))
+        """The `Level` of each number. Padding, `END` and `RARE` count as words."""
+        self._tag_numbers = {slot: number for number, slot in enumerate(tags, FIRST_SLOT)}
+        self._word_numbers = KeyTable.of(word_keys, np.arange(FIRST_SLOT + len(tags), len(self)))
 
     def __len__(self) -> int:
         return len(self.slots)
 
     def encode(self, corpus: Iterable[Tagged]) -> "SlotText":
-        texts, number = [], self._tags.get
+        """Return the batches as one text of slot numbers."""
+        texts = []
         for batch in corpus:
-            by_tag = [(0, number(Slot(Level.UPOS, u), 0), number(Slot(Level.XPOS, x), 0)) for u, x in batch.tagset]
-            symbols = np.array(by_tag, np.int32).reshape(-1, 3)[batch.tags]
-            symbols[:, Level.WORD] = np.maximum(self._words(batch.words.keys), RARE)
+            symbols_by_tag = [
+                (0, self._tag_number(Level.UPOS, upos), self._tag_number(Level.XPOS, xpos))
+                for upos, xpos in batch.tagset
+            ]
+            symbols = np.array(symbols_by_tag, np.int32).reshape(-1, len(Level))[batch.tags]
+            # The table gives 0 for a word that has no number.
+            symbols[:, Level.WORD] = np.maximum(self._word_numbers(batch.words.keys), RARE)
             texts.append(SlotText(symbols, batch.words.sentences, len(self)))
         return SlotText.join(texts)
 
     def pattern(self, row: np.ndarray) -> Pattern:
+        """Return the pattern that a row stands for."""
         return Pattern(self.slots[number] for number in row.tolist() if number)
+
+    def _tag_number(self, level: Level, tag: str) -> int:
+        return self._tag_numbers.get(Slot(level, tag), 0)
+
+
+def _frequent_words(corpus: Sequence[Tagged], min_count: int, max_words: int) -> tuple[np.ndarray, list[str]]:
+    """Return the keys and the case-folded spellings of the frequent words, the commonest first."""
+    all_keys = np.concatenate([batch.words.keys for batch in corpus])
+    keys, first_uses, counts = np.unique(all_keys, return_index=True, return_counts=True)
+    size = min(max_words, (counts >= min_count).sum())
+    frequent = np.argsort(-counts, kind="stable")[:size]
+
+    batch_starts = np.cumsum([0, *(len(batch.words) for batch in corpus)])
+    spellings = []
+    for first_use in first_uses[frequent]:
+        batch_number = np.searchsorted(batch_starts, first_use, "right") - 1
+        position = first_use - batch_starts[batch_number]
+        (form,) = corpus[batch_number].words.forms(position, position + 1)
+        spellings.append(fold(form))
+    return keys[frequent], spellings
+
+
+def _tag_slots(corpus: Sequence[Tagged], allowed_xpos: set[str] | None) -> list[Slot]:
+    """Return the corpus's tags that a pattern can name, as sorted slots."""
+    pairs = {pair for batch in corpus for pair in batch.tagset}
+    upos_tags = {upos for upos, _ in pairs if upos in UPOS}
+    # A pattern's text is split at spaces, and a name that both levels have is read as UPOS. So an XPOS tag with a
+    # space or with such a name could not be written down.
+    xpos_tags = {xpos for _, xpos in pairs if xpos not in UPOS and xpos != "_" and len(xpos.split()) == 1}
+    if allowed_xpos is not None:
+        xpos_tags &= allowed_xpos
+    return sorted([Slot(Level.UPOS, tag) for tag in upos_tags] + [Slot(Level.XPOS, tag) for tag in xpos_tags])
 
 
 @dataclass(frozen=True)
 class SlotText:
+    """A text in which each word is replaced by the numbers of the slots that it fills."""
+
     symbols: np.ndarray
-    """For each word, its slot at each level, or 0."""
+    """An array (words, 3) with each word's slot number at each `Level`, or 0 where its tag has no number."""
     sentences: np.ndarray
-    alphabet: int
+    """The position of each sentence's first word, and then the number of words."""
+    vocabulary_size: int
 
     @classmethod
     def join(cls, texts: Sequence["SlotText"]) -> "SlotText":
-        sentences = np.cumsum(np.concatenate([[0], *(np.diff(text.sentences) for text in texts)]))
-        return cls(np.concatenate([text.symbols for text in texts]), sentences, texts[0].alphabet)
+        """Return the texts, which must share a vocabulary, one after another as one text."""
+        symbols = np.concatenate([text.symbols for text in texts])
+        sentence_lengths = [np.diff(text.sentences) for text in texts]
+        sentences = np.cumsum(np.concatenate([[0], *sentence_lengths]))
+        return cls(symbols, sentences, texts[0].vocabulary_size)
 
     def __len__(self) -> int:
         return len(self.symbols)
 
     @cached_property
     def frequencies(self) -> np.ndarray:
-        counts = np.bincount(self.symbols.ravel(), minlength=self.alphabet)
-        counts[0], counts[END] = 0, len(self.sentences) - 1
+        """Return how often each slot occurs, indexed by its number. `END` occurs once in each sentence."""
+        counts = np.bincount(self.symbols.ravel(), minlength=self.vocabulary_size)
+        counts[0] = 0
+        counts[END] = len(self.sentences) - 1
         return counts
-
-    @cached_property
-    def _after(self) -> np.ndarray:
-        """What a match that ends before each word goes on with: that word, or END."""
-        after = np.vstack([self.symbols, np.zeros((1, 3), np.int32)])
-        after[self.sentences] = END, 0, 0
-        return after
 
     def occurrences(self, rows: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """The ends of the matches of distinct rows, and which rows they are, a stretch of text at a time."""
-        trie = Trie(rows, self.alphabet)
-        cuts = np.searchsorted(self.sentences, np.arange(0, len(self), _WORDS_AT_ONCE))
-        for first, last in pairwise([*cuts, len(self.sentences) - 1]):
+        """Yield the matches of the rows, which must be distinct, for one stretch of the text at a time.
+
+        Each item is two arrays with an entry for each match: the position after its last word, and the index of its
+        row. No match crosses the end of a sentence.
+        """
+        trie = Trie(rows, self.vocabulary_size)
+        first_sentences = np.searchsorted(self.sentences, np.arange(0, len(self), _WORDS_AT_ONCE))
+        for first, last in pairwise([*first_sentences, len(self.sentences) - 1]):
             bounds = self.sentences[first : last + 1]
-            ends, found = trie.ends(self.symbols[bounds[0] : bounds[-1]], bounds - bounds[0])
-            yield ends + bounds[0], found
+            offset = bounds[0]
+            ends, matched_rows = trie.ends(self.symbols[offset : bounds[-1]], bounds - offset)
+            yield ends + offset, matched_rows
 
     def count(self, rows: np.ndarray) -> np.ndarray:
-        _, distinct, which = np.unique(row_keys(rows), return_index=True, return_inverse=True)
+        """Return how often each row occurs. The rows need not be distinct."""
+        distinct, inverse = distinct_rows(rows)
         counts = np.zeros(len(distinct), np.int64)
-        for _, found in self.occurrences(rows[distinct]):
-            counts += np.bincount(found, minlength=len(distinct))
-        return counts[which]
+        for _, matched_rows in self.occurrences(distinct):
+            counts += np.bincount(matched_rows, minlength=len(distinct))
+        return counts[inverse]
 
     def following(self, rows: np.ndarray) -> csr_array:
-        """How often each slot, at any level, comes right after each of these distinct rows."""
-        counts = csr_array((len(rows), self.alphabet), dtype=np.int32)
-        for ends, found in self.occurrences(rows):
-            slots = self._after[ends]
-            cells = np.repeat(found, 3)[slots.ravel() > 0], slots[slots > 0]
-            counts += csr_array((np.ones(len(cells[0]), np.int32), cells), counts.shape)
+        """Return an array (rows, slots) of how often each slot comes right after each row. The rows must be distinct.
+
+        The next word counts once at each of its levels. After the last word of a sentence comes `END`.
+        """
+        counts = csr_array((len(rows), self.vocabulary_size), dtype=np.int32)
+        for ends, matched_rows in self.occurrences(rows):
+            next_slots = self._next_slots[ends].ravel()
+            present = next_slots > 0
+            row_indices = np.repeat(matched_rows, len(Level))[present]
+            ones = np.ones(len(row_indices), np.int32)
+            counts += csr_array((ones, (row_indices, next_slots[present])), counts.shape)
         return counts
 
     @cached_property
-    def _pairs(self) -> list[csr_array]:
-        """How often a word's slot at one level goes with its slot at another: word-UPOS, word-XPOS, XPOS-UPOS."""
-        ones, shape = np.ones(len(self), np.int32), (self.alphabet, self.alphabet)
-        levels = ((Level.WORD, Level.UPOS), (Level.WORD, Level.XPOS), (Level.XPOS, Level.UPOS))
-        return [csr_array((ones, (self.symbols[:, a], self.symbols[:, b])), shape) for a, b in levels]
+    def has_tag(self) -> np.ndarray:
+        """Return a mask whose entry [slot, tag] says whether over a tenth of the slot's uses have that tag.
+
+        Only a more abstract tag counts: a word has UPOS and XPOS tags, and an XPOS tag has UPOS tags. This is the
+        paper's inclusion relation. There is a row for every slot, but the columns end at the text's last tag.
+        """
+        word_upos, word_xpos, xpos_upos = self._level_pairs
+        last_tag = self.symbols[:, Level.UPOS :].max(initial=0)
+        together = (word_upos + word_xpos + xpos_upos)[:, : last_tag + 1].toarray()
+        together[:FIRST_SLOT] = 0
+        together[:, 0] = 0
+        return together > _INCLUSION_SHARE * self.frequencies[:, None]
 
     @cached_property
-    def includes(self) -> np.ndarray:
-        """`[slot, tag]` is whether at least a tenth of the slot's words have that more abstract tag."""
-        pairs = sum(self._pairs[1:], self._pairs[0])[:, : self.symbols[:, 1:].max(initial=0) + 1].toarray()
-        pairs[:FIRST_SLOT] = pairs[:, 0] = 0
-        return pairs > 0.1 * self.frequencies[:, None]
+    def filler_counts(self) -> np.ndarray:
+        """Return how many different words fill each slot (N_s of Eq. 3). All the rare words count as one."""
+        word_upos, word_xpos, _ = self._level_pairs
+        fills = (word_upos + word_xpos) > 0
+        return np.maximum(fills.sum(axis=0), 1)
 
     @cached_property
-    def fillers(self) -> np.ndarray:
-        """How many different words fill each slot: N_s of Eq. 3."""
-        word_upos, word_xpos, _ = self._pairs
-        return np.maximum(((word_upos + word_xpos) > 0).sum(axis=0), 1)
+    def _next_slots(self) -> np.ndarray:
+        """Return an array (words + 1, 3) of the slots that follow a match which ends just before each position."""
+        slots = np.vstack([self.symbols, np.zeros((1, len(Level)), np.int32)])
+        slots[self.sentences] = (END, 0, 0)
+        return slots
+
+    @cached_property
+    def _level_pairs(self) -> list[csr_array]:
+        """Return three arrays (slots, slots) of how often one word fills both of two slots.
+
+        They pair words with UPOS tags, words with XPOS tags, and XPOS tags with UPOS tags.
+        """
+        words, upos, xpos = self.symbols.T
+        ones = np.ones(len(self), np.int32)
+        shape = (self.vocabulary_size, self.vocabulary_size)
+        return [csr_array((ones, pair), shape) for pair in ((words, upos), (words, xpos), (xpos, upos))]
+
+
+def total_uses(following: csr_array, levels: np.ndarray) -> np.ndarray:
+    """Return how often each row occurs, from the result of `SlotText.following` and the vocabulary's levels."""
+    # Each use is followed by exactly one word or by END, which counts as a word.
+    return following @ (levels == Level.WORD).astype(np.int64)
 
 
 def lengths_of(rows: np.ndarray) -> np.ndarray:
+    """Return the number of slots in each row."""
     return np.count_nonzero(rows, axis=1)
 
 
 def row_keys(rows: np.ndarray) -> np.ndarray:
-    """64 bits for each row, whatever its padding."""
-    return rows.astype(np.uint64) @ np.cumprod(np.full(rows.shape[1], 0x9E3779B97F4A7C15, np.uint64))
+    """Return a 64-bit hash of each row. The amount of padding does not change it."""
+    powers = np.cumprod(np.full(rows.shape[1], _HASH_MULTIPLIER, np.uint64))
+    return rows.astype(np.uint64) @ powers
 
 
-def heads(rows: np.ndarray, length: np.ndarray | int) -> np.ndarray:
-    """The first slots of each row."""
-    return rows * (np.arange(rows.shape[1]) < np.reshape(length, (-1, 1)))
+def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return the distinct rows, and the index among them of each given row."""
+    _, first_indices, inverse = np.unique(row_keys(rows), return_index=True, return_inverse=True)
+    return rows[first_indices], inverse
 
 
-def tails(rows: np.ndarray, start: int) -> np.ndarray:
-    """Each row without its first slots."""
+def prefixes_of(rows: np.ndarray, length: np.ndarray | int) -> np.ndarray:
+    """Return the first `length` slots of each row, padded to the same width. Each row may have its own length."""
+    kept = np.arange(rows.shape[1]) < np.reshape(length, (-1, 1))
+    return rows * kept
+
+
+def suffixes_of(rows: np.ndarray, start: int) -> np.ndarray:
+    """Return each row without its first `start` slots, padded to the same width."""
     return np.pad(rows[:, start:], ((0, 0), (0, start)))

@@ -1,4 +1,4 @@
-"""Tagged text on disk, so that it is tagged once and a killed induction need not tag it again."""
+"""Keeps tagged text on disk, so that it is tagged only once, even if the induction is stopped and resumed."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -12,9 +12,11 @@ from coelm.parsing.words import Tagged, Words
 from coelm.storage import atomic
 
 _OFFSETS = ("starts", "ends", "sentences", "origins")
+"""The arrays of `Words` that are stored, in the order in which `Words.at` takes them."""
 
 
 def write_tagged(folder: Path, batches: Iterable[Tagged]) -> None:
+    """Write a file for each batch. The folder appears only when all of them are written."""
     with atomic(folder) as draft:
         draft.mkdir()
         for number, batch in enumerate(batches):
@@ -25,9 +27,10 @@ def write_tagged(folder: Path, batches: Iterable[Tagged]) -> None:
 
 
 def read_tagged(folder: Path) -> Iterator[Tagged]:
+    """Yield the batches that `write_tagged` wrote to the folder, in their order."""
     for path in sorted(folder.iterdir()):
         with safe_open(path, "numpy") as file:
             text = file.get_tensor("text").tobytes().decode("utf-8", "surrogatepass")
-            words = Words.at(text, *(file.get_tensor(name).astype(np.int64) for name in _OFFSETS))
+            offsets = [file.get_tensor(name).astype(np.int64) for name in _OFFSETS]
             tagset = [(upos, xpos) for upos, xpos in json.loads(file.metadata()["tagset"])]
-            yield Tagged(words, file.get_tensor("tags"), tagset)
+            yield Tagged(Words.at(text, *offsets), file.get_tensor("tags"), tagset)

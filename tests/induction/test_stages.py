@@ -116,11 +116,11 @@ def test_the_contrastive_score_is_equation_5(domain):
     _, like, unlike = contrast.vectors @ contrast.vectors[0]
     floor = 0.02 * 3
     expected = -math.log((math.exp(2 / 3 * like / TEMPERATURE) + floor) / (math.exp(unlike / TEMPERATURE) + floor))
-    assert contrast(np.arange(3), np.random.default_rng(0))[0] == pytest.approx(expected, abs=1e-5)
+    assert contrast.scores(np.arange(3), np.random.default_rng(0))[0] == pytest.approx(expected, abs=1e-5)
 
 
 def test_its_estimate_from_a_sample_is_near_the_whole_sum(domain):
     rows, rng = domain.extract(), np.random.default_rng(0)
     contrast, everyone = Contrast(rows, domain.estimator.represent(rows), domain.text), np.arange(len(rows))
-    whole, estimate = contrast(everyone, rng, sample=len(rows)), contrast(everyone, rng)
+    whole, estimate = contrast.scores(everyone, rng, sample=len(rows)), contrast.scores(everyone, rng)
     assert len(rows) > 1000 and np.abs(whole - estimate).mean() < 0.25 * whole.std()
