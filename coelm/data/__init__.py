@@ -1,1 +1,1 @@
-"""From texts to the rows that a model trains on (CoELM, §3)."""
+"""Turns texts into the rows of tokens that a language model trains on (CoELM, §3)."""

@@ -1,4 +1,4 @@
-"""Tokenizing and matching, done once and stored."""
+"""Annotates texts with their tokens and constructs. This is done once, so that training need not tokenize or match."""
 
 from collections.abc import Sequence
 from itertools import chain, pairwise
@@ -11,12 +11,14 @@ from datasets.fingerprint import Hasher
 from tokenizers import Tokenizer
 
 from coelm import __version__
-from coelm.data.spans import COLUMNS, LONGEST, Spans
+from coelm.data.spans import COLUMNS, MAX_TOKENS_IN_AN_ENTRY, Spans
 from coelm.errors import CorpusError, StorageError
 from coelm.grammar.inventory import Inventory
 from coelm.parsing.taggers import check_language, load_tagger
 
-STAMP = "Annotated by coelm for tokenizer "
+DESCRIPTION_PREFIX = "Annotated by coelm for tokenizer "
+"""An annotated dataset's description is this text followed by its tokenizer's fingerprint."""
+
 _CHARACTERS_AT_ONCE = 250_000
 
 
@@ -29,12 +31,19 @@ def annotate(
     tagger: str | None = None,
     **options: Any,
 ) -> Dataset | DatasetDict:
-    """Add each text's tokens and constructs to a dataset. `options`, such as `num_proc`, go to `datasets.map`."""
+    """Return the dataset with each text's tokens and constructs added, ready for a `ReassembledDataset`.
+
+    The new columns are `input_ids`, `construct_spans` and `construct_ids`. Of a `DatasetDict`, every split is
+    annotated. `tokenizer` is a `CxgTokenizer` that was built for `inventory`, whose constructions are looked for in
+    the column `text_column`. `tagger` names a part-of-speech tagger to use in place of the inventory's.
+    `options`, such as `num_proc`, go to `Dataset.map`.
+    """
     if isinstance(dataset, DatasetDict):
-        parts = dataset.items()
-        return DatasetDict(
-            {k: annotate(v, tokenizer, inventory, text_column=text_column, tagger=tagger, **options) for k, v in parts}
-        )
+        splits = {
+            name: annotate(split, tokenizer, inventory, text_column=text_column, tagger=tagger, **options)
+            for name, split in dataset.items()
+        }
+        return DatasetDict(splits)
     if not isinstance(dataset, Dataset):
         raise CorpusError(
             f"annotate takes a datasets.Dataset, not a {type(dataset).__name__}. "
@@ -45,68 +54,99 @@ def annotate(
             f'The dataset has no column "{text_column}". It has: {", ".join(dataset.column_names)}. Pass text_column.'
         )
     annotator = Annotator(tokenizer, inventory, tagger or inventory.tagger, text_column)
-    identity = [dataset._fingerprint, tokenizer.fingerprint, annotator.tagger, text_column, __version__, options]
-    options = {"desc": "Annotating", "new_fingerprint": Hasher.hash(identity), **options}
+    # datasets finds a cached result by its fingerprint, so the fingerprint covers all that decides the result.
+    cache_key = [dataset._fingerprint, tokenizer.fingerprint, annotator.tagger, text_column, __version__, options]
+    options = {"desc": "Annotating", "new_fingerprint": Hasher.hash(cache_key), **options}
     annotated = dataset.with_format("arrow").map(annotator, batched=True, **options).with_format(None)
-    annotated.info.description = STAMP + tokenizer.fingerprint
+    annotated.info.description = DESCRIPTION_PREFIX + tokenizer.fingerprint
     return annotated
 
 
-def check_pair(tokenizer: Any, inventory: Inventory) -> None:
-    theirs = getattr(tokenizer, "inventory_fingerprint", None)
-    if theirs != inventory.fingerprint:
-        has = f"the tokens of inventory {theirs}" if theirs else "no construction tokens"
+def check_tokenizer(tokenizer: Any, inventory: Inventory) -> None:
+    """Refuse a tokenizer that was not built for this inventory."""
+    built_for = getattr(tokenizer, "inventory_fingerprint", None)
+    if built_for != inventory.fingerprint:
+        contents = f"the tokens of inventory {built_for}" if built_for else "no construction tokens"
         raise StorageError(
-            f"The tokenizer {tokenizer.name_or_path} has {has}, and this inventory is {inventory.fingerprint}. "
+            f"The tokenizer {tokenizer.name_or_path} has {contents}, and this inventory is {inventory.fingerprint}. "
             "Build it with CxgTokenizer.from_base(base, inventory), or name the inventory that it was built for."
         )
 
 
 class Annotator:
-    """Adds the stored columns to an Arrow table. It stays in arrays from the text to Arrow."""
+    """Adds tokens and constructs to an Arrow table of texts. It works on arrays, with no object for each construct."""
 
     def __init__(self, tokenizer: Any, inventory: Inventory, tagger: str, text_column: str = "text") -> None:
-        check_pair(tokenizer, inventory)
+        check_tokenizer(tokenizer, inventory)
         inventory.check_tagger(tagger)
+        # The backend is copied, so that the caller's tokenizer keeps its padding and truncation.
         self.backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
         self.backend.no_padding()
         self.backend.no_truncation()
-        self.matcher, self.tagger, self.text_column = inventory.matcher, tagger, text_column
+        self.matcher = inventory.matcher
+        self.tagger = tagger
+        self.text_column = text_column
         self.id_type = np.uint16 if len(inventory) <= 1 << 16 else np.uint32
 
     def __call__(self, table: pa.Table) -> pa.Table:
+        """Return the table with the `COLUMNS` appended. They replace any columns that have their names."""
         texts = [text or "" for text in table[self.text_column].to_pylist()]
         check_language(texts, self.tagger)
-        batch = np.cumsum([len(text) for text in texts]) // _CHARACTERS_AT_ONCE
-        cuts = [0, *(np.flatnonzero(np.diff(batch)) + 1), len(texts)]
-        parts = [self._annotate(texts[start:end]) for start, end in pairwise(cuts)]
+        batch_numbers = np.cumsum([len(text) for text in texts]) // _CHARACTERS_AT_ONCE
+        cuts = [0, *(np.flatnonzero(np.diff(batch_numbers)) + 1), len(texts)]
+        batches = [self._annotate(texts[start:end]) for start, end in pairwise(cuts)]
+
         table = table.drop_columns([name for name in COLUMNS if name in table.column_names])
-        for name, arrays in zip(COLUMNS, zip(*parts, strict=True), strict=True):
-            table = table.append_column(name, pa.concat_arrays(arrays))
+        for number, name in enumerate(COLUMNS):
+            table = table.append_column(name, pa.concat_arrays([columns[number] for columns in batches]))
         return table
 
     def _annotate(self, texts: Sequence[str]) -> list[pa.ListArray]:
+        """Return an array for each of the `COLUMNS`, with a row for each text."""
         tagged = load_tagger(self.tagger).tag_texts(texts)
-        words, matches = tagged.words, self.matcher.match(tagged)
-        self.backend.encode_special_tokens = True  # here, because pickling for a worker forgets it
-        encodings = self.backend.encode_batch(texts, add_special_tokens=False)
-        firsts = np.cumsum([0, *map(len, encodings)])
-        ids = np.fromiter(chain.from_iterable(e.ids for e in encodings), np.int32, firsts[-1])
-        pairs = chain.from_iterable(e.offsets for e in encodings)
-        offsets = np.fromiter(chain.from_iterable(pairs), np.int64, 2 * firsts[-1]).reshape(-1, 2)
-        offsets += np.repeat(words.origins, np.diff(firsts))[:, None]
+        words = tagged.words
+        matches = self.matcher.match(tagged)
+        ids, offsets, document_bounds = self._tokenize(texts)
+        # The words' offsets count from the start of the joined texts, so the tokens' offsets must too.
+        offsets += np.repeat(words.origins, np.diff(document_bounds))[:, None]
 
         starts, ends = project(words.starts[matches.starts], words.ends[matches.ends - 1], offsets)
-        kept = (starts < ends) & (ends - starts <= LONGEST)
-        spans = Spans(starts[kept], (ends - starts)[kept], matches.patterns[kept].astype(self.id_type))
-        return [pa.ListArray.from_arrays(firsts.astype(np.int32), ids), *spans.pack(firsts)]
+        lengths = ends - starts
+        storable = (lengths > 0) & (lengths <= MAX_TOKENS_IN_AN_ENTRY)
+        spans = Spans(starts[storable], lengths[storable], matches.patterns[storable].astype(self.id_type))
+        return [pa.ListArray.from_arrays(document_bounds.astype(np.int32), ids), *spans.pack(document_bounds)]
+
+    def _tokenize(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the ids of all the texts' tokens, the tokens' offsets, and the bounds between the texts.
+
+        The offsets have shape (tokens, 2), and give each token's start and end in the characters of its own text.
+        The bounds hold the index of each text's first token, and then the number of tokens.
+        """
+        # This keeps a typed special token as text. It is set each time, because pickling for a worker forgets it.
+        self.backend.encode_special_tokens = True
+        encodings = self.backend.encode_batch(texts, add_special_tokens=False)
+        bounds = np.cumsum([0, *map(len, encodings)])
+        count = bounds[-1]
+        ids = np.fromiter(chain.from_iterable(encoding.ids for encoding in encodings), np.int32, count)
+        pairs = chain.from_iterable(encoding.offsets for encoding in encodings)
+        offsets = np.fromiter(chain.from_iterable(pairs), np.int64, 2 * count).reshape(-1, 2)
+        return ids, offsets, bounds
 
 
 def project(starts: np.ndarray, ends: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The tokens that hold each span of characters, widened so that no edge falls inside a character."""
-    places = np.arange(len(offsets) + 1)
-    between = np.ones(len(places), bool)  # the bytes of one character can be several tokens, with its offsets
-    between[1:-1] = offsets[1:, 0] >= offsets[:-1, 1]
-    back = np.maximum.accumulate(np.where(between, places, 0))
-    onward = np.minimum.accumulate(np.where(between, places, len(places))[::-1])[::-1]
-    return back[np.searchsorted(offsets[:, 1], starts, "right")], onward[np.searchsorted(offsets[:, 0], ends)]
+    """Convert spans of characters to spans of tokens, and return each span's first token and the one after its last.
+
+    `offsets` has shape (tokens, 2), and gives each token's start and end in characters. A span gets every token that
+    overlaps it, and is then widened so that neither of its edges falls inside a character.
+    """
+    # Edge i lies just before token i. The bytes of one character can be several tokens, which all have that
+    # character's offsets, so an edge between tokens that overlap is inside a character.
+    edges = np.arange(len(offsets) + 1)
+    between_characters = np.ones(len(edges), bool)
+    between_characters[1:-1] = offsets[1:, 0] >= offsets[:-1, 1]
+    widened_left = np.maximum.accumulate(np.where(between_characters, edges, 0))
+    widened_right = np.minimum.accumulate(np.where(between_characters, edges, len(edges))[::-1])[::-1]
+
+    first_tokens = np.searchsorted(offsets[:, 1], starts, "right")
+    end_tokens = np.searchsorted(offsets[:, 0], ends)
+    return widened_left[first_tokens], widened_right[end_tokens]

@@ -1,4 +1,8 @@
-"""The pacing of p_s and p_a (CoELM, §3.4 and Figure 3)."""
+"""Decides how likely a marker is at each step of training (CoELM, §3.4 and Figure 3).
+
+p_s is the probability of a marker where a construction begins. It is multiplied by p_a for a schematic construction
+(one of tags alone), and by 1 - p_a for any other.
+"""
 
 import math
 from dataclasses import dataclass
@@ -9,10 +13,11 @@ from coelm.settings import CurriculumSettings
 
 @dataclass(frozen=True)
 class Curriculum:
-    """For a run of so many steps, which count from 0."""
+    """Gives p_s and p_a for each step of one run."""
 
     settings: CurriculumSettings
     steps: int
+    """The number of steps in the run. They count from 0."""
 
     def __post_init__(self) -> None:
         if self.t_w > self.t_s:
@@ -22,22 +27,29 @@ class Curriculum:
 
     @property
     def t_w(self) -> int:
-        return self._step(self.settings.t_w)
+        """The step at which markers begin to appear."""
+        return self._as_step(self.settings.t_w)
 
     @property
     def t_s(self) -> int:
-        return self._step(self.settings.t_s)
+        """The step from which p_s and p_a stay at their final values."""
+        return self._as_step(self.settings.t_s)
 
     def at(self, step: int) -> tuple[float, float]:
-        """p_s, which falls in a line, and p_a, which falls on a cosine."""
-        ends = self.settings
+        """Return (p_s, p_a) at a step. From t_w to t_s, p_s moves along a line and p_a along half a cosine."""
+        settings = self.settings
         if step < self.t_w:
-            return 0.0, ends.p_a_start
+            return 0.0, settings.p_a_start
         if step >= self.t_s:
-            return ends.p_s_end, ends.p_a_end
-        done = (step - self.t_w) / (self.t_s - self.t_w)
-        p_s = ends.p_s_start + (ends.p_s_end - ends.p_s_start) * done
-        return p_s, ends.p_a_start + (ends.p_a_end - ends.p_a_start) * (1 - math.cos(math.pi * done)) / 2
+            return settings.p_s_end, settings.p_a_end
+        progress = (step - self.t_w) / (self.t_s - self.t_w)
+        p_s = settings.p_s_start + (settings.p_s_end - settings.p_s_start) * progress
+        p_a = settings.p_a_start + (settings.p_a_end - settings.p_a_start) * (1 - math.cos(math.pi * progress)) / 2
+        return p_s, p_a
 
-    def _step(self, value: float) -> int:
-        return math.ceil(round(value * self.steps, 6)) if value < 1 else int(value)
+    def _as_step(self, value: float) -> int:
+        """Return the step that a setting stands for. A value below 1 is a share of the run."""
+        if value < 1:
+            # Rounding comes first, so that a tiny floating-point error does not add a step.
+            return math.ceil(round(value * self.steps, 6))
+        return int(value)

@@ -1,4 +1,4 @@
-"""The rows that Trainer reads."""
+"""The dataset that Trainer reads. It cuts annotated text into rows, and inserts markers as the curriculum says."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from datasets import Dataset, DatasetDict
 
-from coelm.data.annotation import STAMP
+from coelm.data.annotation import DESCRIPTION_PREFIX
 from coelm.data.curriculum import Curriculum
 from coelm.data.mixture import Mixture, window_start
 from coelm.data.packing import TokenRing
@@ -19,17 +19,23 @@ from coelm.errors import CorpusError, SettingsError, StorageError
 
 @dataclass(frozen=True)
 class Schedule:
+    """Holds what a `ReassembledDataset` must know about the run before it can make a row."""
+
     curriculum: Curriculum
     global_batch: int
+    """The number of rows in one optimizer step, over all processes."""
     seed: int
 
 
 class ReassembledDataset:
-    """A row is a window of plain tokens, marked at its step's p_s and p_a, and cut back to `block_size`.
+    """Gives Trainer rows of `block_size` tokens, with markers before some of the constructs.
 
-    It follows from its index alone, so loader workers, processes and resumed runs agree exactly.
-    `CurriculumCallback` tells the dataset which step an index belongs to. Several annotated datasets are
-    sampled by `weights`, or else by their sizes.
+    `annotated` is a dataset from `coelm.annotate`, or a list of them, and `tokenizer` is the one that annotated it.
+    Several datasets are sampled in proportion to `weights`, or else to their numbers of tokens.
+
+    To make a row, a window of plain tokens gets markers at its step's p_s and p_a, and is cut back to `block_size`.
+    A row depends only on its index and the seed, so loader workers, processes and resumed runs agree exactly.
+    Trainer needs a `CurriculumCallback` too, which tells the dataset which step an index belongs to.
     """
 
     def __init__(
@@ -39,62 +45,94 @@ class ReassembledDataset:
         block_size: int = 2048,
         weights: Sequence[float] | None = None,
     ) -> None:
-        self.tokenizer, self.block_size, self.markers = tokenizer, block_size, Markers.of(tokenizer)
+        self.tokenizer = tokenizer
+        self.block_size = block_size
+        self.markers = Markers.of(tokenizer)
         corpora = annotated if isinstance(annotated, list | tuple) else [annotated]
-        self.rings = [TokenRing(_checked(corpus, tokenizer), tokenizer.eos_token_id) for corpus in corpora]
-        if (tokens := min(map(len, self.rings))) < block_size:
+        for corpus in corpora:
+            _check_annotated(corpus, tokenizer)
+        self.rings = [TokenRing(corpus, tokenizer.eos_token_id) for corpus in corpora]
+        """For each corpus, its documents joined into one circular sequence of tokens."""
+
+        sizes = [len(ring) for ring in self.rings]
+        if min(sizes) < block_size:
             raise CorpusError(
-                f"A corpus has {tokens:,} tokens, too few for a row of {block_size:,}. Add text, or lower block_size."
+                f"A corpus has {min(sizes):,} tokens, too few for a row of {block_size:,}. "
+                "Add text, or lower block_size."
             )
-        if weights is not None and (len(weights) != len(corpora) or not all(0 < w < math.inf for w in weights)):
-            raise SettingsError(
-                f"weights is {list(weights)}. Give a positive number for each of the {len(corpora)} corpora."
-            )
-        self.mixture = Mixture(weights or [len(ring) for ring in self.rings])
+        if weights is not None:
+            _check_weights(weights, len(corpora))
+        self.mixture = Mixture(weights or sizes)
         self.schedule: Schedule | None = None
+        """The run's curriculum, batch size and seed. It is None until a `CurriculumCallback` sets it."""
 
     @property
     def rows_in_an_epoch(self) -> int:
+        """The number of whole rows that the corpora's plain tokens fill."""
         return sum(len(ring) // self.block_size for ring in self.rings)
 
     def __len__(self) -> int:
-        return self.schedule.curriculum.steps * self.schedule.global_batch if self.schedule else self.rows_in_an_epoch
+        """Return the number of rows in the whole run, or in one epoch while there is no schedule."""
+        if self.schedule is None:
+            return self.rows_in_an_epoch
+        return self.schedule.curriculum.steps * self.schedule.global_batch
 
     def __getitem__(self, index: int) -> dict[str, np.ndarray]:
+        """Return a row's `input_ids`, `labels` and `position_ids`, each of shape (block_size,).
+
+        The labels are a copy of the ids, since the model shifts them. Positions start again at each document.
+        """
         if self.schedule is None:
             raise SettingsError(
                 "A ReassembledDataset needs its curriculum. Give Trainer callbacks=[coelm.CurriculumCallback(dataset)]."
             )
-        index, size, seed = range(len(self))[index], self.block_size, self.schedule.seed
-        corpus, count = self.mixture[index]
+        index = range(len(self))[index]  # As in a list, a negative index counts from the end, and a bad one raises.
+        size = self.block_size
+        seed = self.schedule.seed
+        curriculum = self.schedule.curriculum
+
+        corpus, earlier_rows = self.mixture[index]
         ring = self.rings[corpus]
-        tokens, spans, openings = ring.window(window_start(count, len(ring), size, (seed, corpus)), size)
-        p_s, p_a = self.schedule.curriculum.at(index // self.schedule.global_batch)
+        start = window_start(earlier_rows, len(ring), size, (seed, corpus))
+        tokens, spans, document_starts = ring.window(start, size)
+
+        p_s, p_a = curriculum.at(index // self.schedule.global_batch)
         if p_s:
             rng = np.random.default_rng([seed, index])
-            places, ids = self.markers.draw(spans, p_s, p_a, rng, room=size)
-            if self.schedule.curriculum.settings.shuffle_markers:
-                rng.shuffle(ids)
-            tokens = np.insert(tokens, places, ids)[:size]
-            openings = openings + places.searchsorted(openings)
-        begins = np.zeros(size, np.int64)
-        begins[openings[openings < size]] = openings[openings < size]
-        return {
-            "input_ids": tokens,
-            "labels": tokens.copy(),
-            "position_ids": np.arange(size) - np.maximum.accumulate(begins),
-        }
+            places, marker_ids = self.markers.draw(spans, p_s, p_a, rng, room=size)
+            if curriculum.settings.shuffle_markers:
+                rng.shuffle(marker_ids)
+            tokens = np.insert(tokens, places, marker_ids)[:size]
+            markers_before = places.searchsorted(document_starts)
+            document_starts = document_starts + markers_before
+        return {"input_ids": tokens, "labels": tokens.copy(), "position_ids": _position_ids(document_starts, size)}
 
 
-def _checked(annotated: Any, tokenizer: Any) -> Dataset:
+def _position_ids(document_starts: np.ndarray, size: int) -> np.ndarray:
+    """Return the positions of a row's `size` tokens. They count from 0, and from 0 again at each document's start."""
+    starts_in_row = document_starts[document_starts < size]
+    latest_start = np.zeros(size, np.int64)
+    latest_start[starts_in_row] = starts_in_row
+    return np.arange(size) - np.maximum.accumulate(latest_start)
+
+
+def _check_annotated(annotated: Any, tokenizer: Any) -> None:
+    """Refuse anything but a single annotated dataset, and one whose description names another tokenizer."""
     if isinstance(annotated, DatasetDict):
         raise CorpusError(f'Pass one split of the annotated dataset, such as annotated["{next(iter(annotated))}"].')
-    if not set(COLUMNS) <= set(getattr(annotated, "column_names", None) or ()):
+    columns = getattr(annotated, "column_names", None) or ()
+    if not set(COLUMNS) <= set(columns):
         raise CorpusError("The dataset has no constructs, or no rows. Pass what coelm.annotate returns for some text.")
-    stamp = annotated.info.description
-    if stamp.startswith(STAMP) and stamp != STAMP + tokenizer.fingerprint:
+    description = annotated.info.description
+    if description.startswith(DESCRIPTION_PREFIX) and description != DESCRIPTION_PREFIX + tokenizer.fingerprint:
         raise StorageError(
-            f"The dataset was annotated for tokenizer {stamp.replace(STAMP, '')}, and this one is "
+            f"The dataset was annotated for tokenizer {description.replace(DESCRIPTION_PREFIX, '')}, and this one is "
             f"{tokenizer.fingerprint}. Pass the tokenizer that annotated it, or annotate it again."
         )
-    return annotated
+
+
+def _check_weights(weights: Sequence[float], corpus_count: int) -> None:
+    if len(weights) != corpus_count or not all(0 < weight < math.inf for weight in weights):
+        raise SettingsError(
+            f"weights is {list(weights)}. Give a positive number for each of the {corpus_count} corpora."
+        )

@@ -1,4 +1,4 @@
-"""Annotating shards: in this process, or as a datatrove pipeline on local processes, Slurm or Ray."""
+"""Runs the annotation of shards: on this machine, or as a datatrove pipeline on local processes, Slurm or Ray."""
 
 import multiprocessing
 import os
@@ -19,95 +19,108 @@ from coelm.errors import SettingsError, needs_extra
 from coelm.progress import bar
 from coelm.storage import remove
 
-_WORK: list[AnnotatedCorpus] = []
-"""In a forked worker, its corpus."""
+_WORKER_CORPUS: list[AnnotatedCorpus] = []
+"""In a forked worker, this holds the one corpus that the worker annotates. Elsewhere it is empty."""
+
 _SHARDS_IN_A_TASK = 128
-"""On a cluster: a few minutes' work, beside which a task's start costs little."""
+"""This many shards take a few minutes, beside which starting a task on a cluster costs little."""
 
 
 @dataclass(frozen=True)
 class Executor:
-    """`name` is None for this process. `options` go to datatrove's executor of that name."""
+    """Says where shards are annotated, and by how many workers."""
 
     name: str | None = None
+    """The datatrove executor to use: "local", "slurm" or "ray". None uses this machine without datatrove."""
     workers: int = 1
     options: dict[str, Any] = field(default_factory=dict)
+    """Keyword arguments for the datatrove executor. They override our own choices."""
 
     def check(self) -> None:
-        """Refuse, before any work, what can't run."""
+        """Refuse an executor that can't run here, so that the user hears of it before any work is done."""
         if self.name:
-            with needs_extra("ray" if self.name == "ray" else "datatrove", f"--executor {self.name}"):
+            extra = "ray" if self.name == "ray" else "datatrove"
+            with needs_extra(extra, f"--executor {self.name}"):
                 __import__("datatrove.executor")
-                __import__("ray" if self.name == "ray" else "datatrove")
+                __import__(extra)
         if self.name == "slurm" and not shutil.which("sbatch"):
             raise SettingsError("--executor slurm needs sbatch, which is not on the PATH. Run it on a login node.")
         if self.name == "slurm" and "partition" not in self.options:
             raise SettingsError("--executor slurm needs a partition. Pass --executor-option partition=NAME.")
 
     def annotate(self, corpus: AnnotatedCorpus, shards: Sequence[str]) -> None:
-        """Slurm's jobs are only submitted. The others are finished when this returns."""
+        """Annotate the named shards, and wait for them. With Slurm, only submit the jobs."""
         if self.name is None:
-            self._here(corpus, shards)
+            self._annotate_in_pool(corpus, shards)
         else:
-            self._datatrove(corpus.folder.resolve(), shards)
+            self._annotate_with_datatrove(corpus.folder.resolve(), shards)
 
-    def _here(self, corpus: AnnotatedCorpus, shards: Sequence[str]) -> None:
-        """Forked workers start at once. Threads gain little, as a tokenizer's offsets are Python objects."""
+    def _annotate_in_pool(self, corpus: AnnotatedCorpus, shards: Sequence[str]) -> None:
+        """Annotate the shards in forked processes, or in threads where forking is impossible or not worth it."""
         pool: Pool
         work: Callable[[str], None]
+        # Forked workers start at once. Threads gain little, because a tokenizer's offsets are Python objects.
         if 1 < self.workers < len(shards) and sys.platform == "linux":
-            corpus.annotator  # noqa: B018 (loaded once, before the fork)
+            corpus.annotator  # noqa: B018 (This loads the annotator once, and every worker inherits it.)
             pool = ProcessPoolExecutor(self.workers, multiprocessing.get_context("fork"), _start_worker, (corpus,))
-            work = _annotate
+            work = _annotate_in_worker
         else:
-            pool, work = ThreadPoolExecutor(self.workers), corpus.annotate
+            pool = ThreadPoolExecutor(self.workers)
+            work = corpus.annotate
         try:
             list(bar("annotating", pool.map(work, shards), total=len(shards), unit=" shards"))
         finally:
-            pool.shutdown(wait=not isinstance(sys.exception(), KeyboardInterrupt), cancel_futures=True)
+            interrupted = isinstance(sys.exception(), KeyboardInterrupt)
+            pool.shutdown(wait=not interrupted, cancel_futures=True)
 
-    def _datatrove(self, folder: Path, shards: Sequence[str]) -> None:
+    def _annotate_with_datatrove(self, folder: Path, shards: Sequence[str]) -> None:
         from datatrove import executor
 
         from coelm.data.pipeline_step import AnnotationStep
 
-        remove(folder / "logs" / "completions")  # the shards themselves say what is finished
+        # datatrove would skip the tasks that it has marked as complete, but only the shards' files say what is done.
+        remove(folder / "logs" / "completions")
         tasks = min(len(shards), max(self.workers, len(shards) // _SHARDS_IN_A_TASK))
         options = {"tasks": tasks, "workers": min(self.workers, tasks), "logging_dir": str(folder / "logs")}
         if self.name == "slurm":
+            # The jobs must find the programs of the Python environment that submitted them.
             scripts = shlex.quote(str(Path(sys.executable).parent))
             options |= {"job_name": "coelm-annotate", "time": "02:00:00", "env_command": f"export PATH={scripts}:$PATH"}
-        kind = getattr(executor, f"{str(self.name).capitalize()}PipelineExecutor")
+        executor_class = getattr(executor, f"{str(self.name).capitalize()}PipelineExecutor")
         try:
-            pipeline = kind([AnnotationStep(folder, shards)], **options | self.options)
+            pipeline = executor_class([AnnotationStep(folder, shards)], **(options | self.options))
         except TypeError as error:
-            raise SettingsError(f"--executor-option: {error}. See datatrove's {kind.__name__}.") from None
+            raise SettingsError(f"--executor-option: {error}. See datatrove's {executor_class.__name__}.") from None
         if self.name == "ray":
             _connect_to_ray()
         pipeline.run()
 
 
 def _start_worker(corpus: AnnotatedCorpus) -> None:
-    def end_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    _WORK.append(corpus)
+    """Prepare a forked worker. It leaves Ctrl-C to its parent, and exits when the parent does."""
+    _WORKER_CORPUS.append(corpus)
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=end_with_parent, daemon=True).start()
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 
-def _annotate(shard: str) -> None:
-    _WORK[0].annotate(shard)
+def _exit_with_parent() -> None:
+    """Wait until the parent process has ended, and then end this process."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _annotate_in_worker(shard: str) -> None:
+    _WORKER_CORPUS[0].annotate(shard)
 
 
 def _connect_to_ray() -> None:
-    """To the cluster at RAY_ADDRESS, or else to a new one on this machine that only it can reach."""
-    alone = not os.environ.get("RAY_ADDRESS")
-    if alone:
-        os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}  # loopback only
+    """Connect to the cluster at RAY_ADDRESS, or else start one that only this machine can reach."""
+    start_new = not os.environ.get("RAY_ADDRESS")
+    if start_new:
+        # Despite its name, the first variable keeps Ray on the loopback interface on any system.
+        os.environ |= {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
     import ray
 
-    ray.init("local" if alone else None, include_dashboard=False, ignore_reinit_error=True)
+    ray.init("local" if start_new else None, include_dashboard=False, ignore_reinit_error=True)

@@ -1,4 +1,4 @@
-"""Annotated documents as one ring of tokens, read in windows straight from Arrow's memory map."""
+"""Packs annotated documents into windows of a fixed length, which are read straight from Arrow's memory map."""
 
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -10,63 +10,104 @@ from coelm.data.spans import COLUMNS, Spans
 
 
 class Window(NamedTuple):
+    """A run of consecutive tokens, which may cross several documents. Positions count from its first token."""
+
     tokens: np.ndarray
     spans: Spans
-    """The constructs that begin in it."""
-    openings: np.ndarray
-    """Where its documents' separators stand."""
+    """The constructs that begin in the window. They may end beyond it."""
+    document_starts: np.ndarray
+    """The positions of the separators, each of which begins a document."""
+
+
+class _ListColumn(NamedTuple):
+    """One column of an Arrow batch. Document `i` has the list `values[offsets[i] : offsets[i + 1]]`."""
+
+    offsets: np.ndarray
+    values: np.ndarray
 
 
 class TokenRing:
-    """Each document follows a separator, and the first follows the last."""
+    """Presents a corpus as a ring: a circular sequence of tokens, in which the first document follows the last.
+
+    The token `separator` stands before each document. A window can begin anywhere, since it never meets an end.
+    """
 
     def __init__(self, annotated: Dataset, separator: int) -> None:
-        self.annotated, self.separator = annotated, separator
+        self.annotated = annotated
+        self.separator = separator
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"annotated": self.annotated, "separator": self.separator}  # a worker maps the files itself
+        # Pickling the cached arrays would copy the corpus. A loader worker maps the files itself.
+        return {"annotated": self.annotated, "separator": self.separator}
 
     @cached_property
-    def _chunks(self) -> list[list[tuple[np.ndarray, np.ndarray]]]:
-        """For each of Arrow's batches and each column, the documents' offsets and the values. Nothing is copied."""
+    def _batches(self) -> list[list[_ListColumn]]:
+        """For each of Arrow's batches, its `COLUMNS`, of which the first holds the tokens. Nothing is copied."""
         table = self.annotated.select_columns(list(COLUMNS)).with_format("arrow")[:]
-        lists = ([batch[name] for name in COLUMNS] for batch in table.to_batches() if len(batch))
-        return [[(column.offsets.to_numpy(), column.values.to_numpy()) for column in columns] for columns in lists]
+        batches = []
+        for batch in table.to_batches():
+            if len(batch):
+                columns = [batch[name] for name in COLUMNS]
+                batches.append([_ListColumn(column.offsets.to_numpy(), column.values.to_numpy()) for column in columns])
+        return batches
 
     @cached_property
-    def _bounds(self) -> np.ndarray:
-        """Where each batch begins in the ring, and then the ring's length."""
-        offsets = (chunk[0][0] for chunk in self._chunks)
-        return np.cumsum([0, *(int(at[-1]) - int(at[0]) + len(at) - 1 for at in offsets)])
+    def _batch_bounds(self) -> np.ndarray:
+        """The position in the ring at which each batch begins, and then the ring's length."""
+        sizes = []
+        for ids, *_ in self._batches:
+            tokens = int(ids.offsets[-1]) - int(ids.offsets[0])
+            separators = len(ids.offsets) - 1
+            sizes.append(tokens + separators)
+        return np.cumsum([0, *sizes])
 
     def __len__(self) -> int:
-        return int(self._bounds[-1])
+        """Return the number of tokens, including the separators."""
+        return int(self._batch_bounds[-1])
 
     def counts(self, vocabulary: int) -> np.ndarray:
-        """How often each token occurs."""
-        tokens = (values[at[0] : at[-1]] for (at, values), *_ in self._chunks)
-        return sum((np.bincount(ids, minlength=vocabulary) for ids in tokens), np.zeros(vocabulary, np.int64))
+        """Return how often each token id occurs, as an array of shape (vocabulary,). Separators are not counted."""
+        counts = np.zeros(vocabulary, np.int64)
+        for ids, *_ in self._batches:
+            tokens = ids.values[ids.offsets[0] : ids.offsets[-1]]
+            counts += np.bincount(tokens, minlength=vocabulary)
+        return counts
 
     def window(self, start: int, size: int) -> Window:
-        tokens, spans, openings, filled = np.full(size, self.separator, np.int64), [], [], 0
+        """Return the `size` tokens from position `start` on, which wraps around at the ring's length."""
+        tokens = np.full(size, self.separator, np.int64)
+        spans_by_document = []
+        document_starts = []
+        filled = 0
         while filled < size:
-            (ids, *stored), skipped = self._document((start + filled) % len(self))
-            if skipped < 0:
-                openings.append(filled)
-                filled, skipped = filled + 1, 0
-            taken = ids[skipped : skipped + size - filled]
+            (ids, *packed_spans), first = self._document_at((start + filled) % len(self))
+            if first < 0:
+                # This place is the document's separator, which `tokens` holds already.
+                document_starts.append(filled)
+                filled += 1
+                first = 0
+            taken = ids[first : first + size - filled]
             tokens[filled : filled + len(taken)] = taken
-            starts, lengths, constructions = Spans.unpack(*stored)
-            inside = slice(*starts.searchsorted([skipped, skipped + len(taken)]))
-            spans.append((starts[inside] + (filled - skipped), lengths[inside], constructions[inside]))
-            filled += len(taken)
-        return Window(tokens, Spans(*map(np.concatenate, zip(*spans, strict=True))), np.array(openings, np.int64))
 
-    def _document(self, position: int) -> tuple[list[np.ndarray], int]:
-        """The columns of the document at this position, and which of its tokens is there: -1 for the separator."""
-        number = self._bounds.searchsorted(position, "right") - 1
-        chunk, position = self._chunks[number], position - self._bounds[number]
-        offsets = chunk[0][0]
-        begins = offsets - offsets[0] + np.arange(len(offsets))
-        row = begins.searchsorted(position, "right") - 1
-        return [values[at[row] : at[row + 1]] for at, values in chunk], int(position - begins[row] - 1)
+            starts, lengths, constructions = Spans.unpack(*packed_spans)
+            inside = slice(*starts.searchsorted([first, first + len(taken)]))
+            spans_by_document.append((starts[inside] + (filled - first), lengths[inside], constructions[inside]))
+            filled += len(taken)
+        spans = Spans(*(np.concatenate(parts) for parts in zip(*spans_by_document, strict=True)))
+        return Window(tokens, spans, np.array(document_starts, np.int64))
+
+    def _document_at(self, position: int) -> tuple[list[np.ndarray], int]:
+        """Return the `COLUMNS` of the document at a position in the ring, and the index of its token that is there.
+
+        The index is -1 at the document's separator.
+        """
+        batch_number = self._batch_bounds.searchsorted(position, "right") - 1
+        columns = self._batches[batch_number]
+        position_in_batch = position - self._batch_bounds[batch_number]
+
+        token_offsets = columns[0].offsets
+        # A document's separator comes after the tokens of all earlier documents, and one separator for each of them.
+        separators = token_offsets - token_offsets[0] + np.arange(len(token_offsets))
+        row = separators.searchsorted(position_in_batch, "right") - 1
+        document = [values[offsets[row] : offsets[row + 1]] for offsets, values in columns]
+        return document, int(position_in_batch - separators[row] - 1)

@@ -1,4 +1,4 @@
-"""Annotation as a step of a datatrove pipeline."""
+"""Wraps annotation as a step of a datatrove pipeline."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,14 +10,21 @@ from coelm.data.shards import AnnotatedCorpus
 
 
 class AnnotationStep(PipelineStep):
+    """Annotates the named shards of the corpus in `folder`.
+
+    A Slurm job holds a pickle of this step while it waits in the queue, so the attributes must keep their names.
+    """
+
     name = "coelm: tokens and constructs"
     type = "ANNOTATOR"
 
     def __init__(self, folder: Path, shards: Sequence[str]) -> None:
         super().__init__()
-        self.folder, self.shards = str(folder), list(shards)
+        self.folder = str(folder)
+        self.shards = list(shards)
 
     def run(self, data: Any = None, rank: int = 0, world_size: int = 1) -> None:
+        """Annotate the shards that fall to task `rank` of `world_size`. No step comes before, so `data` is unused."""
         corpus = AnnotatedCorpus(Path(self.folder))
         for shard in self.shards[rank::world_size]:
             with self.track_time():

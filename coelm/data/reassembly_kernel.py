@@ -1,4 +1,4 @@
-"""The loop of CoELM's Algorithm 1."""
+"""The compiled loop of CoELM's Algorithm 1, which chooses the constructs that get a marker."""
 
 import numpy as np
 
@@ -6,29 +6,39 @@ from coelm.compiled import kernel
 
 
 @kernel
-def choose(
+def choose_constructs(
     starts: np.ndarray, lengths: np.ndarray, weights: np.ndarray, chances: np.ndarray, draws: np.ndarray, room: int
 ) -> np.ndarray:
-    """Which constructs get a marker. Those that begin at one token share one of the uniform `draws`.
+    """Return the indices of the constructs that get a marker, in order. These constructs never overlap.
 
-    Each is chosen with its share of their `weights`, times its entry in `chances`. What remains is "none".
-    A marker is left out if the marked text would reach `room` tokens before its construct's end.
+    Each array has an entry for each construct, sorted by `starts`. Constructs that begin at the same token form a
+    group, of which at most one is chosen. A construct's probability is its share of the group's `weights`, times its
+    entry in `chances`. With the remaining probability, the group gets no marker. `draws` are uniform between 0 and 1,
+    and a group uses only its first.
+
+    A construct gets no marker if it would then not end within the first `room` tokens of the marked text.
     """
     chosen = np.empty(len(starts), np.int64)
-    count = first = position = 0
-    while first < len(starts):
-        last, total = first, 0.0
-        while last < len(starts) and starts[last] == starts[first]:
-            total += weights[last]
-            last += 1
-        if starts[first] >= position:
-            draw = draws[first] * total
-            for i in range(first, last):
+    count = 0
+    marked_until = 0  # This is the token after the last marked construct.
+    group_start = 0
+    while group_start < len(starts):
+        group_end = group_start
+        total_weight = 0.0
+        while group_end < len(starts) and starts[group_end] == starts[group_start]:
+            total_weight += weights[group_end]
+            group_end += 1
+        if starts[group_start] >= marked_until:
+            draw = draws[group_start] * total_weight
+            for i in range(group_start, group_end):
                 draw -= weights[i] * chances[i]
                 if draw < 0:
-                    if starts[i] + lengths[i] + count < room:
-                        chosen[count], position = i, starts[i] + lengths[i]
+                    end = starts[i] + lengths[i]
+                    # The earlier markers and the construct's own move its end `count + 1` tokens to the right.
+                    if end + count < room:
+                        chosen[count] = i
+                        marked_until = end
                         count += 1
                     break
-        first = last
+        group_start = group_end
     return chosen[:count]

@@ -1,4 +1,8 @@
-"""An annotated corpus on disk: a tokenizer, an inventory, and each corpus's two splits in Arrow shards."""
+"""Writes and reads the folder that `coelm annotate` makes.
+
+The folder holds a tokenizer, an inventory, and the training and held-out splits of each corpus, cut into shards.
+A shard is first written as plain text in `text/NAME.parquet`, and then annotated into `data/NAME.arrow`.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -12,29 +16,40 @@ from datasets import Dataset, concatenate_datasets
 
 from coelm.corpus.documents import Document, batches
 from coelm.corpus.splits import pieces
-from coelm.data.annotation import Annotator, check_pair
+from coelm.data.annotation import Annotator, check_tokenizer
 from coelm.errors import StorageError, first_line
 from coelm.grammar.inventory import Inventory
 from coelm.storage import atomic, read_manifest
 
 SPLITS = ("train", "heldout")
 SHARD_CHARACTERS = 4_000_000
-_LONGEST_DOCUMENT = 100_000
-"""Characters, roughly. A tokenizer needs a hundred times a text's size, so longer ones are cut."""
+
+_PIECE_CHARACTERS = 100_000
+"""A long document is cut into pieces of about this size, as a tokenizer needs a hundred times a text's memory."""
+
+_ROWS_IN_AN_ARROW_BATCH = 1000
 
 
-def write_texts(folder: Path, corpus: int, split: str, documents: Iterable[Document]) -> Iterator[str]:
-    """Write the text of a split as shards to annotate, and yield their names."""
-    short = (piece for document in documents if document.text for piece in pieces(document, _LONGEST_DOCUMENT))
-    for number, shard in enumerate(batches(short, SHARD_CHARACTERS)):
-        name = f"{split}-{corpus:03}-{number:06}"
-        table = pa.table({"id": [d.id for d in shard], "text": [d.text for d in shard]})
+def write_texts(folder: Path, corpus_number: int, split: str, documents: Iterable[Document]) -> Iterator[str]:
+    """Write one split of a corpus as shards of plain text, and yield each shard's name once it is written."""
+    for number, shard in enumerate(batches(_short_documents(documents), SHARD_CHARACTERS)):
+        name = f"{split}-{corpus_number:03}-{number:06}"
+        table = pa.table({"id": [document.id for document in shard], "text": [document.text for document in shard]})
         pq.write_table(table, folder / f"{name}.parquet", compression="zstd")
         yield name
 
 
+def _short_documents(documents: Iterable[Document]) -> Iterator[Document]:
+    """Yield the documents that are not empty, with the long ones cut into pieces."""
+    for document in documents:
+        if document.text:
+            yield from pieces(document, _PIECE_CHARACTERS)
+
+
 @dataclass(frozen=True)
 class AnnotatedCorpus:
+    """A folder of `coelm annotate`, finished or not. Its parts are loaded when they are first used."""
+
     folder: Path
 
     @cached_property
@@ -47,15 +62,16 @@ class AnnotatedCorpus:
 
     @cached_property
     def tokenizer(self) -> Any:
-        from coelm.tokenization_cxg import CxgTokenizer  # here, as it loads torch
+        """The folder's `CxgTokenizer`. It is refused unless it agrees with the inventory and the manifest."""
+        from coelm.tokenization_cxg import CxgTokenizer  # This import is slow, because it loads torch.
 
         try:
             tokenizer = CxgTokenizer.from_pretrained(self.folder / "tokenizer")
-        except Exception as error:  # tokenizers raises a bare Exception
+        except Exception as error:  # The tokenizers library raises a bare Exception.
             raise StorageError(
                 f"{self.folder / 'tokenizer'} is damaged ({first_line(error)}). Annotate again, with --overwrite."
             ) from None
-        check_pair(tokenizer, self.inventory)
+        check_tokenizer(tokenizer, self.inventory)
         if tokenizer.fingerprint != self.manifest.get("tokenizer", tokenizer.fingerprint):
             raise StorageError(
                 f"{self.folder} was annotated with tokenizer {self.manifest['tokenizer']}, and now holds "
@@ -68,32 +84,36 @@ class AnnotatedCorpus:
         return Annotator(self.tokenizer, self.inventory, self.manifest["job"]["tagger"])
 
     def path(self, shard: str) -> Path:
+        """Return the path of a shard's annotated file, which exists only once the shard is complete."""
+        # The name comes from the manifest. Only its last part is used, so that it can't lead out of the folder.
         return self.folder / "data" / f"{Path(shard).name}.arrow"
 
     def missing(self, shards: Iterable[str]) -> list[str]:
+        """Return the names of the shards that are not annotated yet."""
         return [shard for shard in shards if not self.path(shard).exists()]
 
     def annotate(self, shard: str) -> None:
-        """Annotate one shard, unless that is done. Only held-out rows keep their text, which scoring needs."""
+        """Annotate one shard, unless it is annotated already."""
         if self.path(shard).exists():
             return
         table = self.annotator(pq.read_table(self.folder / "text" / f"{shard}.parquet"))
         if shard.startswith("train"):
+            # Only held-out rows keep their text, which scoring needs.
             table = table.drop_columns("text")
         with atomic(self.path(shard)) as draft, pa.ipc.new_stream(str(draft), table.schema) as writer:
-            writer.write_table(table, max_chunksize=1000)
+            writer.write_table(table, max_chunksize=_ROWS_IN_AN_ARROW_BATCH)
 
     def load(self, split: str) -> dict[str, Dataset]:
-        """Each corpus's split, mapped into memory."""
+        """Return the split "train" or "heldout" of each corpus, by the corpus's name. The files are memory-mapped."""
         if not self.manifest.get("finished"):
             raise StorageError(f"{self.folder} is not annotated to the end. Run the same coelm annotate command again.")
         try:
-            return {
-                name: concatenate_datasets([Dataset.from_file(str(self.path(shard))) for shard in corpus[split]])
-                for name, corpus in self.manifest["corpora"].items()
-            }
+            return {name: self._load_shards(corpus[split]) for name, corpus in self.manifest["corpora"].items()}
         except (OSError, pa.ArrowException) as error:
             raise StorageError(
                 f"A shard in {self.folder} is missing or damaged ({first_line(error)}). "
                 "Annotate again, with --overwrite."
             ) from None
+
+    def _load_shards(self, shards: Iterable[str]) -> Dataset:
+        return concatenate_datasets([Dataset.from_file(str(self.path(shard))) for shard in shards])

@@ -1,4 +1,4 @@
-"""`coelm annotate`: from corpora to the stored training data."""
+"""Does the work of `coelm annotate`, which turns corpora into a folder of training data."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -8,7 +8,7 @@ from typing import Any
 from coelm.corpus.deduplication import Deduplicator
 from coelm.corpus.documents import Document
 from coelm.corpus.splits import Part, Split, Survey, pieces, survey
-from coelm.data.annotation import check_pair
+from coelm.data.annotation import check_tokenizer
 from coelm.data.executors import Executor
 from coelm.data.shards import SPLITS, AnnotatedCorpus, write_texts
 from coelm.errors import CorpusError, StorageError
@@ -21,18 +21,27 @@ from coelm.storage import atomic, claim, remove, write_manifest
 from coelm.tokenization_cxg import STYLES, CxgTokenizer
 
 _FEWEST_WORDS = 500
+_FEWEST_HELDOUT_WORDS = 50
+
 _TOKENIZER_CHARACTERS = 500_000_000
+"""A new tokenizer is trained on at most about this much text."""
+
+_TOKENIZER_PIECE_CHARACTERS = 10_000
+"""The tokenizer's text is sampled in pieces of about this size."""
 
 
 @dataclass(frozen=True)
 class SplitCorpus:
-    """A corpus with some of its works set aside."""
+    """A corpus that is split into training text and held-out text."""
 
     survey: Survey
+    """The size and the digest of the whole corpus, after de-duplication."""
     split: Split
     duplicates: int
+    """The number of documents that de-duplication dropped."""
 
     def part(self, name: str) -> Part:
+        """Return the documents of the part "train" or "heldout"."""
         return Part(self.split, SPLITS.index(name))
 
 
@@ -46,36 +55,48 @@ def annotate_corpora(
     overwrite: bool = False,
     trust_remote_code: bool = False,
 ) -> dict[str, Any]:
-    """Do all of `coelm annotate`, and return the folder's manifest. It is `finished` unless a cluster still works."""
+    """Do all of `coelm annotate`, and return the folder's manifest. It lacks `finished` while Slurm's jobs remain."""
     executor.check()
     base = base_tokenizer(recipe, trust_remote_code)
-    return annotate_into(folder, hold_out(domains, recipe), inventory, tagger, base, recipe, executor, overwrite)
+    corpora = hold_out(domains, recipe)
+    return annotate_into(folder, corpora, inventory, tagger, base, recipe, executor, overwrite)
 
 
 def hold_out(domains: Mapping[str, Iterable[Document]], recipe: Recipe) -> dict[str, SplitCorpus]:
-    """De-duplication comes first, so that no held-out document has a copy in the training text."""
-    settings, corpora = recipe.annotation, {}
-    deduplicate = Deduplicator(near=settings.deduplicate == "near") if settings.deduplicate != "none" else None
+    """Return each corpus, by its name, split into training text and held-out text.
+
+    If the recipe asks for de-duplication, that comes first, so that no held-out document has a copy in training.
+    """
+    settings = recipe.annotation
+    deduplicate = None
+    if settings.deduplicate != "none":
+        deduplicate = Deduplicator(near=settings.deduplicate == "near")
+
+    corpora = {}
     for name, documents in domains.items():
-        source, dropped = getattr(documents, "source", name), 0
+        source = getattr(documents, "source", name)
+        duplicates = 0
         if deduplicate:
             documents = deduplicate(documents, name)
-            dropped = len(documents.dropped)
-            log.info(f"{name}: dropped {dropped:,} duplicate documents")
-        found = survey(bar(f"reading {name}", documents, unit=" documents"))
-        if found.words < _FEWEST_WORDS:
-            raise CorpusError(f"{source} has {found.words:,} words, too few to train on. Name a larger corpus.")
-        share = max(settings.heldout, 50 / found.words)
-        corpora[name] = SplitCorpus(found, Split(documents, found, (1 - share, share), recipe.seed), dropped)
+            duplicates = len(documents.dropped)
+            log.info(f"{name}: dropped {duplicates:,} duplicate documents")
+        surveyed = survey(bar(f"reading {name}", documents, unit=" documents"))
+        if surveyed.words < _FEWEST_WORDS:
+            raise CorpusError(f"{source} has {surveyed.words:,} words, too few to train on. Name a larger corpus.")
+        heldout_share = max(settings.heldout, _FEWEST_HELDOUT_WORDS / surveyed.words)
+        split = Split(documents, surveyed, (1 - heldout_share, heldout_share), recipe.seed)
+        corpora[name] = SplitCorpus(surveyed, split, duplicates)
     return corpora
 
 
 def base_tokenizer(recipe: Recipe, trust_remote_code: bool) -> Any:
-    """None if one is to be trained."""
+    """Return the tokenizer that the recipe names, or else its base model's. Return None if one must be trained."""
     name = recipe.annotation.tokenizer
-    if name in STYLES and not recipe.model.base:
-        return None
-    base = load_tokenizer(str(recipe.model.base) if name in STYLES else name, trust_remote_code)
+    if name in STYLES:
+        if not recipe.model.base:
+            return None
+        name = str(recipe.model.base)
+    base = load_tokenizer(name, trust_remote_code)
     if not base.is_fast:
         raise StorageError(f"The tokenizer {base.name_or_path} gives no character offsets. Name a fast tokenizer.")
     return base
@@ -91,10 +112,13 @@ def annotate_into(
     executor: Executor,
     overwrite: bool = False,
 ) -> dict[str, Any]:
-    """Returns the manifest, which is `finished` unless a cluster still has work to do."""
+    """Annotate the split corpora into a folder, and return its manifest. It lacks `finished` while Slurm's jobs remain.
+
+    `base` is the tokenizer to start from, or None to train one. Work that an earlier call finished is not repeated.
+    """
     inventory.check_tagger(tagger)
     if hasattr(base, "construction_ids"):
-        check_pair(base, inventory)
+        check_tokenizer(base, inventory)
     job = {
         "corpora": {name: corpus.survey.digest for name, corpus in corpora.items()},
         "inventory": inventory.fingerprint,
@@ -103,16 +127,18 @@ def annotate_into(
         "annotation": replace(recipe.annotation, tokenizer=base.name_or_path) if base else recipe.annotation,
     }
     manifest = claim(folder, "annotated", job, overwrite)
+    # The manifest lists the corpora only once all that the workers need has been written.
     if "corpora" not in manifest:
         inventory.save(folder / "inventory", overwrite=True)
-        tokenizer = _tokenizer(corpora, inventory, base, recipe)
+        tokenizer = _make_tokenizer(corpora, inventory, base, recipe)
         with atomic(folder / "tokenizer") as draft:
             tokenizer.save_pretrained(draft)
-        manifest |= {"tokenizer": tokenizer.fingerprint, "corpora": _write_texts(folder / "text", corpora)}
+        manifest["tokenizer"] = tokenizer.fingerprint
+        manifest["corpora"] = _write_text_shards(folder / "text", corpora)
         write_manifest(folder, "annotated", **manifest)
 
     annotated = AnnotatedCorpus(folder)
-    shards = [shard for corpus in manifest["corpora"].values() for split in SPLITS for shard in corpus[split]]
+    shards = _shard_names(manifest)
     if missing := annotated.missing(shards):
         log.info(f"Annotating {len(missing):,} of {len(shards):,} shards with {len(inventory):,} constructions")
         executor.annotate(annotated, missing)
@@ -126,33 +152,50 @@ def annotate_into(
     return manifest
 
 
-def _tokenizer(corpora: Mapping[str, SplitCorpus], inventory: Inventory, base: Any, recipe: Recipe) -> Any:
-    if base is not None:
-        return base if hasattr(base, "construction_ids") else CxgTokenizer.from_base(base, inventory)
-    settings = recipe.annotation
-    log.info(f"Training a {settings.tokenizer} BPE of {settings.vocab_size:,} tokens")
-    return CxgTokenizer.train(_tokenizer_texts(corpora), inventory, settings.vocab_size, settings.tokenizer)
+def _make_tokenizer(corpora: Mapping[str, SplitCorpus], inventory: Inventory, base: Any, recipe: Recipe) -> Any:
+    """Return a tokenizer with the inventory's construction tokens. It is made from `base`, or else trained."""
+    if base is None:
+        settings = recipe.annotation
+        log.info(f"Training a {settings.tokenizer} BPE of {settings.vocab_size:,} tokens")
+        return CxgTokenizer.train(_tokenizer_texts(corpora), inventory, settings.vocab_size, settings.tokenizer)
+    if hasattr(base, "construction_ids"):
+        return base
+    return CxgTokenizer.from_base(base, inventory)
 
 
 def _tokenizer_texts(corpora: Mapping[str, SplitCorpus]) -> Iterator[str]:
-    """The training text, or an even sample of a huge one."""
-    every = 1 + sum(sum(corpus.survey.characters.values()) for corpus in corpora.values()) // _TOKENIZER_CHARACTERS
-    texts = (piece.text for corpus in corpora.values() for d in corpus.part("train") for piece in pieces(d, 10_000))
-    return (text for number, text in enumerate(texts) if number % every == 0)
+    """Yield the training text in pieces. If it is huge, yield only an evenly spaced sample of the pieces."""
+    characters = sum(sum(corpus.survey.characters.values()) for corpus in corpora.values())
+    stride = 1 + characters // _TOKENIZER_CHARACTERS
+    number = 0
+    for corpus in corpora.values():
+        for document in corpus.part("train"):
+            for piece in pieces(document, _TOKENIZER_PIECE_CHARACTERS):
+                if number % stride == 0:
+                    yield piece.text
+                number += 1
 
 
-def _write_texts(folder: Path, corpora: Mapping[str, SplitCorpus]) -> dict[str, Any]:
-    about: dict[str, Any] = {}
+def _write_text_shards(folder: Path, corpora: Mapping[str, SplitCorpus]) -> dict[str, Any]:
+    """Write the corpora as shards of plain text. Return each corpus's figures and shard names, for the manifest."""
+    entries: dict[str, Any] = {}
     with atomic(folder) as draft:
         draft.mkdir()
         for number, (name, corpus) in enumerate(corpora.items()):
-            about[name] = {
+            entries[name] = {
                 "words": corpus.survey.words,
                 "duplicates": corpus.duplicates,
                 "by_work": corpus.split.by_work,
             }
             for split in SPLITS:
-                about[name][split] = list(
-                    write_texts(draft, number, split, bar(f"{name}: sharding", corpus.part(split)))
-                )
-    return about
+                documents = bar(f"{name}: sharding", corpus.part(split))
+                entries[name][split] = list(write_texts(draft, number, split, documents))
+    return entries
+
+
+def _shard_names(manifest: Mapping[str, Any]) -> list[str]:
+    names = []
+    for corpus in manifest["corpora"].values():
+        for split in SPLITS:
+            names += corpus[split]
+    return names

@@ -1,4 +1,4 @@
-"""`coelm run`: induce, annotate, train, and report."""
+"""Does the work of `coelm run`: it induces an inventory, annotates the text, trains a model, and writes a report."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -17,17 +17,23 @@ from coelm.settings import Recipe
 from coelm.storage import claim, write_text
 from coelm.trainer.arguments import choose_attention, training_arguments
 from coelm.trainer.training_run import TrainingRun
-from coelm.workflows.annotating import annotate_into, base_tokenizer, hold_out
+from coelm.workflows.annotating import SplitCorpus, annotate_into, base_tokenizer, hold_out
 from coelm.workflows.inducing import induce_into
+
+_SAMPLE_COUNT = 3
+_PROMPT_WORDS = 5
+_PROMPT_CHARACTERS = 60
 
 
 @dataclass(frozen=True)
 class RunResult:
+    """Holds what a finished run has made."""
+
     inventory: Inventory
     model: dict[str, Any]
-    """Its manifest."""
+    """The trained model's manifest."""
     samples: dict[str, str]
-    """Prompts, and what the model made of them."""
+    """For each of a few prompts, the prompt together with the model's continuation."""
 
 
 def run(
@@ -38,27 +44,37 @@ def run(
     overwrite: bool = False,
     trust_remote_code: bool = False,
 ) -> RunResult:
-    """Held-out works are set aside first, so the inventory and the tokenizer never see them either."""
-    choose_attention(recipe.model.attention, training_arguments(recipe, folder))  # mistakes show before the long work
+    """Run every stage into `folder`, and return the results. Stages that an earlier call finished are not repeated.
+
+    The held-out text is set aside first, so that the inventory and the tokenizer never see it either.
+    """
+    # The result is not needed yet. This call reports mistakes in the training settings before the long work.
+    choose_attention(recipe.model.attention, training_arguments(recipe, folder))
     base = base_tokenizer(recipe, trust_remote_code)
     corpora = hold_out(domains, recipe)
     training = {name: corpus.part("train") for name, corpus in corpora.items()}
     surveys = check_domains(training, recipe.induction)
-    claim(folder, "run", {"corpora": {name: corpus.survey.digest for name, corpus in corpora.items()}}, overwrite)
+    digests = {name: corpus.survey.digest for name, corpus in corpora.items()}
+    claim(folder, "run", {"corpora": digests}, overwrite)
 
     log.info("[1/4] Inducing constructions")
     inventory = induce_into(folder / "inventory", training, surveys, recipe, workers)
     log.info("[2/4] Annotating")
-    annotate_into(
-        folder / "annotated", corpora, inventory, recipe.induction.tagger, base, recipe, Executor(workers=workers)
-    )
+    executor = Executor(workers=workers)
+    annotate_into(folder / "annotated", corpora, inventory, recipe.induction.tagger, base, recipe, executor)
     log.info("[3/4] Training")
     manifest = TrainingRun([folder / "annotated"], folder / "model", recipe, trust_remote_code).run()
     log.info("[4/4] Writing the report")
-    model, tokenizer = (load(str(folder / "model"), trust_remote_code) for load in (load_model, load_tokenizer))
-    prompts = [
-        " ".join(next(iter(corpus.part("heldout"))).text.split(maxsplit=5)[:5])[:60] for corpus in corpora.values()
-    ]
-    samples = {prompt: continue_text(model, tokenizer, prompt, seed=recipe.seed) for prompt in prompts[:3]}
+    model = load_model(str(folder / "model"), trust_remote_code)
+    tokenizer = load_tokenizer(str(folder / "model"), trust_remote_code)
+    prompts = [_heldout_prompt(corpus) for corpus in corpora.values()]
+    samples = {prompt: continue_text(model, tokenizer, prompt, seed=recipe.seed) for prompt in prompts[:_SAMPLE_COUNT]}
     write_text(folder / "report.html", run_page(inventory, manifest, samples))
     return RunResult(inventory, manifest, samples)
+
+
+def _heldout_prompt(corpus: SplitCorpus) -> str:
+    """Return the first few words of the corpus's first held-out document."""
+    document = next(iter(corpus.part("heldout")))
+    words = document.text.split(maxsplit=_PROMPT_WORDS)[:_PROMPT_WORDS]
+    return " ".join(words)[:_PROMPT_CHARACTERS]

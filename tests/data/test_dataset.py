@@ -38,7 +38,7 @@ def test_stored_tokens_are_mapped_and_never_copied(annotated_folder):
     ring = TokenRing(corpus.load("train")["corpus"], 0)
     ring.window(0, len(ring))
     assert pa.total_allocated_bytes() - before < len(ring) / 10
-    assert not any(values.flags.owndata for chunk in ring._chunks for _, values in chunk)
+    assert not any(values.flags.owndata for batch in ring._batches for _, values in batch)
 
 
 def test_a_marked_row_is_the_plain_row_cut_short_and_never_inside_a_marked_construct(annotated, tokenizer):

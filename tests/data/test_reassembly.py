@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from coelm import CxgTokenizer, Inventory, annotate
 from coelm.data.reassembly import Markers, reassemble
-from coelm.data.reassembly_kernel import choose
+from coelm.data.reassembly_kernel import choose_constructs
 from coelm.data.spans import Spans
 
 
@@ -50,7 +50,7 @@ def algorithm_1(starts, lengths, weights, chances, draws, room):
 def test_the_kernel_is_algorithm_1(seed, size, room):
     rng = np.random.default_rng(seed)
     case = (np.sort(rng.integers(30, size=size)), rng.integers(1, 6, size), *rng.random((3, size)), room)
-    assert choose(*case).tolist() == algorithm_1(*case)
+    assert choose_constructs(*case).tolist() == algorithm_1(*case)
 
 
 @given(st.floats(0, 1), st.floats(0, 1), st.integers(0, 2**32))
