@@ -1,4 +1,4 @@
-"""CoELM's configuration. This file is copied into every checkpoint, so it imports nothing of coelm."""
+"""Defines CoELM's configuration. This file is copied into every checkpoint, so it imports nothing of coelm."""
 
 from dataclasses import fields
 from difflib import get_close_matches
@@ -7,15 +7,23 @@ from typing import Any
 from huggingface_hub.dataclasses import strict
 from transformers import LlamaConfig
 
+_MISSPELLING_SIMILARITY = 0.88
+"""An unknown keyword that is at least this similar to a setting's name is taken for a misspelling."""
+
 
 @strict
 class CoelmConfig(LlamaConfig):
     """Llama's configuration with the defaults of the CoELM paper (Table 7).
 
-    `vocab_size` counts the constructions, which are the last `num_constructions` ids.
-    `pair_memory` is a number of embeddings for hashed pairs of tokens. The paper has none. They join the input,
-    or with `pair_gate` the states before the last layer, as far as a gate lets them.
-    Weights are initialised from the model's size, so `initializer_range` has no effect.
+    It adds three settings to Llama's:
+
+    - `num_constructions` is the number of construction tokens. They are the last ids, and `vocab_size` includes them.
+    - `pair_memory` is the number of embeddings in an extra table, where each token is looked up by a hash of itself
+      and the token before it. The result is added to the token's own embedding. 0, as in the paper, adds no table.
+    - `pair_gate` adds that result to the hidden state before the last layer instead, with a learned weight.
+
+    By default, there are 4 key and value heads if 4 divides `num_attention_heads`, and the rotary embeddings divide
+    positions by 4. Weights are initialised from the model's size, so `initializer_range` has no effect.
     """
 
     model_type = "coelm"
@@ -36,10 +44,11 @@ class CoelmConfig(LlamaConfig):
     eos_token_id: int | list[int] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
+        # transformers would silently store a misspelt setting, and use the default for the one that was meant.
         known = [field.name for field in fields(self)]
-        for name in kwargs:  # transformers would keep a misspelt setting, and use the default
-            if near := get_close_matches(name, known, n=1, cutoff=0.88):
-                raise ValueError(f"CoelmConfig has no setting {name}. Did you mean {near[0]}?")
+        for name in kwargs:
+            if similar := get_close_matches(name, known, n=1, cutoff=_MISSPELLING_SIMILARITY):
+                raise ValueError(f"CoelmConfig has no setting {name}. Did you mean {similar[0]}?")
         if not 0 <= self.num_constructions < self.vocab_size:
             raise ValueError(
                 f"num_constructions is {self.num_constructions} and vocab_size is {self.vocab_size}. "
@@ -63,4 +72,5 @@ class CoelmConfig(LlamaConfig):
 
     @property
     def construction_ids(self) -> range:
+        """The token ids of the constructions, which are the last in the vocabulary."""
         return range(self.vocab_size - self.num_constructions, self.vocab_size)
