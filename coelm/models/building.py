@@ -1,4 +1,4 @@
-"""The model that a run starts from: a new CoELM, or any base model with construction tokens added."""
+"""Builds the model that training starts from: a new CoELM, or any base model with construction tokens added."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ import torch
 
 from coelm.configuration_coelm import CoelmConfig
 from coelm.errors import SettingsError, StorageError
+from coelm.grammar.constructions import Construction
 from coelm.grammar.inventory import Inventory
 from coelm.grammar.patterns import Level
 from coelm.modeling_coelm import CoelmForCausalLM
@@ -14,10 +15,11 @@ from coelm.settings import Recipe
 
 
 def new_model(recipe: Recipe, tokenizer: Any, attention: str) -> CoelmForCausalLM:
+    """Return an untrained CoELM of the recipe's sizes. `attention` names an implementation, such as "sdpa"."""
     sizes = recipe.model
-    scaling = (
-        {"rope_type": "linear", "factor": sizes.rope_factor} if sizes.rope_factor > 1 else {"rope_type": "default"}
-    )
+    scaling: dict[str, Any] = {"rope_type": "default"}
+    if sizes.rope_factor > 1:
+        scaling = {"rope_type": "linear", "factor": sizes.rope_factor}
     config = CoelmConfig(
         vocab_size=len(tokenizer),
         num_constructions=len(tokenizer.construction_ids),
@@ -39,30 +41,48 @@ def new_model(recipe: Recipe, tokenizer: Any, attention: str) -> CoelmForCausalL
 
 
 def base_model(recipe: Recipe, tokenizer: Any, inventory: Inventory, attention: str, trust_remote_code: bool) -> Any:
+    """Return the recipe's base model in fp32, with embeddings added for the constructions if it lacks them.
+
+    `tokenizer` is the one that annotated the corpus. It must give each of the base model's tokens the same id.
+    """
     name = str(recipe.model.base)
-    own = load_tokenizer(name, trust_remote_code)
-    if not own.get_vocab().items() <= tokenizer.get_vocab().items():
+    base_tokenizer = load_tokenizer(name, trust_remote_code)
+    if not base_tokenizer.get_vocab().items() <= tokenizer.get_vocab().items():
         raise StorageError(
             f"The corpus was annotated with {tokenizer.name_or_path}, whose ids are not those of {name}. "
             f"Annotate it again with --tokenizer {name}."
         )
     # from_pretrained would keep the checkpoint's half precision, in which small updates are lost.
     model = load_model(name, trust_remote_code, dtype=torch.float32, attn_implementation=attention)
-    if (context := getattr(model.config, "max_position_embeddings", None)) and context < recipe.data.block_size:
+    context = getattr(model.config, "max_position_embeddings", None)
+    if context and context < recipe.data.block_size:
         raise SettingsError(f"{name} reads {context:,} tokens at once. Pass --block-size {context}, or less.")
-    if len(own) < len(tokenizer):
+    if len(base_tokenizer) < len(tokenizer):
         add_constructions(model, tokenizer, inventory)
     return model
 
 
 @torch.no_grad()
 def add_constructions(model: Any, tokenizer: Any, inventory: Inventory) -> None:
-    """Each new embedding is the mean of its examples' tokens, or else of its fixed words, or else of all."""
+    """Give the model an input and an output embedding for each construction.
+
+    A new embedding is the mean over the tokens of the construction's examples, or else of its fixed words.
+    A construction that has neither gets the mean over the whole plain vocabulary.
+    """
     model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
-    first = tokenizer.construction_ids.start
-    texts = [" ".join(c.examples or [slot.value for slot in c.slots if slot.level == Level.WORD]) for c in inventory]
-    sources = tokenizer([text and f" {text}" for text in texts], add_special_tokens=False).input_ids
-    head = model.get_output_embeddings()
-    for table in {*model.get_input_embeddings().parameters(), *head.parameters()}:
-        average = table[:first].mean(0)
-        table[first:] = torch.stack([table[ids].mean(0) if ids else average for ids in sources])
+    first_id = tokenizer.construction_ids.start
+    texts = [_typical_text(construction) for construction in inventory]
+    ids_by_construction = tokenizer(texts, add_special_tokens=False).input_ids
+    # Tied input and output embeddings are one table, which the set holds only once.
+    tables = {*model.get_input_embeddings().parameters(), *model.get_output_embeddings().parameters()}
+    for table in tables:
+        average = table[:first_id].mean(0)
+        table[first_id:] = torch.stack([table[ids].mean(0) if ids else average for ids in ids_by_construction])
+
+
+def _typical_text(construction: Construction) -> str:
+    """Return a construction's examples as one text, or else its fixed words. The text is empty if it has neither."""
+    fixed_words = [slot.value for slot in construction.slots if slot.level == Level.WORD]
+    text = " ".join(construction.examples or fixed_words)
+    # After a space, the first word gets the tokens that it has in the middle of a sentence.
+    return f" {text}" if text else ""

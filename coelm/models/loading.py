@@ -1,4 +1,4 @@
-"""A model and its tokenizer, ours or anyone's."""
+"""Loads a model or a tokenizer, ours or anyone's. A `source` is a model's folder, a run's folder or a Hub id."""
 
 import hashlib
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from coelm.modeling_coelm import CoelmForCausalLM, CoelmForSequenceClassificatio
 from coelm.storage import MANIFEST, read_manifest
 from coelm.tokenization_cxg import CxgTokenizer
 
-_OURS: dict[str, Any] = {
+_COELM_CLASSES: dict[str, Any] = {
     "AutoModel": CoelmModel,
     "AutoModelForCausalLM": CoelmForCausalLM,
     "AutoModelForSequenceClassification": CoelmForSequenceClassification,
@@ -25,41 +25,54 @@ _OURS: dict[str, Any] = {
 
 
 def load_model(source: str, trust_remote_code: bool = False, head: str = "AutoModelForCausalLM", **options: Any) -> Any:
-    """Our own checkpoints load through the installed classes, so none of their code is run."""
+    """Return the model at `source`, as transformers' auto class named `head` would load it with these `options`.
+
+    A CoELM checkpoint loads through the installed classes, so none of the code in its folder is run.
+    """
     source = model_folder(source)
-    with _explained("model", source):
-        if PreTrainedConfig.get_config_dict(source)[0].get("model_type") != "coelm":
+    with _explain_errors("model", source):
+        config, _ = PreTrainedConfig.get_config_dict(source)
+        if config.get("model_type") != "coelm":
             return getattr(transformers, head).from_pretrained(source, trust_remote_code=trust_remote_code, **options)
-        if head in _OURS:
-            return _OURS[head].from_pretrained(source, **options)
+        if head in _COELM_CLASSES:
+            return _COELM_CLASSES[head].from_pretrained(source, **options)
     raise StorageError(f"{source} has no {head}. Name the plain Llama that coelm export makes of it.")
 
 
 def load_tokenizer(source: str, trust_remote_code: bool = False) -> Any:
+    """Return the tokenizer at `source`. A `CxgTokenizer` loads through the installed class, not its folder's code."""
     source = model_folder(source)
-    with _explained("tokenizer", source):
+    with _explain_errors("tokenizer", source):
         if get_tokenizer_config(source).get("tokenizer_class") == "CxgTokenizer":
             return CxgTokenizer.from_pretrained(source)
         return AutoTokenizer.from_pretrained(source, trust_remote_code=trust_remote_code)
 
 
 def model_version(source: str) -> str:
-    """Changes when the weights do: a Hub model's commit, or a digest of a folder's weights and configuration."""
+    """Return a text that changes whenever the model's weights do.
+
+    For a Hub model this is its commit, and for a folder a digest of its weights and configuration.
+    """
     folder = Path(model_folder(source))
-    with _explained("model", source):
+    with _explain_errors("model", source):
         config = Path(cached_file(model_folder(source), "config.json") or "")
     if not folder.is_dir():
-        return config.parent.name
+        return config.parent.name  # The Hub's cache names each snapshot's folder after its commit.
     digest = hashlib.blake2b(digest_size=8)
     for path in sorted([config, *folder.glob("*.safetensors"), *folder.glob("pytorch_model*.bin")]):
         with path.open("rb") as file:
-            hashlib.file_digest(file, lambda: digest)
+            hashlib.file_digest(file, lambda: digest)  # Every file is fed into the same digest.
     return digest.hexdigest()
 
 
 def model_folder(source: str) -> str:
-    """A run's folder stands for its model."""
-    folder = Path(source) / "model" if (Path(source) / "model" / MANIFEST).is_file() else Path(source)
+    """Return the folder that holds the model, or `source` itself if it is no local path. Refuse an unfinished model.
+
+    The folder of a `coelm run` stands for the model inside it.
+    """
+    folder = Path(source)
+    if (folder / "model" / MANIFEST).is_file():
+        folder = folder / "model"
     if (folder / MANIFEST).is_file() and not read_manifest(folder, "model").get("finished"):
         raise StorageError(
             f"{folder} is not trained to the end. Run its command again, or name one of its checkpoints."
@@ -68,7 +81,8 @@ def model_folder(source: str) -> str:
 
 
 @contextmanager
-def _explained(what: str, source: str) -> Iterator[None]:
+def _explain_errors(what: str, source: str) -> Iterator[None]:
+    """Turn a failure to load `source` into an error that names the fix. `what` is "model" or "tokenizer"."""
     try:
         yield
     except (OSError, ValueError, SafetensorError) as error:
