@@ -15,6 +15,11 @@ def sentences():
 
 
 @pytest.fixture(scope="module")
+def speeches():
+    return sentences_of(sample("speeches"), 60_000)
+
+
+@pytest.fixture(scope="module")
 def corpora(tmp_path_factory):
     folder = tmp_path_factory.mktemp("corpora")
     for name in ("fiction", "speeches"):
@@ -37,9 +42,33 @@ def test_size_is_aimed_at(corpora):
     assert [len(coelm.induce({"a": corpora[0]}, estimator="counts", size=size)) for size in (50, 400)] == [50, 400]
 
 
+def test_equation_1_finds_planted_and_known_phrases_and_little_in_shuffled_text(speeches):
+    texts = planted(speeches, times=40)
+    found = set(coelm.induce(texts, estimator="delta-p").patterns)
+    assert len(set(PLANTED) & found) >= 16, set(PLANTED) - found
+    assert {"as well as", "in the NOUN of", "ADP the NOUN"} <= found
+    assert len(coelm.induce(shuffled(speeches), estimator="delta-p")) < len(found) / 10
+    # Eq. 1 looks back only one slot, so it can't tell that "gone" follows the nouns of this one pattern.
+    assert "like a ADJ NOUN gone sproing" in set(coelm.induce(texts, estimator="counts").patterns) - found
+
+
+def test_the_papers_method_ranks_planted_phrases_first_and_uses_none_of_our_additions(speeches):
+    inventory = coelm.induce(planted(speeches, times=40), recipe="paper", estimator="counts")
+    # The paper allows every XPOS tag, so an open slot comes back as NN, JJ or CD.
+    with_fine_tags = {text.replace("NOUN", "NN").replace("ADJ", "JJ").replace("NUM", "CD") for text in PLANTED}
+    assert set(inventory.patterns[:10]) <= with_fine_tags
+    assert {"amid a NN of snarks", "so far as", "have been VBN"} <= set(inventory.patterns)
+    # Without significance and closure, every candidate counts as a whole unit.
+    figures = inventory.about["domains"]["corpus"]
+    assert figures["candidates"] == figures["whole"] > figures["after_horizontal"] > figures["after_vertical"]
+    assert figures["after_vertical"] > figures["size"]
+
+
 @pytest.mark.parametrize("options", [{"recipe": "paper", "estimator": "counts"}, {"estimator": "delta-p"}])
-def test_the_papers_method_and_equation_1_find_constructions_too(corpora, options):
-    assert len(coelm.induce({"a": corpora[1]}, **options)) > 50
+def test_the_papers_method_and_equation_1_obey_the_limits_on_length_and_frequency(speeches, options):
+    inventory = coelm.induce(joined(speeches), min_slots=4, max_slots=5, min_frequency=15, **options)
+    assert {len(construction.slots) for construction in inventory} == {4, 5}
+    assert min(construction.frequency for construction in inventory) >= 15
 
 
 def test_one_seed_gives_one_inventory_whatever_the_workers_and_after_a_stop(corpora, tmp_path, monkeypatch):
