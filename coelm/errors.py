@@ -1,4 +1,4 @@
-"""What a user can get wrong. Each message names the place and the fix."""
+"""The errors that a user can cause, and help with wording them. Each message names the place and the fix."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -6,7 +6,10 @@ from difflib import get_close_matches
 
 
 class CoelmError(ValueError):
-    """A mistake in the input. The command line prints it without a traceback and exits with 2."""
+    """Raised for a mistake in the input, such as a broken corpus, pattern or setting.
+
+    The message names the place and the fix. The command line prints it without a traceback, and exits with status 2.
+    """
 
 
 class CorpusError(CoelmError):
@@ -26,11 +29,14 @@ class StorageError(CoelmError):
 
 
 class TrainingError(CoelmError):
-    """A run had to stop. Its last good checkpoint is kept."""
+    """A training run had to stop. Its last good checkpoint is kept."""
 
 
 class Stopped(BaseException):
-    """A signal ended the work, after it was saved."""
+    """Raised when a signal has asked a run to stop and the run has saved its work. `signal` is the signal's number.
+
+    Like KeyboardInterrupt, it is not an Exception, so that no `except Exception` swallows it.
+    """
 
     def __init__(self, signal: int, message: str) -> None:
         super().__init__(message)
@@ -39,7 +45,10 @@ class Stopped(BaseException):
 
 @contextmanager
 def needs_extra(extra: str, purpose: str) -> Iterator[None]:
-    """Around the import of an optional package."""
+    """Turn an ImportError inside the block into an error that says how to install the optional `extra`.
+
+    `purpose` names what needs the package, and begins the message: "Near de-duplication needs datasketch."
+    """
     try:
         yield
     except ImportError as error:
@@ -49,12 +58,23 @@ def needs_extra(extra: str, purpose: str) -> Iterator[None]:
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """A sentence that suggests the nearest choice, with a space before it; empty if none is near."""
-    near = get_close_matches(word, list(choices), n=2)
-    slips = [c for c in near if len(c) == len(word) and sum(a != b for a, b in zip(c, word, strict=True)) == 1]
-    return f" Did you mean {(slips or near)[0]}?" if near else ""
+    """Return " Did you mean X?" for the choice that is nearest to `word`, or an empty string if none is near."""
+    nearest = get_close_matches(word, list(choices), n=2)
+    if not nearest:
+        return ""
+    # One wrong key is the likeliest slip, so such a choice wins even if difflib ranks it second.
+    best = next((choice for choice in nearest if _differ_in_one_character(choice, word)), nearest[0])
+    return f" Did you mean {best}?"
+
+
+def _differ_in_one_character(first: str, second: str) -> bool:
+    return len(first) == len(second) and sum(a != b for a, b in zip(first, second, strict=True)) == 1
 
 
 def first_line(error: BaseException) -> str:
-    """The gist of a library's error, to quote in one of ours."""
-    return next(iter(str(error).strip().splitlines()), type(error).__name__).rstrip(".")
+    """Return the first line of a library's error without its full stop, so that one of our messages can quote it.
+
+    An error without a message gives the name of its class.
+    """
+    lines = str(error).strip().splitlines()
+    return lines[0].rstrip(".") if lines else type(error).__name__

@@ -1,4 +1,4 @@
-"""Progress, on standard error."""
+"""Shows progress bars and log messages on standard error."""
 
 import logging
 import sys
@@ -11,25 +11,31 @@ log = logging.getLogger("coelm")
 
 
 def bar(description: str, items: Iterable[Any] | None = None, **options: Any) -> tqdm:
-    """A bar for work that proves slow: live in a terminal, and a line now and then in a log file."""
+    """Return a progress bar that appears only if the work proves slow. `options` are passed on to tqdm.
+
+    In a terminal, the bar is redrawn in place. In a log file, it prints a line at most every 30 seconds.
+    """
     if sys.stderr.isatty():
         return tqdm(items, f"  {description}", delay=1, mininterval=0.2, leave=False, **options)
-    return _Lines(items, f"  {description}", delay=30, mininterval=30, maxinterval=60, leave=False, **options)
+    return _LogFileBar(items, f"  {description}", delay=30, mininterval=30, maxinterval=60, leave=False, **options)
 
 
-class _Lines(tqdm):
-    """Whole lines, without a terminal's control characters."""
+class _LogFileBar(tqdm):
+    """A progress bar that prints whole lines, without a terminal's control characters."""
 
     def display(self, msg: str | None = None, pos: int | None = None) -> None:
+        # tqdm passes an empty message to erase the bar, and a log file has nothing to erase.
         if msg is None:
             print(self, file=sys.stderr, flush=True)
 
 
 class Messages(logging.Handler):
-    """Writes above the bars."""
+    """Writes log messages to standard error. In a terminal, they appear above any progress bars."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        line = ("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage()
+        line = record.getMessage()
+        if record.levelno >= logging.WARNING:
+            line = f"warning: {line}"
         if sys.stderr.isatty():
             tqdm.write(line, sys.stderr)
         else:
