@@ -1,1 +1,1 @@
-"""Documents from files and the Hub: reading, cleaning and splitting."""
+"""Reads documents from files and from the Hugging Face Hub, and cleans, de-duplicates, samples and splits them."""

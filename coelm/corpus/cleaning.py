@@ -1,4 +1,4 @@
-"""The cleaning of CoELM, Appendix D.2. It serves induction; a model's training text is never altered."""
+"""Cleans text before constructions are induced from it (CoELM, Appendix D.2). Training text is never cleaned."""
 
 import re
 from dataclasses import replace
@@ -16,23 +16,27 @@ _PHONE = re.compile(
     )(?![\w-])""",
     re.VERBOSE,
 )
-_PARAGRAPH = re.compile(r"\n\s*\n|\u2029")
-_SUSPECT = re.compile(r"[^\n -%'-~]")  # ftfy is slow, and leaves printable ASCII without & as it is
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\u2029")
+_MAY_NEED_REPAIR = re.compile(r"[^\n -%'-~]")
+"""Matches "&" and anything but printable ASCII or a line feed. ftfy is slow, and leaves all other text as it is."""
 
 
 def clean(text: str) -> str:
-    """Mend broken Unicode, normalise white space, and turn addresses and phone numbers into tags."""
-    paragraphs = (_clean_paragraph(paragraph) for paragraph in _PARAGRAPH.split(text))
-    return "\n\n".join(filter(None, paragraphs))
+    """Return the text with broken Unicode repaired, and with <EMAIL> and <PHONE> for addresses and phone numbers.
+
+    White space becomes one space within a paragraph, and one blank line between paragraphs.
+    """
+    paragraphs = (_clean_paragraph(paragraph) for paragraph in _PARAGRAPH_BREAK.split(text))
+    return "\n\n".join(paragraph for paragraph in paragraphs if paragraph)
 
 
 def clean_document(document: Document) -> Document:
-    """A document that brings its own words stays as it is, since they point into its text."""
+    """Return the document with its text cleaned. A CoNLL-U sentence is left alone, since its words point into it."""
     return document if document.words else replace(document, text=clean(document.text))
 
 
 def _clean_paragraph(text: str) -> str:
-    if _SUSPECT.search(text):
+    if _MAY_NEED_REPAIR.search(text):
         text = ftfy.fix_text(text)
     text = " ".join(text.split())
     if "@" in text:

@@ -1,4 +1,4 @@
-"""Reading CoNLL-U: a document for each sentence."""
+"""Reads CoNLL-U, the format of the Universal Dependencies treebanks. Each sentence becomes a document."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,77 +7,139 @@ from itertools import groupby, islice
 from coelm.corpus.documents import Document, GivenWord
 from coelm.corpus.faults import FaultHandler
 
-_ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
+_Row = list[str]
+"""The cells of a line that is not a comment."""
+_Token = tuple[_Row, list[_Row]]
+"""The row of a token as it is written ("don't"), and the rows of the words that it stands for ("do" and "n't")."""
+
+_COLUMNS = 10
+_ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(_COLUMNS)
+_VALID_ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
+"""Matches the id of a word (3), of a token that spans several words (3-4), or of an empty node (3.1)."""
 _MOST_LINES = 1_000_000
+"""A sentence of this many lines is refused, so that a file without blank lines can't fill the memory."""
 
 
 def read_conllu(lines: Iterable[str], name: str, faults: FaultHandler) -> Iterator[Document]:
-    """`name` goes into the ids of sentences that have none."""
-    work, count, comments_only = name, 0, list[tuple[int, str]]()
-    for blank, group in groupby(enumerate(lines, 1), lambda item: not item[1].strip()):
-        if blank:
-            continue
-        block = comments_only + [(number, line.rstrip("\n")) for number, line in islice(group, _MOST_LINES)]
-        rows = [(number, line.split("\t")) for number, line in block if not line.startswith("#")]
-        comments_only = [] if rows or len(block) >= _MOST_LINES else block  # they go with the next sentence
-        if len(block) >= _MOST_LINES:
-            faults.broken(f"line {block[0][0]}", f"a sentence has {_MOST_LINES:,} lines. Add blank lines")
-        elif fault := _first_fault(rows):
-            faults.broken(*fault)
-        elif rows:
-            pairs = (line[1:].partition("=") for _, line in block if line.startswith("#"))
-            comments = {key.strip(): value.strip() for key, _, value in pairs}
-            if "newdoc id" in comments or "newdoc" in comments:
-                work = comments.get("newdoc id", "").partition("#")[0] or f"{name}:{block[0][0]}"
-            count += 1
-            text, words = _place([row for _, row in rows], comments.get("text", ""))
-            identity = comments.get("sent_id") or f"{name}#{count}"
-            yield Document(identity, text, work, faults.source, words, tuple(line for _, line in block))
+    """Yield a document for each sentence, and pass the broken sentences to `faults`.
 
-
-def _first_fault(rows: list[tuple[int, list[str]]]) -> tuple[str, str] | None:
+    `name` is the file's name. It goes into the id of a sentence that has no `sent_id`. A `newdoc` comment begins a
+    new work, and the sentences before the first such comment belong to a work called `name`.
+    """
+    work = name
     count = 0
+    for block in _blocks(lines, faults):
+        rows = [(number, line.split("\t")) for number, line in block if not line.startswith("#")]
+        if fault := _first_fault(rows):
+            faults.broken(*fault)
+            continue
+
+        comments = _comments(block)
+        if "newdoc id" in comments or "newdoc" in comments:
+            first_number, _ = block[0]
+            work = comments.get("newdoc id", "").partition("#")[0] or f"{name}:{first_number}"
+        count += 1
+        sentence_id = comments.get("sent_id") or f"{name}#{count}"
+        tokens = _tokens(row for _, row in rows)
+        text, words = _locate_words(tokens, _sentence_text(tokens, comments.get("text", "")))
+        yield Document(sentence_id, text, work, faults.source, words, tuple(line for _, line in block))
+
+
+def _blocks(lines: Iterable[str], faults: FaultHandler) -> Iterator[list[tuple[int, str]]]:
+    """Yield each sentence as a list of (line number, line). Comments that stand alone go with the next sentence."""
+    waiting_comments: list[tuple[int, str]] = []
+    for is_blank, group in groupby(enumerate(lines, 1), lambda numbered: not numbered[1].strip()):
+        if is_blank:
+            continue
+        block = waiting_comments + [(number, line.rstrip("\n")) for number, line in islice(group, _MOST_LINES)]
+        waiting_comments = []
+        if len(block) >= _MOST_LINES:
+            first_number, _ = block[0]
+            faults.broken(f"line {first_number}", f"a sentence has {_MOST_LINES:,} lines. Add blank lines")
+        elif all(line.startswith("#") for _, line in block):
+            waiting_comments = block
+        else:
+            yield block
+
+
+def _comments(block: list[tuple[int, str]]) -> dict[str, str]:
+    """Return a sentence's `# key = value` comments. A comment without "=" is a key with an empty value."""
+    comments = {}
+    for _, line in block:
+        if line.startswith("#"):
+            key, _, value = line[1:].partition("=")
+            comments[key.strip()] = value.strip()
+    return comments
+
+
+def _first_fault(rows: list[tuple[int, _Row]]) -> tuple[str, str] | None:
+    """Return (place, problem) for the first fault among a sentence's numbered rows, or None if there is none."""
+    word_count = 0
     for number, row in rows:
-        if len(row) != 10:
-            return (f"line {number}", f"CoNLL-U has 10 columns between tabs, and this line has {len(row)}. Mend it")
-        if not _ID.fullmatch(row[0]) or not row[1].strip():
-            return f"line {number}", "a CoNLL-U line begins with an id and a word. Mend it"
-        count += row[0].isdecimal()
-        if row[0].isdecimal() and int(row[0]) != count:
-            return (
-                f"line {number}",
-                f"word {count} of a sentence has the id {row[0]}. Leave a blank line between sentences",
-            )
-    return (f"line {rows[0][0]}", "a sentence has no words. Remove it") if rows and not count else None
+        if len(row) != _COLUMNS:
+            problem = f"CoNLL-U has {_COLUMNS} columns between tabs, and this line has {len(row)}. Correct the line"
+            return f"line {number}", problem
+        if not _VALID_ID.fullmatch(row[_ID]) or not row[_FORM].strip():
+            return f"line {number}", "a CoNLL-U line must begin with an id and a word. Correct the line"
+        if row[_ID].isdecimal():
+            word_count += 1
+            if int(row[_ID]) != word_count:
+                problem = f"word {word_count} of a sentence has the id {row[_ID]}. Leave a blank line between sentences"
+                return f"line {number}", problem
+    if word_count == 0:
+        first_number, _ = rows[0]
+        return f"line {first_number}", "a sentence has no words. Remove it"
+    return None
 
 
-def _place(rows: list[list[str]], text: str) -> tuple[str, tuple[GivenWord, ...]]:
-    """The sentence's text and its words in it. The text is rebuilt if the comment doesn't hold them."""
-    tokens: list[tuple[list[str], list[list[str]]]] = []  # what is written, and the words that it stands for
-    covered = count = 0
+def _tokens(rows: Iterable[_Row]) -> list[_Token]:
+    """Return a sentence's tokens, each with its words. Empty nodes are left out, because the text lacks them."""
+    tokens: list[_Token] = []
+    word_count = 0
+    last_covered = 0  # This is the id of the last word that a range, such as 3-4, has claimed.
     for row in rows:
-        first, _, last = row[0].partition("-")
-        if last:
+        _, _, range_end = row[_ID].partition("-")
+        if range_end:
             tokens.append((row, []))
-            covered = int(last)
-        elif "." not in first:
-            count += 1
-            if count > covered:
-                tokens.append((row, []))
-            tokens[-1][1].append(row)
-    if "".join(text.split()) != "".join("".join(token[1].split()) for token, _ in tokens) or any(
-        token[1] not in text for token, _ in tokens if " " in token[1]
-    ):
-        text = "".join(token[1] + ("" if "SpaceAfter=No" in token[9] else " ") for token, _ in tokens)
+            last_covered = int(range_end)
+        elif "." not in row[_ID]:
+            word_count += 1
+            if word_count > last_covered:
+                tokens.append((row, [row]))
+            else:
+                _, word_rows = tokens[-1]
+                word_rows.append(row)
+    return tokens
 
-    words, end = [], 0
-    for token, parts in tokens:
-        start = max(text.find(token[1], end), end)
-        end = start + len(token[1])
-        spelt_out = "".join(part[1] for part in parts) == token[1]  # "do" + "n't", but not "de" + "le"
-        for part in parts:
-            stop = start + len(part[1]) if spelt_out else end
-            head = int(part[6]) if part[6].isdecimal() and len(part[6]) < 10 else -1
-            words.append(GivenWord(part[1], part[3], part[4], head, start, stop))
-            start = stop if spelt_out else start
-    return text[:end], tuple(words)
+
+def _sentence_text(tokens: list[_Token], comment_text: str) -> str:
+    """Return the text of the sentence's `text` comment if it agrees with the tokens, or else one built from them."""
+    forms = [token[_FORM] for token, _ in tokens]
+    same_characters = _without_spaces(comment_text) == _without_spaces("".join(forms))
+    # A token with a space inside, such as "1 000", can be located only if the comment spaces it in the same way.
+    if same_characters and all(form in comment_text for form in forms if " " in form):
+        return comment_text
+    return "".join(token[_FORM] + ("" if "SpaceAfter=No" in token[_MISC] else " ") for token, _ in tokens)
+
+
+def _without_spaces(text: str) -> str:
+    return "".join(text.split())
+
+
+def _locate_words(tokens: list[_Token], text: str) -> tuple[str, tuple[GivenWord, ...]]:
+    """Return the text up to the end of its last token, and the words with their offsets in that text."""
+    words = []
+    token_end = 0
+    for token, word_rows in tokens:
+        start = max(text.find(token[_FORM], token_end), token_end)
+        token_end = start + len(token[_FORM])
+        # "do" and "n't" spell "don't", so each gets a part of the token. "de" and "le" both get the whole of "du".
+        words_spell_token = "".join(row[_FORM] for row in word_rows) == token[_FORM]
+        for row in word_rows:
+            end = start + len(row[_FORM]) if words_spell_token else token_end
+            has_head = row[_HEAD].isdecimal() and len(row[_HEAD]) < 10  # Like an id, a head has at most nine digits.
+            head = int(row[_HEAD]) if has_head else -1
+            words.append(GivenWord(row[_FORM], row[_UPOS], row[_XPOS], head, start, end))
+            if words_spell_token:
+                start = end
+    return text[:token_end], tuple(words)

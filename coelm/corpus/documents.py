@@ -1,4 +1,4 @@
-"""The unit of a corpus."""
+"""Defines the documents that a corpus consists of, and groups them into batches."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -6,26 +6,36 @@ from typing import NamedTuple
 
 
 class GivenWord(NamedTuple):
-    """A word as a CoNLL-U file has it. `head` counts from 1, is 0 for the root and -1 if unknown."""
+    """A word as a CoNLL-U file gives it.
+
+    Its `repr` goes into a corpus's stored digest (`splits.survey`), so the names of the class and its fields must stay.
+    """
 
     form: str
     upos: str
     xpos: str
     head: int
+    """The number of the word's syntactic head, counted from 1. It is 0 for the root, and -1 if it is unknown."""
     start: int
+    """The offset in the sentence's text at which the word begins."""
     end: int
+    """The offset just after the word's last character."""
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A row of a table, a text file, or a sentence of a CoNLL-U file, which brings its words and lines."""
+    """A row of a table, a text file, or a sentence of a CoNLL-U file."""
 
     id: str
     text: str
     work: str = ""
+    """The book, article or file that the document is part of. By default, it is the id up to the first "#"."""
     source: str = ""
+    """The file or Hub dataset that the document was read from."""
     words: tuple[GivenWord, ...] = ()
+    """The words of a CoNLL-U sentence. Any other document has none, and is split into words when it is tagged."""
     lines: tuple[str, ...] = ()
+    """The lines of a CoNLL-U sentence as the file has them, with its comments."""
 
     def __post_init__(self) -> None:
         if not self.work:
@@ -33,18 +43,22 @@ class Document:
 
     @property
     def size(self) -> int:
-        """In words: its own, or those between white space."""
+        """The number of words. Unless CoNLL-U gave the words, they are counted by splitting at white space."""
         return len(self.words or self.text.split())
 
 
 def batches(documents: Iterable[Document], characters: int = 500_000) -> Iterator[list[Document]]:
-    """Runs of documents of about that size. Those that bring their own words never share one with others."""
+    """Yield lists of consecutive documents. A list ends once it holds `characters` characters or more.
+
+    CoNLL-U sentences never share a list with other documents, because the two are tagged in different ways.
+    """
     batch: list[Document] = []
     size = 0
     for document in documents:
         if batch and (size >= characters or bool(document.words) != bool(batch[0].words)):
             yield batch
-            batch, size = [], 0
+            batch = []
+            size = 0
         batch.append(document)
         size += len(document.text) + 1
     if batch:

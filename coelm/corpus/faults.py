@@ -1,25 +1,42 @@
-"""What a reader does about a line that it can't use."""
+"""Decides what a reader does about a line or row that it can't use."""
 
 from coelm.errors import CorpusError
 from coelm.progress import log
 
 
 class FaultHandler:
-    """Of one reading of one file. A broken line stops the reading, or with `skip` is counted."""
+    """Refuses or counts the broken records that turn up while one file is read.
+
+    `source` names the file in messages. A broken record is an error, unless `skip` is set, in which case it is only
+    counted. `skippable` says whether the command has the flag --skip-bad, so that the error may suggest it.
+    """
 
     def __init__(self, source: str, skip: bool = False, skippable: bool = True) -> None:
-        self.source, self.skip, self._advice = source, skip, ", or pass --skip-bad" * skippable
-        self.without_text = self._skipped = 0
-        self._first = ""
+        self.source = source
+        self.skip = skip
+        self.rows_without_text = 0
+        """The reader adds to this count. Such rows are always skipped, and are no error."""
+        self._advice = ", or pass --skip-bad" if skippable else ""
+        self._broken_count = 0
+        self._first_broken_place = ""
 
     def broken(self, place: str, problem: str) -> None:
+        """Raise a CorpusError about a broken record, or count the record if such records are skipped.
+
+        `place` is a phrase such as "line 7". `problem` says what is wrong and then how to fix it, with no final stop.
+        """
         if not self.skip:
             raise CorpusError(f"{self.source}, {place}: {problem}{self._advice}.") from None
-        self._skipped += 1
-        self._first = self._first or place
+        self._broken_count += 1
+        if not self._first_broken_place:
+            self._first_broken_place = place
 
     def report(self) -> None:
-        if self.without_text:
-            log.warning(f"{self.source}: rows without a text, skipped: {self.without_text:,}.")
-        if self._skipped:
-            log.warning(f"{self.source}: broken records, skipped: {self._skipped:,}. The first is at {self._first}.")
+        """Warn of the records that were skipped, if there were any."""
+        if self.rows_without_text:
+            log.warning(f"{self.source}: rows without a text, skipped: {self.rows_without_text:,}.")
+        if self._broken_count:
+            log.warning(
+                f"{self.source}: broken records, skipped: {self._broken_count:,}. "
+                f"The first is at {self._first_broken_place}."
+            )

@@ -1,4 +1,8 @@
-"""Seeded splits that keep a work together, or blocks of neighbouring paragraphs where works are few."""
+"""Splits a corpus into parts, such as training and held-out text, in a way that a seed decides.
+
+The documents of one work, such as a book, stay in the same part. Where the works are too few or too uneven for that,
+blocks of neighbouring paragraphs stay together instead.
+"""
 
 import hashlib
 import random
@@ -8,19 +12,33 @@ from dataclasses import dataclass, replace
 
 from coelm.corpus.documents import Document
 
+_LARGEST_BLOCK = 10_000
+"""The size of a block in characters, unless the corpus is small."""
+_FEWEST_BLOCKS = 200
+"""A small corpus gets smaller blocks, so that it still has about this many."""
+_MOST_OVERFILL = 1.25
+"""A part may grow to this multiple of its target size. Only the largest part has no limit."""
+_BREAKS = ("\n\n", ".\n", ". ", "\n", " ")
+"""The places at which a long document may be cut, from the best to the worst."""
+
 
 @dataclass(frozen=True)
 class Survey:
-    """What one reading tells of a corpus. Words are counted at white space."""
+    """The size and the fingerprint of a corpus, which `survey` measures by reading it once."""
 
     words: int
+    """The number of words, as `Document.size` counts them."""
     characters: Mapping[str, int]
-    """Of each work."""
+    """The number of characters in each work, by the work's name."""
     digest: str
+    """A hash of the documents' works, texts and given words, which shows whether the corpus has changed."""
 
 
 def survey(documents: Iterable[Document]) -> Survey:
-    words, characters, digest = 0, Counter[str](), hashlib.blake2b(digest_size=8)
+    """Read a corpus once, and return its size and its fingerprint."""
+    words = 0
+    characters = Counter[str]()
+    digest = hashlib.blake2b(digest_size=8)
     for document in documents:
         words += document.size
         characters[document.work] += len(document.text)
@@ -29,42 +47,50 @@ def survey(documents: Iterable[Document]) -> Survey:
 
 
 class Split:
-    """A corpus in parts of about the given shares. Each reading streams the corpus again."""
+    """Divides a corpus into parts whose numbers of characters are roughly in the ratio of `shares`.
+
+    `surveyed` is the survey of the same documents. No text is held in memory: each iteration reads the corpus again.
+    """
 
     def __init__(self, documents: Iterable[Document], surveyed: Survey, shares: Sequence[float], seed: int) -> None:
         self.documents = documents
         total = sum(surveyed.characters.values())
         targets = [total * share / sum(shares) for share in shares]
-        self._parts, sizes = _assign(surveyed.characters, targets, seed)
+        self._block_size = max(1, min(_LARGEST_BLOCK, total // _FEWEST_BLOCKS))
+
+        self._part_of_unit, sizes = _assign_units(surveyed.characters, targets, seed)
         self.by_work = all(abs(size - target) <= target / 2 for size, target in zip(sizes, targets, strict=True))
-        self._block = max(1, min(10_000, total // 200))
+        """Whether works stay whole. They do if no part then misses its target size by more than half."""
+
         if not self.by_work:
-            blocks = Counter[str]()
-            for unit, document in self._units():
-                blocks[unit] += len(document.text)
-            self._parts, _ = _assign(blocks, targets, seed)
+            block_sizes = Counter[str]()
+            for block, piece in self._units():
+                block_sizes[block] += len(piece.text)
+            self._part_of_unit, _ = _assign_units(block_sizes, targets, seed)
 
     def __iter__(self) -> Iterator[tuple[int, Document]]:
-        """Each document, or piece of one, after the number of its part."""
-        return ((self._parts[unit], document) for unit, document in self._units())
+        """Yield (number of the part, document) in the corpus's order. Unless `by_work`, long documents are cut up."""
+        return ((self._part_of_unit[unit], document) for unit, document in self._units())
 
     def _units(self) -> Iterator[tuple[str, Document]]:
+        """Yield (unit, document or piece of one). The unit is the name of the work or the block that stays together."""
         position = 0
         for document in self.documents:
             if self.by_work:
                 yield document.work, document
                 continue
-            for piece in pieces(document, self._block):
-                yield str(position // self._block), piece
+            for piece in pieces(document, self._block_size):
+                yield str(position // self._block_size), piece
                 position += len(piece.text)
 
 
 @dataclass(frozen=True)
 class Part:
-    """One part of a split, as a corpus of its own."""
+    """One part of a split, which can be read like any other corpus."""
 
     split: Split
     number: int
+    """The index of the part among the split's shares."""
 
     def __iter__(self) -> Iterator[Document]:
         return (document for number, document in self.split if number == self.number)
@@ -72,40 +98,61 @@ class Part:
 
 @dataclass(frozen=True)
 class ChainedCorpora:
-    """Several corpora as one, which can be read many times."""
+    """Reads several corpora one after another. Unlike `itertools.chain`, it can be read many times."""
 
     corpora: Sequence[Iterable[Document]]
 
     def __iter__(self) -> Iterator[Document]:
-        return (document for corpus in self.corpora for document in corpus)
+        for corpus in self.corpora:
+            yield from corpus
 
 
 def pieces(document: Document, size: int) -> Iterator[Document]:
-    """A long document in pieces of about that size, cut after a paragraph if possible. No text is lost."""
-    text, start = document.text, 0
+    """Yield a long document in pieces of `size` to `2 * size` characters, of which the last may be shorter.
+
+    No text is lost, and a piece's id ends with "#" and its offset. A CoNLL-U sentence, or a document of at most
+    `2 * size` characters, is yielded as it is.
+    """
+    text = document.text
     if document.words or len(text) <= 2 * size:
         yield document
         return
+    start = 0
     while start < len(text):
-        end = len(text)
-        if end - start > 2 * size:
-            breaks = ("\n\n", ".\n", ". ", "\n", " ")
-            found = ((text.find(mark, start + size, start + 2 * size), mark) for mark in breaks)
-            end = next((at + len(mark.rstrip(" ")) for at, mark in found if at >= 0), start + size)
+        end = _end_of_piece(text, start, size)
         yield replace(document, id=f"{document.id}#{start}", text=text[start:end])
         start = end
 
 
-def _assign(sizes: Mapping[str, int], targets: Sequence[float], seed: int) -> tuple[dict[str, int], list[int]]:
-    """In a seeded order, each unit joins the smallest part that it brings nearer to its target."""
+def _end_of_piece(text: str, start: int, size: int) -> int:
+    """Return where the piece that begins at `start` ends: after a paragraph if possible, or at the next best break."""
+    if len(text) - start <= 2 * size:
+        return len(text)
+    for separator in _BREAKS:
+        offset = text.find(separator, start + size, start + 2 * size)
+        if offset >= 0:
+            return offset + len(separator.rstrip(" "))  # A space goes with the word that follows it.
+    return start + size
+
+
+def _assign_units(sizes: Mapping[str, int], targets: Sequence[float], seed: int) -> tuple[dict[str, int], list[int]]:
+    """Deal out units of the given sizes to parts. Return the part of each unit, and the size that each part reached.
+
+    The units are shuffled. Each joins the part with the smallest target that is not yet full and has room for it.
+    The part with the largest target takes the rest.
+    """
     units = sorted(sizes)
     random.Random(seed).shuffle(units)
-    *smaller, largest = sorted(range(len(targets)), key=targets.__getitem__)
-    parts, filled = {}, [0] * len(targets)
+    *smaller_parts, largest_part = sorted(range(len(targets)), key=lambda part: targets[part])
+
+    part_of_unit = {}
+    filled = [0] * len(targets)
     for unit in units:
-        part = next(
-            (p for p in smaller if filled[p] + sizes[unit] <= 1.25 * targets[p] and filled[p] < targets[p]), largest
-        )
-        parts[unit] = part
-        filled[part] += sizes[unit]
-    return parts, filled
+        chosen = largest_part
+        for part in smaller_parts:
+            if filled[part] < targets[part] and filled[part] + sizes[unit] <= _MOST_OVERFILL * targets[part]:
+                chosen = part
+                break
+        part_of_unit[unit] = chosen
+        filled[chosen] += sizes[unit]
+    return part_of_unit, filled
