@@ -1,1 +1,1 @@
-"""The pattern language, inventories of constructions, and the matcher that finds them in tagged words."""
+"""Holds the pattern language, inventories of constructions, and the matcher that finds them in tagged words."""

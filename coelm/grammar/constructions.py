@@ -1,4 +1,4 @@
-"""A construction, and a construct: one place where it is used."""
+"""Constructions, constructs (the places where a construction is used), and showing constructs in their text."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -9,45 +9,79 @@ from coelm.grammar.patterns import Pattern
 
 @dataclass(frozen=True, slots=True)
 class Construction:
+    """An entry of an inventory: a pattern, and what is known about its use."""
+
     slots: Pattern
+    """The words and tags that make up the pattern."""
     weight: float = 1.0
-    """Its share of the markers where several constructs begin at one word."""
+    """Where several constructs begin at one word, each one's chance of getting the marker is in proportion to this."""
     frequency: int = 0
-    """In the corpus that it was induced from."""
+    """How often the construction occurs in the corpus that it was induced from."""
     domains: tuple[str, ...] = ()
+    """The names of the domains in which induction chose the construction."""
     examples: tuple[str, ...] = ()
+    """The texts of a few of the construction's constructs."""
 
     @property
     def pattern(self) -> str:
+        """Return the pattern as text, such as "give PRON a break"."""
         return str(self.slots)
 
     @property
     def kind(self) -> str:
-        """`schematic`, `semi-idiomatic` or `idiomatic`."""
+        """Return "schematic" if all slots are tags, "idiomatic" if all are words, and otherwise "semi-idiomatic"."""
         return self.slots.kind
 
 
 @dataclass(frozen=True, slots=True)
 class Construct:
+    """One use of a construction in a document."""
+
     pattern: str
+    """The construction's pattern, such as "give PRON a break"."""
     text: str
+    """The document's text from `start` to `end`, such as "give me a break"."""
     start: int
+    """The offset in the document of the construct's first character."""
     end: int
-    """`text` is the document from `start` to `end`."""
+    """The offset just after the construct's last character."""
     words: tuple[int, int]
-    """Its first word in the document, and the one after its last."""
+    """The index in the document of the construct's first word, and the index just after its last word."""
+
+
+class Constructs(list[Construct]):
+    """A list of the constructs in one text. A notebook shows it as that text, with the constructs highlighted."""
+
+    def __init__(self, constructs: Iterable[Construct] = (), text: str = "") -> None:
+        super().__init__(constructs)
+        self._text = text
+
+    def _repr_html_(self) -> str:
+        return highlighted(self._text, self)
+
+
+def highlighted(text: str, constructs: Iterable[Construct]) -> str:
+    """Return the text as HTML, in which each construct that `stretches` chooses is marked and has its pattern above."""
+    marked = (
+        f"<ruby><mark>{escape(piece)}</mark><rt>{escape(pattern)}</rt></ruby>" if pattern else escape(piece)
+        for piece, pattern in stretches(text, constructs)
+    )
+    return f'<p style="white-space: pre-wrap; line-height: 2.3">{"".join(marked)}</p>'
 
 
 def stretches(text: str, constructs: Iterable[Construct]) -> Iterator[tuple[str, str]]:
-    """The whole text in pieces, each with a pattern or none. No two overlap.
+    """Cut the whole text into pieces, and yield (piece, pattern) for each. Between constructs the pattern is "".
 
-    Constructs with more fixed words are chosen first, then longer ones, so that an idiom wins over a run of tags.
+    Of constructs that overlap, only one is chosen. Those with more fixed words are chosen first, and then longer
+    ones, so that an idiom wins over a run of tags.
     """
-    taken, chosen = bytearray(len(text)), []
-    for construct in sorted(constructs, key=lambda c: (-_fixed_words(c.pattern), c.words[0] - c.words[1], c.start)):
+    taken = bytearray(len(text))  # A character's byte is 1 once a chosen construct covers it.
+    chosen = []
+    for construct in sorted(constructs, key=_preference):
         if taken.find(1, construct.start, construct.end) < 0:
             taken[construct.start : construct.end] = b"\1" * len(construct.text)
             chosen.append(construct)
+
     position = 0
     for construct in sorted(chosen, key=lambda construct: construct.start):
         yield text[position : construct.start], ""
@@ -56,25 +90,9 @@ def stretches(text: str, constructs: Iterable[Construct]) -> Iterator[tuple[str,
     yield text[position:], ""
 
 
-def _fixed_words(pattern: str) -> int:
-    return sum(not slot.isupper() for slot in pattern.split())
-
-
-def highlighted(text: str, constructs: Iterable[Construct]) -> str:
-    """As HTML, with each chosen construct's pattern above it."""
-    marked = (
-        f"<ruby><mark>{escape(piece)}</mark><rt>{escape(pattern)}</rt></ruby>" if pattern else escape(piece)
-        for piece, pattern in stretches(text, constructs)
-    )
-    return f'<p style="white-space: pre-wrap; line-height: 2.3">{"".join(marked)}</p>'
-
-
-class Constructs(list[Construct]):
-    """Those of one text, which a notebook shows with them highlighted."""
-
-    def __init__(self, constructs: Iterable[Construct] = (), text: str = "") -> None:
-        super().__init__(constructs)
-        self._text = text
-
-    def _repr_html_(self) -> str:
-        return highlighted(self._text, self)
+def _preference(construct: Construct) -> tuple[int, int, int]:
+    """Return a key that sorts constructs with more fixed words first, then longer ones, then earlier ones."""
+    fixed_words = sum(not slot.isupper() for slot in construct.pattern.split())
+    first_word, end_word = construct.words
+    length = end_word - first_word
+    return -fixed_words, -length, construct.start

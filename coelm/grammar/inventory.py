@@ -1,4 +1,4 @@
-"""An inventory of constructions, and finding them in text."""
+"""The `Inventory` class, which loads and saves a list of constructions and finds them in text."""
 
 import hashlib
 import tempfile
@@ -13,16 +13,21 @@ import numpy as np
 from coelm.corpus.documents import Document
 from coelm.errors import PatternError, SettingsError
 from coelm.grammar.constructions import Construct, Construction, Constructs
-from coelm.grammar.inventory_files import read_inventory, write_inventory
+from coelm.grammar.inventory_files import read_inventory, write_inventory, xpos_tags
 from coelm.grammar.matcher import Matcher, Matches
-from coelm.grammar.patterns import Level, Pattern
+from coelm.grammar.patterns import Pattern
 from coelm.parsing.taggers import BUILTIN, is_installed, load_tagger, tag_corpus
 from coelm.parsing.words import Tagged
 from coelm.storage import atomic, check_writable
 
 
 class Inventory:
-    """A sequence of constructions. A construction's id is its place, and a repeated pattern counts once."""
+    """A sequence of constructions that can be found in text. A construction's id is its index in the sequence.
+
+    Most inventories come from `Inventory.load`, `Inventory.from_patterns` or `coelm.induce`. To make one directly,
+    pass the `constructions`; of several with the same pattern, only the first is kept. `tagger` names the
+    part-of-speech tagger whose tags the patterns use, and `about` records how the inventory was made.
+    """
 
     def __init__(
         self, constructions: Iterable[Construction], tagger: str = BUILTIN, about: dict[str, Any] | None = None
@@ -31,41 +36,61 @@ class Inventory:
         for construction in constructions:
             distinct.setdefault(construction.slots, construction)
         self._constructions = tuple(distinct.values())
-        self._tagger, self._loaded = tagger, False
+        self._tagger = tagger
+        self._was_loaded = False
         self.about = about or {}
-        """How it was made: the settings, and each domain's figures."""
+        """How the inventory was made. For an induced one, this holds the settings and each domain's figures."""
 
     @classmethod
     def load(cls, source: str | Path = "en", revision: str | None = None) -> "Inventory":
-        """From a built-in name, a text file with a pattern a line, a folder, or a Hub dataset id."""
-        inventory = cls(*read_inventory(str(source), revision))
-        inventory._loaded = True
+        """Return the inventory that `source` names.
+
+        `source` is the built-in name "en", a text file with a pattern on each line, a folder, or the id of a dataset
+        or model on the Hugging Face Hub. The folder of a run, a model or an annotated corpus stands for the
+        inventory that it carries. `revision` picks a branch, tag or commit on the Hub.
+        """
+        constructions, tagger, about = read_inventory(str(source), revision)
+        inventory = cls(constructions, tagger, about)
+        inventory._was_loaded = True
         return inventory
 
     @classmethod
     def from_patterns(cls, patterns: Iterable[str], tagger: str = BUILTIN) -> "Inventory":
+        """Return an inventory of `patterns`, such as ["give PRON a break"]. `tagger` names the tagger for `find`."""
         if isinstance(patterns, str):
             raise PatternError(f'from_patterns takes a list of patterns. Write ["{patterns}"].')
         return cls((Construction(Pattern.parse(pattern)) for pattern in patterns), tagger)
 
     def save(self, folder: str | Path, overwrite: bool = False) -> None:
-        """As a folder that `load` and `datasets.load_dataset` both read."""
+        """Write the inventory to `folder`, in a form that both `load` and `datasets.load_dataset` read.
+
+        The folder must be new or empty. With `overwrite`, it may also be one that coelm wrote, and is then replaced.
+        """
         check_writable(Path(folder), overwrite)
         with atomic(Path(folder)) as draft:
             write_inventory(draft, self._constructions, self._tagger, self.about)
 
     def push_to_hub(self, repo_id: str, private: bool | None = None, token: str | None = None) -> str:
-        """Publish it as a dataset, and return its address."""
+        """Publish the inventory on the Hugging Face Hub as the dataset `repo_id`, and return its address.
+
+        `private` says whether a new repository is private, and None leaves that to the Hub. `token` is a Hub token
+        with write access. Without one, the token from `hf auth login` or HF_TOKEN is used.
+        """
         from coelm.hub_cards.publishing import publish
 
-        with tempfile.TemporaryDirectory() as folder:
-            self.save(Path(folder) / "inventory")
-            return publish(Path(folder) / "inventory", repo_id, private, token)
+        with tempfile.TemporaryDirectory() as temporary:
+            folder = Path(temporary) / "inventory"
+            self.save(folder)
+            return publish(folder, repo_id, private, token)
 
     @property
     def tagger(self) -> str:
-        """The one that it was induced with, which `find` uses too. A stored inventory can't name a path or code."""
-        if self._loaded and not is_installed(self._tagger):
+        """Return the name of the tagger that the inventory was made with, which `find` uses by default.
+
+        A loaded inventory may come from anyone, so it must not make us read a path or import code. Its tagger is
+        refused unless that is the built-in one or an installed spaCy pipeline.
+        """
+        if self._was_loaded and not is_installed(self._tagger):
             raise SettingsError(
                 f"The inventory was induced with the tagger {self._tagger}, which is neither builtin nor an installed "
                 f"spaCy pipeline. Install it, or if you trust it, pass --tagger {self._tagger}."
@@ -73,32 +98,55 @@ class Inventory:
         return self._tagger
 
     def find(self, text: str, tagger: str | None = None) -> list[Construct]:
-        """Every construct, overlapping ones too, in the order of their starts. A notebook highlights them."""
+        """Return every construct in `text`, overlapping ones too, in the order of their starts.
+
+        `tagger` names a tagger to use in place of the inventory's. A notebook shows the result as highlighted text.
+        """
         self.check_tagger(tagger or self.tagger)
         batch, tagged = next(tag_corpus([Document("", text)], tagger or self.tagger))
         return Constructs(next(self.constructs(batch, tagged)), text)
 
     def match(self, batch: Sequence[Document], tagged: Tagged) -> Matches:
-        """A list in the authors' spelling gives, on CoNLL-U, just what their matcher gives: there ’ is not '."""
-        if batch[0].words and self.about.get("authors_spelling"):
-            keys = np.where(["’" in form for form in tagged.words.forms()], np.uint64(0), tagged.words.keys)
+        """Return the constructs in a `batch` of documents as three arrays: first words, ends and construction ids.
+
+        `tagged` holds the batch's words and tags, and the words are counted through the whole batch.
+
+        On CoNLL-U, a list of patterns in the CoELM authors' spelling gives exactly what their matcher gives. For
+        that matcher ’ differs from ', so in this one case a word with ’ fills no fixed slot.
+        """
+        is_conllu = bool(batch[0].words)
+        if is_conllu and self.about.get("authors_spelling"):
+            has_curly_apostrophe = ["’" in form for form in tagged.words.forms()]
+            keys = np.where(has_curly_apostrophe, np.uint64(0), tagged.words.keys)
             tagged = replace(tagged, words=replace(tagged.words, keys=keys))
         return self.matcher.match(tagged)
 
     def constructs(self, batch: Sequence[Document], tagged: Tagged) -> Iterator[list[Construct]]:
-        """Those of each document in a tagged batch."""
-        words, matches = tagged.words, self.match(batch, tagged)
-        cuts = np.searchsorted(matches.starts, words.documents)
-        for i, document in enumerate(batch):
-            first, (starts, ends) = words.documents[i], words.offsets(i, document)
-            found = np.column_stack([column[cuts[i] : cuts[i + 1]] for column in matches]) - [first, first, 0]
-            yield [
-                Construct(self.patterns[p], document.text[starts[a] : ends[b - 1]], starts[a], ends[b - 1], (a, b))
-                for a, b, p in found.tolist()
-            ]
+        """Yield a list of constructs for each document of `batch`. `tagged` holds the batch's words and tags."""
+        words = tagged.words
+        matches = self.match(batch, tagged)
+        first_matches = np.searchsorted(matches.starts, words.documents)
+        for number, document in enumerate(batch):
+            in_document = slice(first_matches[number], first_matches[number + 1])
+            rows = np.column_stack([column[in_document] for column in matches])
+            # The matches count words from the start of the batch, and a construct counts from its document's.
+            first_word = words.documents[number]
+            rows = rows - [first_word, first_word, 0]
+
+            word_starts, word_ends = words.offsets(number, document)
+            constructs = []
+            for start_word, end_word, construction_id in rows.tolist():
+                start = word_starts[start_word]
+                end = word_ends[end_word - 1]
+                pattern = self.patterns[construction_id]
+                constructs.append(Construct(pattern, document.text[start:end], start, end, (start_word, end_word)))
+            yield constructs
 
     def check_tagger(self, tagger: str) -> None:
-        """Refuse a tagger with another tag set, which would silently find less."""
+        """Raise an error if the tagger named `tagger` lacks over half of the fine (XPOS) tags in the patterns.
+
+        Such a tagger has another tag set, and would silently find fewer constructs.
+        """
         unknown = sorted(self._xpos - load_tagger(tagger).xpos)
         if len(unknown) > len(self._xpos) / 2:
             raise SettingsError(
@@ -108,24 +156,27 @@ class Inventory:
 
     @cached_property
     def _xpos(self) -> set[str]:
-        return {slot.value for c in self for slot in c.slots if slot.level == Level.XPOS}
+        return xpos_tags(self)
 
     @cached_property
     def matcher(self) -> Matcher:
+        """Return the matcher for the inventory's patterns, which is built on first use."""
         return Matcher([construction.slots for construction in self])
 
     @cached_property
     def patterns(self) -> list[str]:
+        """Return each construction's pattern as text, in the order of the ids."""
         return [construction.pattern for construction in self]
 
     @cached_property
     def ids(self) -> dict[str, int]:
+        """Return a mapping from each pattern, spelled as in `patterns`, to its construction's id."""
         return {pattern: number for number, pattern in enumerate(self.patterns)}
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for inventories with the same patterns in the same order, and the same weights."""
-        lines = "\n".join(f"{c.pattern}\t{c.weight}" for c in self)
+        """Return a short hash, which is equal for inventories with the same patterns and weights in the same order."""
+        lines = "\n".join(f"{construction.pattern}\t{construction.weight}" for construction in self)
         return hashlib.blake2b(lines.encode(), digest_size=8).hexdigest()
 
     def __len__(self) -> int:

@@ -1,12 +1,11 @@
-"""Inventories on disk and on the Hub: a dataset folder, or a text file with a pattern a line."""
+"""Reads and writes inventories. One is stored as a dataset folder, or as a text file with a pattern on each line."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from coelm.corpus.readers import HUB_ID
 from coelm.errors import PatternError, StorageError, first_line
@@ -18,92 +17,127 @@ from coelm.storage import MANIFEST, RESOURCES, read_manifest, write_manifest
 from coelm.storage.text import is_inside, read_lines
 
 BUILT_IN = {"en": RESOURCES / "inventory-en"}
+"""The folder of each inventory that comes with the package, by its name."""
 MOST_PATTERNS = 500_000
-_COMMENT = re.compile(r"^\s*#.*|\s#\s.*|\t\d+(\t.*|\s*$)")  # or the counts of `coelm inventory list --examples`
-_IN_A_CHECKPOINT = "constructions.txt"
-"""Which `CxgTokenizer` saves, so that any Trainer's checkpoint carries its inventory."""
+
+_COMMENT = re.compile(
+    r"""
+      ^\s*\#.*          # A line that begins with a hash sign is a comment.
+    | \s\#\s.*          # So is the rest of a line after a hash sign between spaces.
+    | \t\d+(\t.*|\s*$)  # The frequency and examples that `coelm inventory list --examples` prints are dropped too.
+    """,
+    re.VERBOSE,
+)
+_CHECKPOINT_PATTERNS = "constructions.txt"
+"""`CxgTokenizer` saves its patterns in this file, so that any Trainer's checkpoint carries its inventory."""
 
 
-def read_inventory(source: str, revision: str | None) -> tuple[list[Construction], str, dict[str, Any]]:
-    """Its constructions, its tagger, and how it was made."""
+class StoredInventory(NamedTuple):
+    """What a file or folder holds, which is also what `Inventory` is made from."""
+
+    constructions: list[Construction]
+    tagger: str
+    about: dict[str, Any]
+
+
+def read_inventory(source: str, revision: str | None) -> StoredInventory:
+    """Read the inventory that a built-in name, a path or a Hub id stands for. `revision` applies only to the Hub."""
     path = BUILT_IN.get(source) or Path(source)
     if not path.exists():
         path = _download(source, revision)
     if not path.is_dir():
-        return _read_patterns(path)
-    for part in (path / name for name in ("inventory", _IN_A_CHECKPOINT)):
-        _check_inside(part, path)
-    if (path / "inventory" / MANIFEST).is_file():  # a run, an annotated corpus or a model carries its own
-        path /= "inventory"
-    elif (path / _IN_A_CHECKPOINT).is_file():
-        return _read_patterns(path / _IN_A_CHECKPOINT)
-    _check_inside(path / MANIFEST, path)
-    manifest = read_manifest(path, "inventory")
-    xpos, tagger, about = manifest.get("xpos", []), manifest.get("tagger", BUILTIN), manifest.get("about", {})
-    if not (isinstance(xpos, list) and isinstance(tagger, str) and isinstance(about, dict)):
-        raise StorageError(f"{path / MANIFEST} is damaged. Restore it, or make the folder again.")
-    constructions = _read_tables(path, PENN.union(map(str, xpos)))
-    if len(constructions) != manifest.get("size"):
-        raise StorageError(
-            f"{path} has {len(constructions):,} constructions, and its {MANIFEST} says {manifest.get('size')}. "
-            "Copy the whole folder again."
-        )
-    return constructions, tagger, about
+        return _read_pattern_file(path)
+
+    # A run, an annotated corpus or a model carries its inventory in one of these two places.
+    subfolder = path / "inventory"
+    pattern_file = path / _CHECKPOINT_PATTERNS
+    _check_inside(subfolder, path)
+    _check_inside(pattern_file, path)
+    if (subfolder / MANIFEST).is_file():
+        return _read_folder(subfolder)
+    if pattern_file.is_file():
+        return _read_pattern_file(pattern_file)
+    return _read_folder(path)
 
 
 def write_inventory(folder: Path, constructions: Sequence[Construction], tagger: str, about: dict[str, Any]) -> None:
+    """Write an inventory as a dataset folder: a table of its constructions, a dataset card and a manifest."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
     from coelm.hub_cards.cards import render_card
 
-    text, texts = pa.string(), pa.list_(pa.string())
-    types = {
-        "pattern": text,
-        "kind": text,
+    column_types = {
+        "pattern": pa.string(),
+        "kind": pa.string(),
         "weight": pa.float64(),
         "frequency": pa.int64(),
-        "domains": texts,
-        "examples": texts,
+        "domains": pa.list_(pa.string()),
+        "examples": pa.list_(pa.string()),
     }
-    columns = {name: pa.array([getattr(c, name) for c in constructions], kind) for name, kind in types.items()}
+    columns = {"id": pa.array(range(len(constructions)), pa.int32())}
+    for name, column_type in column_types.items():
+        columns[name] = pa.array([getattr(construction, name) for construction in constructions], column_type)
     (folder / "data").mkdir(parents=True)
-    table = pa.table({"id": pa.array(range(len(constructions)), pa.int32()), **columns})
-    pq.write_table(table, folder / "data" / "constructions.parquet", compression="zstd")
+    pq.write_table(pa.table(columns), folder / "data" / "constructions.parquet", compression="zstd")
 
     kinds = Counter(construction.kind for construction in constructions)
     card = render_card("inventory", constructions=constructions, kinds=kinds, tagger=tagger, about=about)
     (folder / "README.md").write_text(card, encoding="utf-8")
-    xpos = {slot.value for c in constructions for slot in c.slots if slot.level == Level.XPOS} - PENN
-    write_manifest(folder, "inventory", size=len(constructions), tagger=tagger, xpos=sorted(xpos), about=about)
+
+    # The patterns can be read back only if the manifest declares their tags that are not the Penn Treebank's.
+    other_tags = sorted(xpos_tags(constructions) - PENN)
+    write_manifest(folder, "inventory", size=len(constructions), tagger=tagger, xpos=other_tags, about=about)
 
 
-def _check_inside(path: Path, folder: Path) -> None:
-    if not is_inside(path, folder):
-        raise StorageError(f"{path} is a link that leads outside {folder}. Put the file itself there.")
+def xpos_tags(constructions: Iterable[Construction]) -> set[str]:
+    """Return the fine (XPOS) tags that the constructions' patterns name."""
+    return {slot.value for construction in constructions for slot in construction.slots if slot.level == Level.XPOS}
 
 
-def _check_size(size: int, path: Path) -> None:
-    if size > MOST_PATTERNS:
-        raise StorageError(f"{path} has over {MOST_PATTERNS:,} patterns. Split the inventory.")
-
-
-def _read_patterns(path: Path) -> tuple[list[Construction], str, dict[str, Any]]:
-    lines = ((number, _COMMENT.sub("", line)) for number, line in enumerate(read_lines(path), 1))
-    written = list(islice(((number, line) for number, line in lines if line.strip()), MOST_PATTERNS + 1))
-    _check_size(len(written), path)
-    constructions = [Construction(_parse(line, PENN, f"{path}, line {number}")) for number, line in written]
-    if not constructions:
+def _read_pattern_file(path: Path) -> StoredInventory:
+    """Read a text file with a pattern on each line. Comments and blank lines are skipped."""
+    lines = {}
+    for number, line in enumerate(read_lines(path), 1):
+        uncommented = _COMMENT.sub("", line)
+        if uncommented.strip():
+            lines[number] = uncommented
+            _check_size(len(lines), path)
+    if not lines:
         raise PatternError(f"{path} has no patterns. Write one on each line, such as: give PRON a break")
-    theirs = all(Pattern.in_authors_spelling(line) for _, line in written)
-    return constructions, BUILTIN, {"authors_spelling": True} if theirs else {}
+
+    constructions = [Construction(_parse(line, PENN, f"{path}, line {number}")) for number, line in lines.items()]
+    in_authors_spelling = all(map(Pattern.in_authors_spelling, lines.values()))
+    about = {"authors_spelling": True} if in_authors_spelling else {}
+    return StoredInventory(constructions, BUILTIN, about)
+
+
+def _read_folder(folder: Path) -> StoredInventory:
+    """Read a folder that `write_inventory` wrote, and check it against its manifest."""
+    _check_inside(folder / MANIFEST, folder)
+    manifest = read_manifest(folder, "inventory")
+    xpos = manifest.get("xpos", [])
+    tagger = manifest.get("tagger", BUILTIN)
+    about = manifest.get("about", {})
+    if not (isinstance(xpos, list) and isinstance(tagger, str) and isinstance(about, dict)):
+        raise StorageError(f"{folder / MANIFEST} is damaged. Restore it, or make the folder again.")
+
+    constructions = _read_tables(folder, PENN.union(map(str, xpos)))
+    if len(constructions) != manifest.get("size"):
+        raise StorageError(
+            f"{folder} has {len(constructions):,} constructions, and its {MANIFEST} says {manifest.get('size')}. "
+            "Copy the whole folder again."
+        )
+    return StoredInventory(constructions, tagger, about)
 
 
 def _read_tables(folder: Path, xpos: frozenset[str]) -> list[Construction]:
+    """Return the constructions in a folder's Parquet files. `xpos` holds the fine tags that a pattern may name."""
+    # We avoid `datasets.load_dataset`, because its cache can outlive a change to the folder.
     import pyarrow as pa
-    import pyarrow.parquet as pq  # not load_dataset, whose cache can outlive a change to the folder
+    import pyarrow.parquet as pq
 
-    constructions = list[Construction]()
+    constructions: list[Construction] = []
     for path in sorted(folder.glob("data/*.parquet")):
         _check_inside(path, folder)
         try:
@@ -113,10 +147,13 @@ def _read_tables(folder: Path, xpos: frozenset[str]) -> list[Construction]:
             columns = [table[name].to_pylist() for name in ("pattern", "weight", "frequency", "domains", "examples")]
         except (pa.ArrowException, OSError, KeyError) as error:
             raise StorageError(f"{path} is damaged ({first_line(error)}). Copy it again.") from None
-        for number, (pattern, weight, frequency, domains, examples) in enumerate(zip(*columns, strict=True), 1):
+
+        for number, row in enumerate(zip(*columns, strict=True), 1):
+            pattern, weight, frequency, domains, examples = row
+            place = f"{path}, row {number}"
             if not (isinstance(weight, int | float) and 0 < weight < math.inf):
-                raise StorageError(f"{path}, row {number}: the weight is {weight}. Make it a positive number.")
-            slots = _parse(pattern or "", xpos, f"{path}, row {number}")
+                raise StorageError(f"{place}: the weight is {weight}. Make it a positive number.")
+            slots = _parse(pattern or "", xpos, place)
             constructions.append(
                 Construction(slots, weight, frequency or 0, tuple(domains or ()), tuple(examples or ()))
             )
@@ -124,22 +161,40 @@ def _read_tables(folder: Path, xpos: frozenset[str]) -> list[Construction]:
 
 
 def _parse(text: str, xpos: frozenset[str], place: str) -> Pattern:
+    """Return the pattern that `text` spells. An error begins with `place`, such as "idioms.txt, line 2"."""
     try:
         return Pattern.parse(text, xpos)
     except PatternError as error:
         raise PatternError(f"{place}: {error}") from None
 
 
+def _check_inside(path: Path, folder: Path) -> None:
+    """Refuse a link that leads out of the folder."""
+    if not is_inside(path, folder):
+        raise StorageError(f"{path} is a link that leads outside {folder}. Put the file itself there.")
+
+
+def _check_size(size: int, path: Path) -> None:
+    if size > MOST_PATTERNS:
+        raise StorageError(f"{path} has over {MOST_PATTERNS:,} patterns. Split the inventory.")
+
+
 def _download(source: str, revision: str | None) -> Path:
+    """Fetch the inventory's files from the Hub dataset or model `source`, and return the local folder that has them.
+
+    A source that looks like the path of a missing file is refused without asking the Hub.
+    """
     problem = "does not exist"
     if HUB_ID.fullmatch(source) and not source.endswith(".txt") and not Path(source).parent.is_dir():
         from huggingface_hub import snapshot_download
 
-        own, errors = [MANIFEST, "data/*.parquet"], []
-        for kind, wanted in (("dataset", own), ("model", [_IN_A_CHECKPOINT, *(f"inventory/{name}" for name in own)])):
+        dataset_files = [MANIFEST, "data/*.parquet"]
+        model_files = [_CHECKPOINT_PATTERNS, *(f"inventory/{name}" for name in dataset_files)]
+        errors = []
+        for repo_type, files in (("dataset", dataset_files), ("model", model_files)):
             try:
-                return Path(snapshot_download(source, repo_type=kind, revision=revision, allow_patterns=wanted))
-            except Exception as error:  # the client raises a dozen unrelated kinds
+                return Path(snapshot_download(source, repo_type=repo_type, revision=revision, allow_patterns=files))
+            except Exception as error:  # The Hub's client raises a dozen unrelated kinds of error.
                 errors.append(error)
         problem = f"is not on this machine, and can't be fetched from the Hub ({first_line(errors[0])})"
     raise StorageError(

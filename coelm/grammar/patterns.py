@@ -1,4 +1,4 @@
-"""Patterns such as `give PRON a break`: reading them, and printing them so that they read back."""
+"""Reads patterns such as `give PRON a break`, and prints them in a form that reads back as the same pattern."""
 
 import json
 import re
@@ -12,57 +12,76 @@ from coelm.parsing.segmenter import segment
 from coelm.parsing.tagset import PENN, UPOS
 
 MOST_SLOTS = 32
-_LONGEST_TEXT = 4000
+_MOST_CHARACTERS = 4000
+_CACHED_SLOTS = 1 << 16
 _PLACEHOLDERS = ("<email>", "<phone>")
+"""Cleaning puts these words in place of personal details. They are not tags, in spite of their brackets."""
 _LOOKS_LIKE_A_TAG = re.compile(r"[A-Z]{2,}\$?")
 _AUTHORS_SEPARATOR = re.compile(r"(?<=[^-–])(?:--|–)(?=[^-–]|-(?:--|$))|(?<=---)--(?=.)")
+"""Matches the `--` or `–` between two slots in the CoELM authors' spelling. A slot may itself be a hyphen, so
+`well-----known` has the three slots `well`, `-` and `known`."""
 
 
 class Level(IntEnum):
+    """What a slot asks of a word: its form, its universal part of speech (UPOS), or its fine tag (XPOS)."""
+
     WORD = 0
     UPOS = 1
     XPOS = 2
 
 
 class Slot(NamedTuple):
+    """One position in a pattern, which one word fills."""
+
     level: Level
     value: str
-    """A tag, or a folded word."""
+    """The tag, or the word in the form in which words are compared (see `characters.fold`)."""
 
 
 class Pattern(tuple[Slot, ...]):
+    """A sequence of slots. `str` gives a spelling from which `parse` reads the same pattern."""
+
     __slots__ = ()
 
     @classmethod
     def parse(cls, text: str, xpos: frozenset[str] = PENN) -> "Pattern":
-        """Read our spelling, or the authors' (`give--<PRON>--a--break`). `xpos` holds the XPOS tags."""
-        if len(text) > _LONGEST_TEXT:
+        """Return the pattern that `text` spells, in our way or in the CoELM authors' (`give--<PRON>--a--break`).
+
+        `xpos` holds the fine tags that the pattern may name.
+        """
+        if len(text) > _MOST_CHARACTERS:
             raise PatternError(f'"{text[:60]}..." has {len(text):,} characters. Write one pattern on each line.')
         parts = text.split()
         try:
             if cls.in_authors_spelling(text):
-                slots = [_slot(part, xpos) for part in _AUTHORS_SEPARATOR.split(parts[0])]
+                slots = [_parse_slot(part, xpos) for part in _AUTHORS_SEPARATOR.split(parts[0])]
             else:
-                slots = [slot for part in parts for slot in _slots(part, xpos)]
+                slots = [slot for part in parts for slot in _parse_part(part, xpos)]
         except PatternError as error:
             raise PatternError(str(error).replace("{pattern}", f'"{text.strip()[:200]}"')) from None
-        slots = [slot for slot in slots if slot.value]  # a soft hyphen alone folds to nothing
+        slots = [slot for slot in slots if slot.value]  # A soft hyphen alone folds to nothing.
         if not 0 < len(slots) <= MOST_SLOTS:
             raise PatternError(f'"{text[:200]}" has {len(slots)} slots. Write a pattern of 1 to {MOST_SLOTS}.')
         return cls(slots)
 
     @property
     def kind(self) -> str:
-        fixed = sum(slot.level == Level.WORD for slot in self)
-        return "schematic" if not fixed else "idiomatic" if fixed == len(self) else "semi-idiomatic"
+        """Return "schematic" if all slots are tags, "idiomatic" if all are words, and otherwise "semi-idiomatic"."""
+        fixed_words = sum(slot.level == Level.WORD for slot in self)
+        if fixed_words == 0:
+            return "schematic"
+        if fixed_words == len(self):
+            return "idiomatic"
+        return "semi-idiomatic"
 
     @property
     def anchored(self) -> bool:
-        """Whether it has a fixed word with a letter in it."""
+        """Return whether the pattern has a fixed word with a letter in it, and so not only tags and punctuation."""
         return any(slot.level == Level.WORD and any(map(str.isalpha, slot.value)) for slot in self)
 
     @staticmethod
     def in_authors_spelling(text: str) -> bool:
+        """Return whether `text` has dashes between its slots and no spaces, as in `give--<PRON>--a--break`."""
         parts = text.split()
         return len(parts) == 1 and not _is_quoted(parts[0]) and bool(_AUTHORS_SEPARATOR.search(parts[0]))
 
@@ -71,16 +90,24 @@ class Pattern(tuple[Slot, ...]):
 
 
 def _is_quoted(text: str) -> bool:
-    return len(text) > 4 and text.startswith('<"') and text.endswith('">')
+    """Return whether `text` is a quoted word, which is a JSON string in angle brackets, such as <"cannot">."""
+    return len(text) > len('<"">') and text.startswith('<"') and text.endswith('">')
 
 
-@lru_cache(1 << 16)
-def _slot(text: str, xpos: frozenset[str]) -> Slot:
+@lru_cache(_CACHED_SLOTS)
+def _parse_slot(text: str, xpos: frozenset[str]) -> Slot:
+    """Return the one slot that `text` spells: a quoted word, a tag with or without angle brackets, or a plain word.
+
+    An error's message has "{pattern}" where `Pattern.parse` will put the whole pattern.
+    """
     if _is_quoted(text):
         try:
-            return Slot(Level.WORD, fold(json.loads(text[1:-1]).encode().decode()))
+            word = json.loads(text[1:-1])
+            word.encode()  # JSON can spell half of a surrogate pair, and this refuses it.
+            return Slot(Level.WORD, fold(word))
         except ValueError:
             raise PatternError(f'{text} in {{pattern}} is not a quoted word. Write it as JSON: <"it\'s">.') from None
+
     bracketed = len(text) > 2 and text[0] == "<" and text[-1] == ">" and text.lower() not in _PLACEHOLDERS
     name = text[1:-1] if bracketed else text
     if name in UPOS:
@@ -93,26 +120,44 @@ def _slot(text: str, xpos: frozenset[str]) -> Slot:
     return Slot(Level.WORD, fold(text))
 
 
-@lru_cache(1 << 16)
-def _slots(text: str, xpos: frozenset[str]) -> tuple[Slot, ...]:
-    """What stands between two spaces: one slot, or the words that the segmenter makes of it."""
-    slot = _slot(text, xpos)
+@lru_cache(_CACHED_SLOTS)
+def _parse_part(text: str, xpos: frozenset[str]) -> tuple[Slot, ...]:
+    """Return the slots for what stands between two spaces in a pattern.
+
+    A tag or a quoted word is one slot. Anything else is split as running text is, so "don't" gives "do" and "n't".
+    """
+    slot = _parse_slot(text, xpos)
     if slot.level != Level.WORD or _is_quoted(text):
         return (slot,)
-    forms = segment([text]).forms()
-    # "NOUN's" and "ADJ," hold a tag, but the capitals of "DON'T" and "X-ray" are only capitals.
-    tags = {form for form in forms if len(form) > 1 and (form in UPOS or form in xpos) and form.isupper()}
-    return tuple(_slot(form, xpos) if form in tags else Slot(Level.WORD, fold(form)) for form in forms)
+
+    slots = []
+    for form in segment([text]).forms():
+        # "NOUN's" and "ADJ," hold a tag, but the capitals of "DON'T" and "X-ray" are only capitals.
+        is_tag = len(form) > 1 and (form in UPOS or form in xpos) and form.isupper()
+        slots.append(_parse_slot(form, xpos) if is_tag else Slot(Level.WORD, fold(form)))
+    return tuple(slots)
 
 
-@lru_cache(1 << 16)
+@lru_cache(_CACHED_SLOTS)
 def _spell(slot: Slot) -> str:
+    """Return a slot as text. It gets brackets or quotes only if it would not read back without them."""
     if slot.level != Level.WORD:
         return slot.value if slot.value.isupper() else f"<{slot.value}>"
-    try:
-        if slot.value[:1] != "#" and slot.value.split() == [slot.value] and Pattern.parse(slot.value) == (slot,):
-            return slot.value
-    except PatternError:
-        pass
+    if _reads_back_unquoted(slot):
+        return slot.value
     quoted = json.dumps(slot.value, ensure_ascii=False)
-    return "<" + re.sub(r"\s", lambda space: f"\\u{ord(space[0]):04x}", quoted) + ">"
+    # White space separates slots, so inside a word it is written as a JSON escape.
+    escaped = re.sub(r"\s", lambda space: f"\\u{ord(space[0]):04x}", quoted)
+    return f"<{escaped}>"
+
+
+def _reads_back_unquoted(slot: Slot) -> bool:
+    """Return whether a word slot's value, written as it is in a file of patterns, would be read as that slot."""
+    word = slot.value
+    could_begin_comment = word.startswith("#")
+    if could_begin_comment or word.split() != [word]:
+        return False
+    try:
+        return Pattern.parse(word) == (slot,)
+    except PatternError:
+        return False

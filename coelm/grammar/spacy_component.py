@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, Token
 
 from coelm.grammar.inventory import Inventory
 from coelm.parsing.segmenter import segment
@@ -13,35 +13,52 @@ from coelm.parsing.words import Tagged, Words
 
 
 class ConstructionFinder:
-    """Uses the document's tokens, and its tags and sentences if it has them. A span's label is its pattern."""
+    """A spaCy component that puts a span for each construct in `doc.spans[spans_key]`, labelled with its pattern.
+
+    It uses the document's tokens, and also its tags and sentences if the document has them.
+    """
 
     def __init__(self, inventory: Inventory, spans_key: str) -> None:
-        self.inventory, self.spans_key = inventory, spans_key
+        self.inventory = inventory
+        self.spans_key = spans_key
 
     def __call__(self, doc: Doc) -> Doc:
-        text, tokens = doc.text, [token for token in doc if not token.is_space]
-        starts = np.array([token.idx for token in tokens], np.int64)
-        ends = starts + np.array([len(token) for token in tokens], np.int64)
-        if doc.has_annotation("SENT_START"):
-            openings = [sentence.start_char for sentence in doc.sents]
-            openings += [b.idx for a, b in pairwise(tokens) if text.count("\n", a.idx, b.idx) > 1]
-        else:
-            ours = segment([text])
-            openings = ours.starts[ours.sentences[:-1]].tolist()
-        sentences = np.unique([0, *starts.searchsorted(openings), len(tokens)])
-        words = Words.at(text, starts, ends, sentences, np.array([0]))
+        tokens = [token for token in doc if not token.is_space]
+        words = _as_words(doc, tokens)
         if doc.has_annotation("POS"):
             tagged = Tagged.of(words, [(token.pos_, token.tag_) for token in tokens])
         else:
             tagged = load_tagger(self.inventory.tagger).tag(words)
-        found = zip(*(column.tolist() for column in self.inventory.matcher.match(tagged)), strict=True)
+
+        matches = self.inventory.matcher.match(tagged)
+        rows = zip(matches.starts.tolist(), matches.ends.tolist(), matches.patterns.tolist(), strict=True)
         doc.spans[self.spans_key] = [
-            Span(doc, tokens[start].i, tokens[end - 1].i + 1, self.inventory.patterns[p]) for start, end, p in found
+            Span(doc, tokens[start].i, tokens[end - 1].i + 1, self.inventory.patterns[construction_id])
+            for start, end, construction_id in rows
         ]
         return doc
 
 
+def _as_words(doc: Doc, tokens: list[Token]) -> Words:
+    """Return the given tokens of a document as words, in the document's sentences or else in our segmenter's."""
+    text = doc.text
+    starts = np.array([token.idx for token in tokens], np.int64)
+    ends = starts + np.array([len(token) for token in tokens], np.int64)
+    if doc.has_annotation("SENT_START"):
+        sentence_offsets = [sentence.start_char for sentence in doc.sents]
+        # A sentence of spaCy's may run across a blank line, but a construct must not.
+        for previous, token in pairwise(tokens):
+            if text.count("\n", previous.idx, token.idx) > 1:
+                sentence_offsets.append(token.idx)
+    else:
+        segmented = segment([text])
+        sentence_offsets = segmented.starts[segmented.sentences[:-1]].tolist()
+    sentences = np.unique([0, *starts.searchsorted(sentence_offsets), len(tokens)])
+    return Words.at(text, starts, ends, sentences, np.array([0]))
+
+
 def make_component(nlp: Language, name: str, inventory: str, spans_key: str) -> ConstructionFinder:
+    """Return the component for `nlp.add_pipe`. `inventory` is any source that `Inventory.load` takes."""
     return ConstructionFinder(Inventory.load(inventory), spans_key)
 
 
