@@ -1,4 +1,4 @@
-"""Writing CoNLL-U: tags, and constructs as `Cxn=` in the MISC column."""
+"""Writes tagged words as CoNLL-U, and notes their constructs as `Cxn=` in the MISC column."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,54 +6,93 @@ from itertools import pairwise, repeat
 
 from coelm.corpus.documents import Document
 from coelm.grammar.constructions import Construct
-from coelm.parsing.words import Tagged
+from coelm.parsing.words import Tagged, Words
 
-_RESERVED = str.maketrans({"%": "%25", ",": "%2C", "|": "%7C", "=": "%3D", "_": "%5F", " ": "_"})
+_COLUMN_COUNT = 10
+_ID, _UPOS, _XPOS, _MISC = 0, 3, 4, 9
+"""The indices of the columns that are read or changed here."""
+_ESCAPES = str.maketrans({"%": "%25", ",": "%2C", "|": "%7C", "=": "%3D", "_": "%5F", " ": "_"})
+"""Turns a pattern into a name without spaces, and without the characters that separate things in the MISC column."""
 
 
 def as_conllu(
-    batch: Sequence[Document], tagged: Tagged, found: Iterable[list[Construct]] | None = None
+    batch: Sequence[Document], tagged: Tagged, constructs_by_document: Iterable[list[Construct]] | None = None
 ) -> Iterator[str]:
-    """A sentence that came from CoNLL-U keeps all else that its lines held."""
-    words, pairs = tagged.words, tagged.pairs()
-    for number, (document, constructs) in enumerate(zip(batch, found or repeat([]), strict=False)):
-        at, last = words.documents[number : number + 2].tolist()
-        names = defaultdict(list)
+    """Yield the lines of CoNLL-U for a batch of documents, with the tags in `tagged` and any constructs given.
+
+    A sentence that came from a CoNLL-U file keeps everything else that its lines held.
+    """
+    words = tagged.words
+    tags = tagged.pairs()
+    for number, (document, constructs) in enumerate(zip(batch, constructs_by_document or repeat([]), strict=False)):
+        first_word, end_word = words.documents[number : number + 2].tolist()
+        names_by_word = defaultdict(list)
         for construct in constructs:
-            names[at + _head(construct, document)].append(construct.pattern.translate(_RESERVED))
-        for line in (*document.lines, "") if document.lines else _new_lines(document, tagged, at, last):
+            head = first_word + _head_word(construct, document)
+            names_by_word[head].append(construct.pattern.translate(_ESCAPES))
+
+        lines = (*document.lines, "") if document.lines else _untagged_lines(document, words, first_word, end_word)
+        word = first_word
+        for line in lines:
             cells = line.split("\t")
-            if len(cells) == 10 and cells[0].isdecimal():
-                cells[3:5] = pairs[at]
-                if at in names:
-                    cells[9] = _with_constructions(cells[9], names[at])
-                at += 1
+            # Comments, blank lines, multiword tokens (1-2) and empty nodes (1.1) pass through unchanged.
+            if len(cells) == _COLUMN_COUNT and cells[_ID].isdecimal():
+                cells[_UPOS], cells[_XPOS] = tags[word]
+                if word in names_by_word:
+                    cells[_MISC] = _with_constructions(cells[_MISC], names_by_word[word])
+                word += 1
             yield "\t".join(cells) + "\n"
 
 
-def _head(construct: Construct, document: Document) -> int:
-    """UCxn marks a construct on its highest word. Without a tree, that is its first."""
+def _head_word(construct: Construct, document: Document) -> int:
+    """Return the index in the document of the word on which a construct is noted.
+
+    The UCxn convention notes it on its highest word in the tree. We take the first word whose head is outside the
+    construct. Without a tree, that is the construct's first word.
+    """
     first, end = construct.words
-    return next((n for n, word in enumerate(document.words[first:end], first) if not first < word.head <= end), first)
+    for index, word in enumerate(document.words[first:end], first):
+        if not first < word.head <= end:  # Heads count from 1.
+            return index
+    return first
 
 
 def _with_constructions(misc: str, names: list[str]) -> str:
+    """Return a MISC cell with the names added to its `Cxn=` note, which is made if there is none. No name repeats."""
     notes = [] if misc == "_" else misc.split("|")
-    place = next((i for i, note in enumerate(notes) if note.startswith("Cxn=")), len(notes))
-    known = notes[place].removeprefix("Cxn=").split(",") if place < len(notes) else []
-    notes[place : place + 1] = ["Cxn=" + ",".join(dict.fromkeys(known + names))]
+    for index, note in enumerate(notes):
+        if note.startswith("Cxn="):
+            earlier_names = note.removeprefix("Cxn=").split(",")
+            notes[index] = _construction_note(earlier_names + names)
+            break
+    else:
+        notes.append(_construction_note(names))
     return "|".join(notes)
 
 
-def _new_lines(document: Document, tagged: Tagged, first: int, last: int) -> Iterator[str]:
-    words, name = tagged.words, " ".join(document.id.split())
-    bounds = words.sentences[words.sentences.searchsorted(first) : words.sentences.searchsorted(last) + 1]
-    for number, (start, end) in enumerate(pairwise(bounds.tolist()), 1):
+def _construction_note(names: list[str]) -> str:
+    return "Cxn=" + ",".join(dict.fromkeys(names))
+
+
+def _untagged_lines(document: Document, words: Words, first_word: int, end_word: int) -> Iterator[str]:
+    """Yield lines of CoNLL-U, without tags or line breaks, for a document that came as plain text.
+
+    The document's words are those of the batch from `first_word` to just before `end_word`.
+    """
+    name = " ".join(document.id.split())
+    first_sentence = words.sentences.searchsorted(first_word)
+    end_sentence = words.sentences.searchsorted(end_word)
+    bounds = words.sentences[first_sentence : end_sentence + 1].tolist()
+    for number, (start, end) in enumerate(pairwise(bounds), 1):
         if number == 1:
             yield f"# newdoc id = {name}"
         yield f"# sent_id = {name}-{number}"
-        yield f"# text = {' '.join(words.text[words.starts[start] : words.ends[end - 1]].split())}"
-        joined = [*(words.ends[start : end - 1] == words.starts[start + 1 : end]).tolist(), False]
-        for i, form in enumerate(words.forms(start, end)):
-            yield f"{i + 1}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{'SpaceAfter=No' if joined[i] else '_'}"
+        text = words.text[words.starts[start] : words.ends[end - 1]]
+        yield f"# text = {' '.join(text.split())}"
+
+        touches_next = (words.ends[start : end - 1] == words.starts[start + 1 : end]).tolist()
+        touches_next.append(False)  # The last word has no next one in its sentence.
+        for index, form in enumerate(words.forms(start, end)):
+            misc = "SpaceAfter=No" if touches_next[index] else "_"
+            yield f"{index + 1}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{misc}"
         yield ""
