@@ -11,8 +11,9 @@ from coelm.grammar.queries import Query
 def compare(pattern):
     found = {}
 
-    def search(sieve):
-        found[sieve] = list(Search(Query.parse(pattern), chain(*map(Corpus, CORPORA[2:5])), sieve=sieve))
+    def search(filtered):
+        documents = chain(*map(Corpus, CORPORA[2:5]))
+        found[filtered] = list(Search(Query.parse(pattern), documents, filter_paragraphs=filtered))
 
     picked, everything = cpu_seconds(lambda: search(True), lambda: search(False), repeats=2)
     assert found[True] == found[False]

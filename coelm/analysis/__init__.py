@@ -1,1 +1,1 @@
-"""What a linguist asks of a corpus: concordances, association measures and the quality of an inventory."""
+"""Answers what a linguist asks of a corpus, with concordances, association measures and an inventory's quality."""

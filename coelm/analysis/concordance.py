@@ -1,4 +1,4 @@
-"""A query's hits in a corpus, each with its context."""
+"""Searches a corpus for a query, and gives each hit with the text around it."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -7,72 +7,107 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coelm.analysis.sieve import ParagraphFilter
+from coelm.analysis.paragraph_filter import ParagraphFilter
 from coelm.corpus.documents import Document, batches
 from coelm.grammar.queries import Query
 from coelm.parsing.segmenter import count_words
 from coelm.parsing.taggers import BUILTIN, check_language, tag_batch
 
+_BATCH_CHARACTERS = 2_000_000
+
 
 class Hit(NamedTuple):
+    """One line of a concordance."""
+
     id: str
+    """The id of the document that the hit is in."""
     left: str
+    """The text just before the hit."""
     text: str
+    """The document's text from `start` to `end`, which is what the query matched."""
     right: str
+    """The text just after the hit."""
     start: int
     end: int
 
 
+class _Passage(NamedTuple):
+    """A paragraph or a whole document that may hold a hit, and so has to be tagged."""
+
+    document: Document
+    offset: int
+    """Where the passage begins in the document's text."""
+    text: str
+
+
 @dataclass
 class Search:
-    """Can be read once. It counts its hits, and the corpus's words, as it goes."""
+    """Yields a query's hits in the order of the corpus. Iterate over it only once, since it counts as it goes."""
 
     query: Query
     documents: Iterable[Document]
     tagger: str = BUILTIN
     retag: bool = False
+    """Whether the tagger replaces the tags that a CoNLL-U file gives."""
     context: int = 50
-    sieve: bool = True
+    """How many characters to give on each side of a hit."""
+    filter_paragraphs: bool = True
+    """Whether to skip text that lacks the query's fixed words. That saves tagging it, and changes no hit."""
     hits: int = 0
+    """The number of hits in the batches that have been searched so far."""
     words: int = 0
+    """The number of words in the batches that have been read so far, including those in skipped text."""
 
     def __iter__(self) -> Iterator[Hit]:
-        sieve = ParagraphFilter(self.query.needed_words if self.sieve else [])
-        for batch in batches(self.documents, 2_000_000):
+        paragraph_filter = ParagraphFilter(self.query.needed_words if self.filter_paragraphs else [])
+        for batch in batches(self.documents, _BATCH_CHARACTERS):
             self.words += count_words(batch)
             if self.retag or not batch[0].words:
                 check_language((document.text for document in batch), self.tagger, batch[0].source)
-            picked = [(document, *part) for document in batch for part in self._pick(document, sieve)]
-            if picked:
-                yield from self._hits(picked)
+            passages = [passage for document in batch for passage in self._passages(document, paragraph_filter)]
+            if passages:
+                yield from self._search(passages)
 
     @property
     def per_million(self) -> float:
+        """Return the number of hits for each million words read."""
         return 1e6 * self.hits / max(self.words, 1)
 
-    def _pick(self, document: Document, sieve: ParagraphFilter) -> Iterable[tuple[int, str]]:
+    def _passages(self, document: Document, paragraph_filter: ParagraphFilter) -> list[_Passage]:
+        """Return the parts of a document that have to be searched. A sentence of a CoNLL-U file is never filtered."""
         if document.words:
-            return [(0, document.text)]
-        paragraphs = list(sieve.paragraphs(document.text))
-        # Another tagger reads beyond the paragraph, so its tags would change with what is picked.
-        return [(0, document.text)] if paragraphs and self.tagger != BUILTIN else paragraphs
+            return [_Passage(document, 0, document.text)]
+        passages = [_Passage(document, offset, text) for offset, text in paragraph_filter.paragraphs(document.text)]
+        if passages and self.tagger != BUILTIN:
+            # Another tagger reads beyond the paragraph, so its tags would depend on which paragraphs were picked.
+            return [_Passage(document, 0, document.text)]
+        return passages
 
-    def _hits(self, picked: list[tuple[Document, int, str]]) -> Iterator[Hit]:
-        parts = [replace(document, text=text) for document, _, text in picked]
-        tagged = tag_batch(parts, self.tagger, self.retag)
-        words, rows = tagged.words, self.query.find(tagged)
-        firsts, lasts = np.where(rows < 0, len(words), rows).min(axis=1), rows.max(axis=1)
+    def _search(self, passages: list[_Passage]) -> Iterator[Hit]:
+        """Tag the passages as one batch, and yield their hits with offsets and context from the whole documents."""
+        batch = [replace(passage.document, text=passage.text) for passage in passages]
+        tagged = tag_batch(batch, self.tagger, self.retag)
+        words = tagged.words
+        rows = self.query.find(tagged)
         self.hits += len(rows)
-        for number, (begin, stop) in enumerate(pairwise(firsts.searchsorted(words.documents).tolist())):
-            if begin == stop:
+
+        # A skipped step has -1, which must not pass for the hit's first word.
+        first_words = np.where(rows < 0, len(words), rows).min(axis=1)
+        last_words = rows.max(axis=1)
+        spans = np.column_stack([first_words, last_words])
+        first_hits = first_words.searchsorted(words.documents).tolist()
+        for number, (first_hit, end_hit) in enumerate(pairwise(first_hits)):
+            if first_hit == end_hit:
                 continue
-            (document, offset, _), (starts, ends) = picked[number], words.offsets(number, parts[number])
-            for first, last in (
-                np.column_stack([firsts[begin:stop], lasts[begin:stop]]) - words.documents[number]
-            ).tolist():
-                text, start, end = document.text, offset + starts[first], offset + ends[last]
-                left, right = text[max(0, start - self.context) : start], text[end : end + self.context]
-                yield Hit(document.id, left, text[start:end], right, start, end)
+            document, offset, _ = passages[number]
+            word_starts, word_ends = words.offsets(number, batch[number])
+            spans_in_passage = spans[first_hit:end_hit] - words.documents[number]
+            for first_word, last_word in spans_in_passage.tolist():
+                start = offset + word_starts[first_word]
+                end = offset + word_ends[last_word]
+                left = document.text[max(0, start - self.context) : start]
+                right = document.text[end : end + self.context]
+                yield Hit(document.id, left, document.text[start:end], right, start, end)
 
 
 ORDERS = {
@@ -80,4 +115,4 @@ ORDERS = {
     "match": lambda hit: hit.text.casefold().split(),
     "right": lambda hit: hit.right.casefold().split(),
 }
-"""Keys for sorting, each from the word nearest to the hit outwards."""
+"""The sort key for each way of ordering hits. A context is compared from the word nearest to the hit outwards."""

@@ -1,4 +1,4 @@
-"""What there is to know of each construction: examples, the words in its open slots, and its relatives."""
+"""Gathers what `coelm browse` shows of each construction: examples, slot fillers and more general constructions."""
 
 import random
 from collections import Counter, defaultdict
@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from coelm.corpus.documents import Document, GivenWord
+from coelm.grammar.constructions import Construct
 from coelm.grammar.inventory import Inventory
 from coelm.grammar.patterns import Level, Slot
 from coelm.parsing.characters import fold, word_key
@@ -14,93 +15,154 @@ from coelm.parsing.segmenter import segment
 from coelm.parsing.taggers import TaggedCorpus
 from coelm.parsing.words import Tagged, Words
 
-_EXAMPLES, _CONTEXT = 4, 40
-Lexicon = dict[int | str, Counter[tuple[str, str]]]
-"""The tags of each word, by its key, and of each XPOS tag."""
+_SAMPLED_CONSTRUCTS = 4
+_CONTEXT_CHARACTERS = 40
+_EXAMPLES_TO_TAG = 3
+_NO_TAG = "_"
+_NO_WORD = "\0"
+"""A word form that no pattern is expected to have."""
+
+TagCounts = dict[int | str, Counter[tuple[str, str]]]
+"""How often each pair of UPOS and XPOS tags was seen with a fixed word (under its key) or an XPOS tag (its name)."""
 
 
 @dataclass
 class Entry:
+    """What is known about one construction of an inventory."""
+
     uses: int = 0
+    """How often the construction occurs."""
     sentences: list[tuple[str, str, str]] = field(default_factory=list)
-    """Constructs, with the text to their left and right."""
+    """A random sample of its constructs, each as (text to the left, construct, text to the right)."""
     fillers: dict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """For the index of each slot that is a tag, how often each word fills that slot."""
     general: list[int] = field(default_factory=list)
-    """The constructions that match all of it, or a part."""
+    """The ids of the more general constructions, which are those that match all of this one or a part of it."""
 
 
 def describe(inventory: Inventory, corpus: TaggedCorpus, from_examples: bool) -> list[Entry]:
-    """From a corpus. With `from_examples` it only tells which tags words have, and the examples give the fillers."""
-    entries, rng = [Entry() for _ in inventory], random.Random(0)
-    lexicon: Lexicon = defaultdict(Counter)
-    fixed = np.array([word_key(s.value) for c in inventory for s in c.slots if s.level == Level.WORD], np.uint64)
+    """Return an entry for each construction, in the order of the ids, from the constructs in a corpus.
+
+    With `from_examples`, the corpus only tells which tags words have. The uses and fillers then come from the
+    frequencies and examples that the inventory stores, and the entries have no sentences.
+    """
+    entries = [Entry() for _ in inventory]
+    rng = random.Random(0)
+    tag_counts: TagCounts = defaultdict(Counter)
+    fixed_words = [word for construction in inventory for word in _fixed_words(construction.slots)]
+    fixed_keys = np.array([word_key(word) for word in fixed_words], np.uint64)
     for batch, tagged in corpus:
-        _learn_tags(lexicon, tagged, fixed)
+        _count_tags(tag_counts, tagged, fixed_keys)
         if not from_examples:
-            _read(entries, inventory, batch, tagged, rng)
+            _add_constructs(entries, inventory, batch, tagged, rng)
     if from_examples:
         for entry, construction in zip(entries, inventory, strict=True):
             entry.uses = construction.frequency
             for example in construction.examples:
                 _count_fillers(entry, construction.slots, segment([example]).forms())
-    _relate(entries, inventory, lexicon)
+    _add_general_constructions(entries, inventory, tag_counts)
     return entries
 
 
 def bare_examples(inventory: Inventory) -> list[Document]:
-    """A stand-in for a corpus: each construction's examples, or else its fixed words."""
-    texts = (c.examples[:3] or [" ".join(s.value for s in c.slots if s.level == Level.WORD)] for c in inventory)
-    return [Document("", "\n\n".join(examples)) for examples in texts]
+    """Return a stand-in for a corpus: a document for each construction, with its examples or else its fixed words."""
+    documents = []
+    for construction in inventory:
+        if construction.examples:
+            text = "\n\n".join(construction.examples[:_EXAMPLES_TO_TAG])
+        else:
+            text = " ".join(_fixed_words(construction.slots))
+        documents.append(Document("", text))
+    return documents
 
 
-def _learn_tags(lexicon: Lexicon, tagged: Tagged, fixed: np.ndarray) -> None:
+def _fixed_words(slots: tuple[Slot, ...]) -> list[str]:
+    return [slot.value for slot in slots if slot.level == Level.WORD]
+
+
+def _count_tags(tag_counts: TagCounts, tagged: Tagged, fixed_keys: np.ndarray) -> None:
+    """Add a batch's pairs of tags to the counts, for every XPOS tag and for the words with keys in `fixed_keys`."""
     for tag, count in enumerate(np.bincount(tagged.tags).tolist()):
-        lexicon[tagged.tagset[tag][1]][tagged.tagset[tag]] += count
-    known = np.isin(tagged.words.keys, fixed)
-    for (key, tag), count in Counter(
-        zip(tagged.words.keys[known].tolist(), tagged.tags[known].tolist(), strict=True)
-    ).items():
-        lexicon[key][tagged.tagset[tag]] += count
+        upos, xpos = tagged.tagset[tag]
+        tag_counts[xpos][upos, xpos] += count
+
+    is_fixed_word = np.isin(tagged.words.keys, fixed_keys)
+    keys = tagged.words.keys[is_fixed_word].tolist()
+    tags = tagged.tags[is_fixed_word].tolist()
+    for (key, tag), count in Counter(zip(keys, tags, strict=True)).items():
+        tag_counts[key][tagged.tagset[tag]] += count
 
 
-def _read(
+def _add_constructs(
     entries: list[Entry], inventory: Inventory, batch: list[Document], tagged: Tagged, rng: random.Random
 ) -> None:
-    words, forms = tagged.words, tagged.words.forms()
+    """Add each construct in a batch to the uses, the fillers and perhaps the sentences of its construction's entry."""
+    forms = tagged.words.forms()
     for number, constructs in enumerate(inventory.constructs(batch, tagged)):
-        text, first = batch[number].text, int(words.documents[number])
+        text = batch[number].text
+        first_word = int(tagged.words.documents[number])
         for construct in constructs:
-            place = inventory.ids[construct.pattern]
-            entry, (start, end) = entries[place], construct.words
+            construction_id = inventory.ids[construct.pattern]
+            entry = entries[construction_id]
             entry.uses += 1
-            _count_fillers(entry, inventory[place].slots, forms[first + start : first + end])
-            if (drawn := len(entry.sentences) if entry.uses <= _EXAMPLES else rng.randrange(entry.uses)) < _EXAMPLES:
-                left = text[max(0, construct.start - _CONTEXT) : construct.start]
-                entry.sentences[drawn : drawn + 1] = [
-                    (left, construct.text, text[construct.end : construct.end + _CONTEXT])
-                ]
+            start, end = construct.words
+            _count_fillers(entry, inventory[construction_id].slots, forms[first_word + start : first_word + end])
+
+            # This is reservoir sampling, which gives every construct the same chance to be in the final sample.
+            if entry.uses <= _SAMPLED_CONSTRUCTS:
+                entry.sentences.append(_in_context(construct, text))
+            else:
+                drawn = rng.randrange(entry.uses)
+                if drawn < _SAMPLED_CONSTRUCTS:
+                    entry.sentences[drawn] = _in_context(construct, text)
+
+
+def _in_context(construct: Construct, text: str) -> tuple[str, str, str]:
+    """Return the text to the left of a construct, the construct's text, and the text to its right."""
+    left = text[max(0, construct.start - _CONTEXT_CHARACTERS) : construct.start]
+    right = text[construct.end : construct.end + _CONTEXT_CHARACTERS]
+    return left, construct.text, right
 
 
 def _count_fillers(entry: Entry, slots: tuple[Slot, ...], forms: list[str]) -> None:
+    """Count the words of one construct as fillers of the slots that are tags.
+
+    A stored example may split into more or fewer words than there are slots, and is then ignored.
+    """
     if len(forms) == len(slots):
-        for place, slot in enumerate(slots):
+        for index, slot in enumerate(slots):
             if slot.level != Level.WORD:
-                entry.fillers[place][fold(forms[place])] += 1
+                entry.fillers[index][fold(forms[index])] += 1
 
 
-def _relate(entries: list[Entry], inventory: Inventory, lexicon: Lexicon) -> None:
-    """Each pattern is matched as if it were a sentence, in which a word has its commonest tags."""
-
-    def as_word(slot: Slot) -> GivenWord:
-        seen = lexicon.get(word_key(slot.value) if slot.level == Level.WORD else slot.value)
-        upos, xpos = seen.most_common(1)[0][0] if seen else ("_", "_")
-        by_level = ((slot.value, upos, xpos), ("\0", slot.value, "_"), ("\0", upos, slot.value))
-        return GivenWord(*by_level[slot.level], -1, 0, 1)
-
-    sentences = [[as_word(slot) for slot in construction.slots] for construction in inventory]
+def _add_general_constructions(entries: list[Entry], inventory: Inventory, tag_counts: TagCounts) -> None:
+    """Fill each entry's `general`, by treating its pattern as a sentence and finding the other patterns in that."""
+    sentences = []
+    for construction in inventory:
+        sentences.append([_as_word(slot, tag_counts) for slot in construction.slots])
     words = Words.given(sentences)
-    matches = inventory.matcher.match(Tagged.of(words, [(w.upos, w.xpos) for sentence in sentences for w in sentence]))
-    owners = words.sentences.searchsorted(matches.starts, "right") - 1
-    for owner, general in sorted(set(zip(owners.tolist(), matches.patterns.tolist(), strict=True))):
-        if owner != general:
-            entries[owner].general.append(general)
+    tags = [(word.upos, word.xpos) for sentence in sentences for word in sentence]
+    matches = inventory.matcher.match(Tagged.of(words, tags))
+
+    # A sentence's index is the id of the construction that it was made from.
+    specific_ids = words.sentences.searchsorted(matches.starts, "right") - 1
+    pairs = set(zip(specific_ids.tolist(), matches.patterns.tolist(), strict=True))
+    for specific, general in sorted(pairs):
+        if specific != general:
+            entries[specific].general.append(general)
+
+
+def _as_word(slot: Slot, tag_counts: TagCounts) -> GivenWord:
+    """Return a made-up word that fills this slot and the slots that are more general than it.
+
+    A fixed word gets its commonest pair of tags, and an XPOS tag gets the UPOS tag that it is commonest with.
+    """
+    counts = tag_counts.get(word_key(slot.value) if slot.level == Level.WORD else slot.value)
+    upos, xpos = counts.most_common(1)[0][0] if counts else (_NO_TAG, _NO_TAG)
+    if slot.level == Level.WORD:
+        form_and_tags = slot.value, upos, xpos
+    elif slot.level == Level.UPOS:
+        form_and_tags = _NO_WORD, slot.value, _NO_TAG
+    else:
+        form_and_tags = _NO_WORD, upos, slot.value
+    return GivenWord(*form_and_tags, head=-1, start=0, end=1)

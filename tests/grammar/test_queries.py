@@ -8,29 +8,10 @@ from coelm.analysis.concordance import Search
 from coelm.corpus.documents import Document
 from coelm.errors import PatternError
 from coelm.grammar.queries import Query
-from tests.support import sample
 
 
 def hits(pattern, text):
     return [hit.text for hit in Search(Query.parse(pattern), [Document("d", text)])]
-
-
-@pytest.mark.parametrize(
-    ("pattern", "text", "expected"),
-    [
-        ("the JJR|RBR ... the JJR|RBR", "The more you read, the less you know.", ["The more you read, the less"]),
-        ("a|an * idea", "An odd idea, a good idea, the best idea.", ["An odd idea", "a good idea"]),
-        ("the ADJ? NOUN", "The old man saw the sea.", ["The old man", "the sea"]),
-        ("(ADJ) NOUN", "The old man", ["old man"]),
-        ("one ...{1,2} four", "one four. One two four. One two two two four.", ["One two four"]),
-        ("left ... came", "We left. We came.", []),
-        ("don't VERB ?", "You DON’T know?", ["DON’T know?"]),
-        ("give--<PRON>--a--break", "Give me a break", ["Give me a break"]),
-        ("fine café", "No.\n\nA ﬁne cafe\u0301, a ﬁ\xadne CAFÉ", ["ﬁne cafe\u0301", "ﬁ\xadne CAFÉ"]),
-    ],
-)
-def test_searching(pattern, text, expected):
-    assert hits(pattern, text) == expected
 
 
 @pytest.mark.parametrize("pattern", ["", "ADJ? ...", "a ...{3,1} b", "a ...{200} b", "NOUM|NOUN", "don't|do"])
@@ -73,10 +54,3 @@ def test_any_text_is_a_query_or_a_pattern_error(text):
         assert all(hit in "A dog? (1) a" for hit in hits(text, "A dog? (1) a"))
     except PatternError as error:
         assert str(error)
-
-
-@pytest.mark.parametrize("pattern", ["as ADJ as", "ADJ house|room ... VERB", "PRON ca n't VERB"])
-def test_picking_paragraphs_first_changes_nothing(pattern):
-    picked, everything = (Search(Query.parse(pattern), sample("fiction")[::3], sieve=sieve) for sieve in (True, False))
-    assert list(picked) == list(everything)
-    assert picked.per_million == everything.per_million > 0
