@@ -1,4 +1,4 @@
-"""A compiled hash table from 64-bit keys to numbers."""
+"""A compiled hash table that maps a whole array of 64-bit keys to numbers in one call."""
 
 from typing import NamedTuple
 
@@ -8,13 +8,16 @@ from coelm.compiled import inline, kernel
 
 
 @inline
-def spread(key: np.uint64, bits: int) -> int:
-    """A place among 2 ** bits (Fibonacci hashing)."""
+def fibonacci_hash(key: np.uint64, bits: int) -> int:
+    """Return an index below `2 ** bits`: the top bits of the key times 2 ** 64 divided by the golden ratio."""
     return np.int64((key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(64 - bits))  # type: ignore[return-value]
 
 
 class KeyTable(NamedTuple):
-    """Open addressing. A value of 0 marks a free place, and is what a missing key gives."""
+    """A hash table with open addressing and linear probing. Build one with `KeyTable.of`, and call it to look up keys.
+
+    `keys` and `values` each have `2 ** bits` entries. A value of 0 marks a free entry, so 0 can't be stored.
+    """
 
     keys: np.ndarray
     values: np.ndarray
@@ -22,33 +25,39 @@ class KeyTable(NamedTuple):
 
     @classmethod
     def of(cls, keys: np.ndarray, values: np.ndarray) -> "KeyTable":
+        """Return a table that maps `keys[i]` to `values[i]`. The values must fit an int32, and must not be 0."""
+        # The table stays less than half full, which keeps each search short.
         bits = (2 * len(keys) + 1).bit_length()
-        table = cls(np.zeros(1 << bits, np.uint64), np.zeros(1 << bits, np.int32), bits)
-        _fill(*table, np.array(keys, np.uint64), np.array(values, np.int32))
+        size = 1 << bits
+        table = cls(np.zeros(size, np.uint64), np.zeros(size, np.int32), bits)
+        _fill(table.keys, table.values, bits, np.array(keys, np.uint64), np.array(values, np.int32))
         return table
 
     def __call__(self, keys: np.ndarray) -> np.ndarray:
-        return _look_up(*self, keys)
+        """Return an int32 array with the value of each key, which is 0 for a key that the table lacks."""
+        return _look_up(self.keys, self.values, self.bits, keys)
 
 
 @inline
-def _place(keys: np.ndarray, values: np.ndarray, bits: int, key: np.uint64) -> int:
-    place = spread(key, bits)
-    while keys[place] != key and values[place] != 0:
-        place = (place + 1) & (len(keys) - 1)
-    return place
+def _find_entry(keys: np.ndarray, values: np.ndarray, bits: int, key: np.uint64) -> int:
+    """Return the index of the entry that holds `key`, or else of the free entry where it would go."""
+    index = fibonacci_hash(key, bits)
+    while keys[index] != key and values[index] != 0:
+        index = (index + 1) & (len(keys) - 1)  # The size is a power of two, so the mask wraps around.
+    return index
 
 
 @kernel
 def _fill(keys: np.ndarray, values: np.ndarray, bits: int, new_keys: np.ndarray, new_values: np.ndarray) -> None:
     for i in range(len(new_keys)):
-        place = _place(keys, values, bits, new_keys[i])
-        keys[place], values[place] = new_keys[i], new_values[i]
+        index = _find_entry(keys, values, bits, new_keys[i])
+        keys[index] = new_keys[i]
+        values[index] = new_values[i]
 
 
 @kernel
-def _look_up(keys: np.ndarray, values: np.ndarray, bits: int, wanted: np.ndarray) -> np.ndarray:
-    found = np.empty(len(wanted), np.int32)
-    for i in range(len(wanted)):
-        found[i] = values[_place(keys, values, bits, wanted[i])]
-    return found
+def _look_up(keys: np.ndarray, values: np.ndarray, bits: int, wanted_keys: np.ndarray) -> np.ndarray:
+    wanted_values = np.empty(len(wanted_keys), np.int32)
+    for i in range(len(wanted_keys)):
+        wanted_values[i] = values[_find_entry(keys, values, bits, wanted_keys[i])]
+    return wanted_values

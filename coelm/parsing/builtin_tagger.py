@@ -1,4 +1,4 @@
-"""The tagger that ships with the package, and others made by `coelm train-tagger`."""
+"""The tagger that ships with the package, and others of its kind that `coelm train-tagger` makes."""
 
 import json
 from collections.abc import Sequence
@@ -12,39 +12,51 @@ from safetensors.numpy import save_file
 
 from coelm.errors import StorageError
 from coelm.key_table import KeyTable
-from coelm.parsing.characters import KINDS, PLAIN
+from coelm.parsing.characters import FOLDED, KINDS
 from coelm.parsing.segmenter import segment
 from coelm.parsing.tagger_kernel import ROW_BITS, WIDTH, predict, word_traits
 from coelm.parsing.words import Tagged, Words
 from coelm.storage import FORMAT_VERSIONS, atomic, check_version
 
+_CACHE_LINE_BYTES = 64
+
 
 @dataclass(frozen=True)
 class Lexicon:
-    """The words that the tagger knows, most frequent first. Rank 0 stands for all others."""
+    """The words that a tagger knows. Its arrays are indexed by a word's rank, which is 1 for the most frequent word.
+
+    Rank 0 stands for all unknown words.
+    """
 
     keys: np.ndarray
+    """Each word's key (`characters.word_key`)."""
     classes: np.ndarray
-    """Equal for words that take the same tags."""
+    """Each word's ambiguity class: a number that is the same for words that take the same tags."""
     certain: np.ndarray
-    """The one tag that a word takes in lower case and when capitalised, or -1."""
+    """`certain[rank, is_capitalised]` is the tag that the word nearly always takes when so written, or -1 if none."""
 
     @cached_property
-    def _ranks(self) -> KeyTable:
+    def _rank_table(self) -> KeyTable:
         return KeyTable.of(self.keys[1:], np.arange(1, len(self.keys)))
 
     def traits(self, words: Words) -> np.ndarray:
-        ranks = self._ranks(words.keys)
-        return word_traits(words.codes, KINDS, PLAIN, words.starts, words.ends, words.sentences, ranks, self.classes)
+        """Return the table from which the network reads its features. `word_traits` gives its shape and columns."""
+        ranks = self._rank_table(words.keys)
+        return word_traits(words.codes, KINDS, FOLDED, words.starts, words.ends, words.sentences, ranks, self.classes)
 
 
 @dataclass(frozen=True)
 class BuiltinTagger:
+    """A `Tagger` that runs the small network of `tagger_kernel.py`."""
+
     name: str
     tagset: Sequence[tuple[str, str]]
+    """The (UPOS, XPOS) pair that each of the network's outputs stands for."""
     lexicon: Lexicon
     weights: np.ndarray
+    """The int8 weights from hashed features to the hidden layer, in the shape (2 ** ROW_BITS, WIDTH)."""
     output: np.ndarray
+    """The float32 weights of the output layer, in the shape (WIDTH + 1, WIDTH). The last row holds the biases."""
 
     @property
     def xpos(self) -> frozenset[str]:
@@ -55,49 +67,64 @@ class BuiltinTagger:
 
     def tag(self, words: Words) -> Tagged:
         traits = self.lexicon.traits(words)
-        tags = predict(traits, self.lexicon.certain, verbal(self.tagset), self.weights, self.output)
+        tags = predict(traits, self.lexicon.certain, verb_mask(self.tagset), self.weights, self.output)
         return Tagged(words, tags, self.tagset)
 
     def save(self, path: Path, teacher: str) -> None:
-        lexicon = self.lexicon
-        arrays = {"keys": lexicon.keys, "classes": lexicon.classes, "certain": lexicon.certain}
-        about = {"format_version": FORMAT_VERSIONS["tagger"], "tagset": self.tagset, "teacher": teacher}
+        """Write the tagger as a safetensors file. `teacher` records where the tags that it learnt came from."""
+        arrays = {
+            "keys": self.lexicon.keys,
+            "classes": self.lexicon.classes,
+            "certain": self.lexicon.certain,
+            "weights": self.weights,
+            "output": self.output,
+        }
+        metadata = {"format_version": FORMAT_VERSIONS["tagger"], "tagset": self.tagset, "teacher": teacher}
         with atomic(path) as draft:
-            save_file(arrays | {"weights": self.weights, "output": self.output}, draft, {"coelm": json.dumps(about)})
+            save_file(arrays, draft, {"coelm": json.dumps(metadata)})
             draft.chmod(0o644)
 
     @classmethod
     def load(cls, path: Path, name: str) -> "BuiltinTagger":
+        """Return the tagger that `save` wrote to `path`, under the given name. Any other file is refused."""
         try:
             with safe_open(path, "numpy") as file:
-                about = json.loads(file.metadata()["coelm"])
-                check_version("tagger", about["format_version"], path)
-                lexicon = Lexicon(*map(file.get_tensor, ("keys", "classes", "certain")))
-                tagset = [(upos, xpos) for upos, xpos in about["tagset"]]
-                tagger = cls(
-                    name, tagset, lexicon, _aligned(file.get_tensor("weights")), _aligned(file.get_tensor("output"))
-                )
+                metadata = json.loads(file.metadata()["coelm"])
+                check_version("tagger", metadata["format_version"], path)
+                lexicon = Lexicon(file.get_tensor("keys"), file.get_tensor("classes"), file.get_tensor("certain"))
+                tagset = [(upos, xpos) for upos, xpos in metadata["tagset"]]
+                weights = _cache_aligned(file.get_tensor("weights"))
+                output = _cache_aligned(file.get_tensor("output"))
+                tagger = cls(name, tagset, lexicon, weights, output)
         except (SafetensorError, OSError, KeyError, TypeError, json.JSONDecodeError):
             tagger = None
-        if tagger is None or not tagger._is_whole():
+        if tagger is None or not tagger._fits_kernels():
             raise StorageError(f"{path} is not a tagger. Name a file that coelm train-tagger wrote.")
         return tagger
 
-    def _is_whole(self) -> bool:
-        """The kernels check no bounds."""
-        lexicon, size = self.lexicon, len(self.lexicon.keys)
-        shapes = (lexicon.classes.shape, lexicon.certain.shape, self.weights.shape, self.output.shape)
-        expected = ((size,), (size, 2), (1 << ROW_BITS, WIDTH), (WIDTH + 1, WIDTH))
-        return size > 0 and shapes == expected and bool(lexicon.certain.max() < len(self.tagset) <= WIDTH)
+    def _fits_kernels(self) -> bool:
+        """Return whether the arrays have the shapes and tags that the kernels expect. The kernels check no bounds."""
+        size = len(self.lexicon.keys)
+        return (
+            size > 0
+            and self.lexicon.classes.shape == (size,)
+            and self.lexicon.certain.shape == (size, 2)
+            and self.weights.shape == (1 << ROW_BITS, WIDTH)
+            and self.output.shape == (WIDTH + 1, WIDTH)
+            and bool(self.lexicon.certain.max() < len(self.tagset) <= WIDTH)
+        )
 
 
-def verbal(tagset: Sequence[tuple[str, str]]) -> np.ndarray:
-    return np.isin(np.arange(WIDTH), [i for i, (upos, _) in enumerate(tagset) if upos in ("VERB", "AUX")])
+def verb_mask(tagset: Sequence[tuple[str, str]]) -> np.ndarray:
+    """Return an array of WIDTH booleans that says for each tag whether its UPOS is VERB or AUX."""
+    verb_tags = [tag for tag, (upos, _) in enumerate(tagset) if upos in ("VERB", "AUX")]
+    return np.isin(np.arange(WIDTH), verb_tags)
 
 
-def _aligned(array: np.ndarray) -> np.ndarray:
-    """A copy whose rows begin on cache lines."""
-    room = np.empty(array.nbytes + 64, np.uint8)
-    copy = room[-room.ctypes.data % 64 :][: array.nbytes].view(array.dtype).reshape(array.shape)
+def _cache_aligned(array: np.ndarray) -> np.ndarray:
+    """Return a copy of the array that begins on a cache line, so that a row of 64 bytes never straddles two."""
+    buffer = np.empty(array.nbytes + _CACHE_LINE_BYTES, np.uint8)
+    start = -buffer.ctypes.data % _CACHE_LINE_BYTES
+    copy = buffer[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
     copy[:] = array
     return copy

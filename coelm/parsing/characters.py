@@ -1,56 +1,76 @@
-"""Text as an array of code points, what kind each is, and when two spellings are the same word."""
+"""Turns text into code points, sorts characters into kinds, and decides when two spellings are the same word."""
 
 import unicodedata
 
 import numpy as np
 
-# Letters and digits come last, so that `kind >= DIGIT` means "part of a word".
-UNSEEN, SPACE, NEWLINE, PARAGRAPH, PUNCTUATION, SYMBOL, MARK, DIGIT, UPPER, LOWER = range(10)
+# These are the kinds of character. UNSEEN means that a character has not been classified yet. A MODIFIER attaches to
+# the character before it, as a combining accent does. LOWER includes the letters that have no case.
+# The kernels rely on the order: `kind <= PARAGRAPH` is white space, `kind >= DIGIT` is a letter or digit, and
+# `kind >= MODIFIER` can continue a word.
+UNSEEN, SPACE, NEWLINE, PARAGRAPH, PUNCTUATION, SYMBOL, MODIFIER, DIGIT, UPPER, LOWER = range(10)
 
-_PRIME, _MODULUS = 0x100000001B3, 1 << 64
-_PLAIN = str.maketrans(
+# A word's key is a polynomial hash of its characters, with this base and modulus.
+_KEY_BASE = 0x100000001B3
+_KEY_MODULUS = 1 << 64
+
+_INVISIBLE = "\xad\u200c\u200d\u2060\ufe0f\ufeff"
+"""The soft hyphen, the zero-width joiners and non-joiner, the emoji selector and the byte order mark."""
+_SIMPLER_PUNCTUATION = str.maketrans(
     dict.fromkeys("’‘ʼ", "'")
     | dict.fromkeys("“”„", '"')
     | dict.fromkeys("‐‑", "-")
     | {"—": "--"}
-    | dict.fromkeys("\xad\u200c\u200d\u2060\ufe0f\ufeff")
+    | dict.fromkeys(_INVISIBLE, None)
 )
 
-# Filled in as characters turn up, since all of Unicode would take seconds. For each code point: its kind,
-# its plain form if that is one character, and the two numbers that add its folded form to a word's key.
-KINDS = np.zeros(0x110000, np.uint8)
-PLAIN = np.zeros(0x110000, np.uint32)
-STEPS = np.zeros((0x110000, 2), np.uint64)
+# The next three tables are indexed by code point. `code_points` fills them in as characters turn up, because
+# classifying all of Unicode would take seconds.
+_UNICODE_SIZE = 0x110000
+KINDS = np.zeros(_UNICODE_SIZE, np.uint8)
+"""Each character's kind."""
+FOLDED = np.zeros(_UNICODE_SIZE, np.uint32)
+"""The one character that each character decomposes into, such as "a" for "A" and "." for "…", or else itself."""
+KEY_STEPS = np.zeros((_UNICODE_SIZE, 2), np.uint64)
+"""Each character's (factor, term). Appending the character to a word turns its key into `key * factor + term`."""
 
 
 def fold(word: str) -> str:
-    """The form in which words are compared: without case, ligatures or curly quotes."""
+    """Return the form in which words are compared: in lower case, and without ligatures or curly quotes."""
     return word.lower() if word.isascii() else unicodedata.normalize("NFC", decompose(word))
 
 
 def word_key(word: str) -> int:
-    """64 bits that stand for a word's folded form. The kernels work out the same from `STEPS`."""
+    """Return a 64-bit hash of the word's folded form. The kernels work out the same number from `KEY_STEPS`."""
+    decomposed = word.lower() if word.isascii() else decompose(word)
     key = 0
-    for character in word.lower() if word.isascii() else decompose(word):
-        key = (key * _PRIME + ord(character)) % _MODULUS
+    for character in decomposed:
+        key = (key * _KEY_BASE + ord(character)) % _KEY_MODULUS
     return key
 
 
 def code_points(text: str) -> np.ndarray:
-    """One for each index of the string. The tables above know them afterwards."""
+    """Return a uint32 array with the code point at each index of the text, and enter new characters in the tables."""
     codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     if not text.isascii():
-        rare = codes[codes > 127]
-        for code in set(rare[KINDS[rare] == UNSEEN].tolist()):
-            _learn(code)
+        non_ascii = codes[codes > 127]
+        unseen = non_ascii[KINDS[non_ascii] == UNSEEN]
+        for code in set(unseen.tolist()):
+            _add_to_tables(code)
     return codes
 
 
 def decompose(word: str) -> str:
-    """The folded form, character by character."""
-    return "".join(
-        unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", c).lower()).translate(_PLAIN) for c in word
-    ).replace("ς", "σ")
+    """Return the word's folded form, but with each accent as a separate character.
+
+    Each character is folded without regard to its neighbours, so that the kernels can do the same from a table.
+    """
+    parts = []
+    for character in word:
+        lowered = unicodedata.normalize("NFKD", character).lower()
+        parts.append(unicodedata.normalize("NFKD", lowered).translate(_SIMPLER_PUNCTUATION))
+    # A capital sigma is always lowered to σ here, so the form that ends a word must become σ too.
+    return "".join(parts).replace("ς", "σ")
 
 
 def _kind(character: str) -> int:
@@ -59,10 +79,13 @@ def _kind(character: str) -> int:
         return NEWLINE
     if character in "\f\u2029":
         return PARAGRAPH
+    # Control characters and zero-width spaces separate words too.
     if character.isspace() or category == "Cc" or character in "\u200b\ufeff":
         return SPACE
-    if category[0] == "M" or category == "Cf" or "\U0001f3fb" <= character <= "\U0001f3ff":
-        return MARK
+    is_skin_tone = "\U0001f3fb" <= character <= "\U0001f3ff"
+    if category[0] == "M" or category == "Cf" or is_skin_tone:
+        return MODIFIER
+    # Unicode counts U+02BC as a letter, but it is typed as an apostrophe.
     if category[0] == "P" or character == "ʼ":
         return PUNCTUATION
     if category[0] == "L":
@@ -70,13 +93,15 @@ def _kind(character: str) -> int:
     return DIGIT if category[0] == "N" else SYMBOL
 
 
-def _learn(code: int) -> None:
+def _add_to_tables(code: int) -> None:
     character = chr(code)
-    folded = decompose(character)
-    PLAIN[code] = ord(folded[0]) if len(set(folded)) == 1 else code
-    STEPS[code] = np.array([pow(_PRIME, len(folded), _MODULUS), word_key(character)], np.uint64)
+    decomposed = decompose(character)
+    FOLDED[code] = ord(decomposed[0]) if len(set(decomposed)) == 1 else code
+    factor = pow(_KEY_BASE, len(decomposed), _KEY_MODULUS)
+    KEY_STEPS[code] = np.array([factor, word_key(character)], np.uint64)
     KINDS[code] = _kind(character)
 
 
+# ASCII is entered from the start, so that `code_points` need not search a text that holds nothing else.
 for _code in range(128):
-    _learn(_code)
+    _add_to_tables(_code)

@@ -1,36 +1,20 @@
-"""Several taggers that vote (CoELM, Appendix D.2)."""
+"""Combines several taggers by letting them vote on each word (CoELM, Appendix D.2)."""
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Protocol
 
 import numpy as np
 
-from coelm.parsing.words import Tagged, Words
-
-
-class Tagger(Protocol):
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def xpos(self) -> frozenset[str]:
-        """The XPOS tags that it can give."""
-
-    def tag_texts(self, texts: Sequence[str]) -> Tagged:
-        """Split texts into words and sentences, and tag them."""
-
-    def tag(self, words: Words) -> Tagged:
-        """Tag words that are already split."""
+from coelm.parsing.words import Tagged, Tagger, Words
 
 
 class Ensemble:
-    """The first tagger gives the words, and wins a tie."""
+    """A `Tagger` that takes a vote among several. The first of them splits the text into words, and wins a tie."""
 
     def __init__(self, taggers: Sequence[Tagger]) -> None:
         self.taggers = taggers
         self.name = ",".join(tagger.name for tagger in taggers)
-        self.xpos = frozenset[str]().union(*(tagger.xpos for tagger in taggers))
+        self.xpos = frozenset(xpos for tagger in taggers for xpos in tagger.xpos)
 
     def tag_texts(self, texts: Sequence[str]) -> Tagged:
         return vote([tagger.tag_texts(texts) for tagger in self.taggers])
@@ -39,21 +23,29 @@ class Ensemble:
         return vote([tagger.tag(words) for tagger in self.taggers])
 
 
-def vote(opinions: Sequence[Tagged]) -> Tagged:
-    """The commonest UPOS of each word, and the commonest XPOS among those who chose that UPOS.
+def vote(taggings: Sequence[Tagged]) -> Tagged:
+    """Return the words of the first tagging, each with the tags that most of the taggings of the same text gave it.
 
-    A tagger that split a word differently abstains on it, as its tag describes another word.
+    A tagger that split a word differently abstains on it, because its tag describes another word.
     """
-    words = opinions[0].words
-    ballots: list[list[tuple[str, str]]] = [[] for _ in range(len(words))]
-    for opinion in opinions:
-        spans = [w.starts * (len(words.text) + 1) + w.ends for w in (words, opinion.words)]
-        _, ours, theirs = np.intersect1d(*spans, return_indices=True)
-        for word, tag in zip(ours.tolist(), opinion.tags[theirs].tolist(), strict=True):
-            ballots[word].append(opinion.tagset[tag])
-    return Tagged.of(words, [_winner(ballot) for ballot in ballots])
+    words = taggings[0].words
+    stride = len(words.text) + 1
+    spans = _span_ids(words, stride)
+    votes_by_word: list[list[tuple[str, str]]] = [[] for _ in range(len(words))]
+    for tagging in taggings:
+        _, our_indices, their_indices = np.intersect1d(spans, _span_ids(tagging.words, stride), return_indices=True)
+        for word, tag in zip(our_indices.tolist(), tagging.tags[their_indices].tolist(), strict=True):
+            votes_by_word[word].append(tagging.tagset[tag])
+    return Tagged.of(words, [_winner(votes) for votes in votes_by_word])
 
 
-def _winner(ballot: list[tuple[str, str]]) -> tuple[str, str]:
-    upos = Counter(upos for upos, _ in ballot).most_common(1)[0][0]
-    return Counter(pair for pair in ballot if pair[0] == upos).most_common(1)[0][0]
+def _span_ids(words: Words, stride: int) -> np.ndarray:
+    """Return one number for each word that encodes both its start and its end. `stride` must exceed every end."""
+    return words.starts * stride + words.ends
+
+
+def _winner(votes: list[tuple[str, str]]) -> tuple[str, str]:
+    """Return the commonest UPOS among (UPOS, XPOS) votes, and the commonest XPOS among the votes for that UPOS."""
+    best_upos, _ = Counter(upos for upos, _ in votes).most_common(1)[0]
+    best_xpos, _ = Counter(xpos for upos, xpos in votes if upos == best_upos).most_common(1)[0]
+    return best_upos, best_xpos

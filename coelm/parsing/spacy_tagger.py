@@ -1,4 +1,4 @@
-"""A spaCy pipeline as a source of words and tags."""
+"""Uses a spaCy pipeline as a tagger."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -7,67 +7,93 @@ from typing import Any
 import numpy as np
 
 from coelm.errors import SettingsError, did_you_mean, needs_extra
-from coelm.parsing.segmenter import join, segment
+from coelm.parsing.segmenter import join_texts, segment
 from coelm.parsing.words import Tagged, Words
 
-_CHUNK = 500
-"""Words that the pipeline reads at once: enough for context, and few enough to bound its memory."""
+_CHUNK_WORDS = 500
+"""The pipeline reads about this many words at once, which is enough for context and few enough to bound its memory."""
+_LONGEST_SENTENCE = 2 * _CHUNK_WORDS
+"""A sentence with more words than this is cut into several chunks."""
 
 
 class SpacyTagger:
-    """English is split by our segmenter, as patterns are. Another language is split by its pipeline."""
+    """A `Tagger` that runs the spaCy pipeline with the given package name or path.
+
+    English is split into words by our segmenter, because patterns are too. Any other language is split by its pipeline.
+    """
 
     def __init__(self, name: str) -> None:
         with needs_extra("spacy", f'The tagger "{name}" is not builtin or a file, and so'):
-            import spacy  # here, because it loads torch
+            import spacy  # It is imported this late because it loads torch.
         try:
-            # The parser stays: English pipelines tell AUX from VERB and SCONJ from ADP by its tree.
+            # The parser stays, because English pipelines use its tree to tell AUX from VERB and SCONJ from ADP.
             self._pipeline = spacy.load(name, exclude=["ner", "lemmatizer"])
         except OSError:
-            raise SettingsError(
-                f'There is no tagger or spaCy pipeline "{name}".'
-                + (did_you_mean(name, ["builtin"]) or f" Install it with: python -m spacy download {name}")
-            ) from None
+            hint = did_you_mean(name, ["builtin"]) or f" Install it with: python -m spacy download {name}"
+            raise SettingsError(f'There is no tagger or spaCy pipeline "{name}".{hint}') from None
         self.name = name
         self.xpos = frozenset(self._pipeline.meta.get("labels", {}).get("tagger", ()))
 
     def tag_texts(self, texts: Sequence[str]) -> Tagged:
-        return self.tag(segment(texts) if self._pipeline.lang == "en" else self._split(texts))
+        words = segment(texts) if self._pipeline.lang == "en" else self._segment_with_pipeline(texts)
+        return self.tag(words)
 
     def tag(self, words: Words) -> Tagged:
-        # Chunks stay within a document, so that its tags don't depend on its neighbours in a batch.
-        cuts, documents = [0], set(words.documents.tolist())
-        for start, end in pairwise(words.sentences.tolist()):
-            cuts += range(start + 2 * _CHUNK, end, 2 * _CHUNK)
-            if end in documents or end - cuts[-1] >= _CHUNK:
-                cuts.append(end)
-        opens = np.zeros(len(words), bool)
-        opens[words.sentences[:-1]] = opens[cuts[:-1]] = True
-        spaces = np.append(words.ends[:-1] < words.starts[1:], False)
-        chunks = (self._doc(words.forms(a, b), spaces[a:b], opens[a:b]) for a, b in pairwise(cuts))
-        tokens = (token for doc in self._pipeline.pipe(chunks, batch_size=16) for token in doc)
-        return Tagged.of(words, [(token.pos_ or "_", token.tag_ or "_") for token in tokens])
+        bounds = _chunk_bounds(words)
+        opens_sentence = np.zeros(len(words), bool)
+        opens_sentence[words.sentences[:-1]] = True
+        opens_sentence[bounds[:-1]] = True
+        has_space_after = np.append(words.ends[:-1] < words.starts[1:], False)
+        chunks = (
+            self._make_doc(words.forms(first, end), has_space_after[first:end], opens_sentence[first:end])
+            for first, end in pairwise(bounds)
+        )
+        pairs: list[tuple[str, str]] = []
+        for doc in self._pipeline.pipe(chunks, batch_size=16):
+            pairs.extend((token.pos_ or "_", token.tag_ or "_") for token in doc)
+        return Tagged.of(words, pairs)
 
-    def _doc(self, forms: list[str], spaces: np.ndarray, opens: np.ndarray) -> Any:
+    def _make_doc(self, forms: list[str], has_space_after: np.ndarray, opens_sentence: np.ndarray) -> Any:
+        """Return a spaCy Doc whose words and sentences are already split. Each argument has an entry for each word."""
         from spacy.tokens import Doc
 
-        return Doc(self._pipeline.vocab, words=forms, spaces=spaces.tolist(), sent_starts=opens.tolist())
+        vocab = self._pipeline.vocab
+        return Doc(vocab, words=forms, spaces=has_space_after.tolist(), sent_starts=opens_sentence.tolist())
 
-    def _split(self, texts: Sequence[str]) -> Words:
+    def _segment_with_pipeline(self, texts: Sequence[str]) -> Words:
+        """Return the words that the pipeline's tokenizer finds. Sentences end at punctuation or a blank line."""
         from spacy.pipeline import Sentencizer
 
-        text, origins = join(texts)
-        starts, ends, sentences = list[int](), list[int](), list[int]()
+        text, origins = join_texts(texts)
+        starts: list[int] = []
+        ends: list[int] = []
+        sentences: list[int] = []
         for origin, document in zip(origins.tolist(), texts, strict=True):
-            opens = True
+            opens_sentence = True
             for token in Sentencizer()(self._pipeline.tokenizer(document)):
-                opens = opens or bool(token.is_sent_start) or token.text.count("\n") > 1
+                if token.is_sent_start or token.text.count("\n") > 1:
+                    opens_sentence = True
+                # spaCy makes tokens of extra white space. They are no words, so the next word opens the sentence.
                 if token.is_space:
                     continue
-                if opens:
+                if opens_sentence:
                     sentences.append(len(starts))
                 starts.append(origin + token.idx)
                 ends.append(origin + token.idx + len(token))
-                opens = False
+                opens_sentence = False
         sentences.append(len(starts))
         return Words.at(text, np.array(starts, np.int64), np.array(ends, np.int64), np.array(sentences), origins)
+
+
+def _chunk_bounds(words: Words) -> list[int]:
+    """Return the index of the first word of each chunk that the pipeline reads, followed by the number of words.
+
+    A chunk stays within one document, so that a document's tags don't depend on its neighbours in the batch.
+    """
+    document_bounds = set(words.documents.tolist())
+    bounds = [0]
+    for start, end in pairwise(words.sentences.tolist()):
+        bounds.extend(range(start + _LONGEST_SENTENCE, end, _LONGEST_SENTENCE))
+        if end in document_bounds or end - bounds[-1] >= _CHUNK_WORDS:
+            bounds.append(end)
+    return bounds

@@ -1,4 +1,4 @@
-"""Choosing a tagger by name, and tagging documents with it."""
+"""Loads a tagger by its name, and tags documents with it."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,23 +10,33 @@ from pathlib import Path
 from coelm.corpus.documents import Document, batches
 from coelm.errors import CorpusError
 from coelm.parsing.builtin_tagger import BuiltinTagger
-from coelm.parsing.ensemble import Ensemble, Tagger
+from coelm.parsing.ensemble import Ensemble
 from coelm.parsing.spacy_tagger import SpacyTagger
-from coelm.parsing.words import Tagged, Words
+from coelm.parsing.words import Tagged, Tagger, Words
 from coelm.progress import log
 from coelm.storage import RESOURCES
 
 BUILTIN = "builtin"
+"""The name of the English tagger that ships with the package."""
 TaggedCorpus = Iterator[tuple[list[Document], Tagged]]
-"""Batches of documents, with their tags."""
+"""Pairs of a batch of documents and the batch's tagged words."""
 
-_ENGLISH = frozenset("the of and to is it that you with for this have are not what be were they she his my".split())
-"""About a fifth of the words in English prose, and few in any other language's."""
+_COMMON_ENGLISH = frozenset(
+    "the of and to is it that you with for this have are not what be were they she his my".split()
+)
+"""These words make up about a fifth of English prose, and little of any other language's."""
+_LEAST_ENGLISH_SHARE = 0.04
+"""A text in which those common words have a smaller share than this does not look like English."""
+_FEWEST_WORDS_TO_JUDGE = 30
 
 
 @cache
 def load_tagger(name: str) -> Tagger:
-    """`builtin`, a file from `coelm train-tagger`, a spaCy pipeline, or several of them between commas."""
+    """Return the tagger with this name, loading it only once.
+
+    The name is `builtin`, a file from `coelm train-tagger`, or a spaCy pipeline. Several names with commas between
+    them give an ensemble that votes.
+    """
     if "," in name:
         return Ensemble([load_tagger(part.strip()) for part in name.split(",")])
     if name == BUILTIN:
@@ -37,50 +47,81 @@ def load_tagger(name: str) -> Tagger:
 
 
 def is_installed(name: str) -> bool:
-    """Whether it names only the built-in tagger and spaCy's pipeline packages, and so no path or other module."""
+    """Return whether a tagger's name lists only the built-in tagger and installed spaCy pipeline packages.
+
+    Any other name might lead `load_tagger` to a path or to some other Python module.
+    """
     others = {part.strip() for part in name.split(",")} - {BUILTIN}
     return not others or others <= entry_points(group="spacy_models").names
 
 
 def tag_corpus(documents: Iterable[Document], tagger: str | Callable[[], str], retag: bool = False) -> TaggedCorpus:
-    """CoNLL-U keeps its own words, and its tags unless `retag`. A function is asked for a tagger only on need."""
+    """Yield (batch of documents, tagged words) as the documents are read. `tag_batch` explains `retag`.
+
+    `tagger` is a tagger's name, or a function that returns one. The function is called only when a batch needs a
+    tagger, which CoNLL-U that keeps its tags does not.
+    """
     for batch in batches(documents):
-        name = "" if batch[0].words and not retag else tagger if isinstance(tagger, str) else tagger()
+        if batch[0].words and not retag:
+            name = ""
+        elif isinstance(tagger, str):
+            name = tagger
+        else:
+            name = tagger()
         check_language((document.text for document in batch), name, batch[0].source)
         yield batch, tag_batch(batch, name, retag)
 
 
 def tag_batch(batch: Sequence[Document], tagger: str, retag: bool = False) -> Tagged:
+    """Return the words of a batch, with the tags that the named tagger gives them.
+
+    A batch of CoNLL-U sentences keeps the file's words. It also keeps the file's tags, unless `retag` is set.
+    """
     if not batch[0].words:
         return load_tagger(tagger).tag_texts([document.text for document in batch])
     words = Words.given([sentence.words for sentence in batch])
     if retag:
         return load_tagger(tagger).tag(words)
     tagged = Tagged.of(words, [(word.upos, word.xpos) for sentence in batch for word in sentence.words])
-    if all(pair == ("_", "_") for pair in tagged.tagset):
-        raise CorpusError(f"{batch[0].source} has no tags. Add them with: coelm tag --retag {batch[0].source}")
-    for level, tags in zip(("UPOS", "XPOS"), zip(*tagged.tagset, strict=True), strict=True):
-        if set(tags) == {"_"}:
-            _report_missing(batch[0].source, level)
+    _check_given_tags(tagged.tagset, batch[0].source)
     return tagged
 
 
+def _check_given_tags(tagset: Sequence[tuple[str, str]], source: str) -> None:
+    """Refuse CoNLL-U that has no tags at all, and warn if it lacks either UPOS or XPOS."""
+    has_upos = any(upos != "_" for upos, _ in tagset)
+    has_xpos = any(xpos != "_" for _, xpos in tagset)
+    if not has_upos and not has_xpos:
+        raise CorpusError(f"{source} has no tags. Add them with: coelm tag --retag {source}")
+    if not has_upos:
+        _warn_of_missing_tags(source, "UPOS")
+    if not has_xpos:
+        _warn_of_missing_tags(source, "XPOS")
+
+
 def check_language(texts: Iterable[str], tagger: str, source: str = "") -> None:
-    """Warn if the English tagger is given another language. A short text gets the benefit of the doubt."""
-    if tagger == BUILTIN:
-        words = re.findall(r"[^\W\d]{1,20}", " ".join(text[:1000] for text in islice(texts, 10)).lower())
-        if len(words) >= 30 and sum(word in _ENGLISH for word in words) < 0.04 * len(words):
-            _report_foreign(source or "The text")
+    """Warn if the tagger is the built-in one and the texts don't look like English. `source` names them in the warning.
+
+    Only the beginnings of the first few texts are read. A short text gets the benefit of the doubt.
+    """
+    if tagger != BUILTIN:
+        return
+    sample = " ".join(text[:1000] for text in islice(texts, 10)).lower()
+    # The limit on a word's length makes a script without spaces count as many words.
+    words = re.findall(r"[^\W\d]{1,20}", sample)
+    english_count = sum(word in _COMMON_ENGLISH for word in words)
+    if len(words) >= _FEWEST_WORDS_TO_JUDGE and english_count < _LEAST_ENGLISH_SHARE * len(words):
+        _warn_of_other_language(source or "The text")
 
 
-@cache  # once a file
-def _report_foreign(source: str) -> None:
+@cache  # The cache makes the warning appear once for each file.
+def _warn_of_other_language(source: str) -> None:
     log.warning(
         f"{source} does not look like English, the only language of the built-in tagger. Name a spaCy pipeline "
         "with --tagger, or a CoNLL-U file."
     )
 
 
-@cache  # once a file
-def _report_missing(source: str, level: str) -> None:
+@cache  # The cache makes the warning appear once for each file.
+def _warn_of_missing_tags(source: str, level: str) -> None:
     log.warning(f"{source} has no {level} tags, so no {level} slot matches. coelm tag --retag adds them.")

@@ -1,83 +1,118 @@
-"""A batch of documents as arrays with an entry for each word."""
+"""Holds a batch of documents as arrays with an entry for each word, and defines what a tagger must offer."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 
 from coelm.corpus.documents import Document, GivenWord
-from coelm.parsing.characters import STEPS, code_points
+from coelm.parsing.characters import KEY_STEPS, code_points
 from coelm.parsing.segmenter_kernel import word_keys
 
 
 @dataclass(frozen=True)
 class Words:
+    """The words and sentences of a batch of documents. Words are numbered from 0 through the whole batch."""
+
     text: str
-    """The documents, joined."""
+    """The texts of all the documents, joined into one."""
     codes: np.ndarray
-    """The text's code points."""
+    """The code point of each character of `text`."""
     starts: np.ndarray
+    """The offset in `text` at which each word begins."""
     ends: np.ndarray
-    """Each word is `text[start:end]`."""
+    """The offset just after each word, so that word i is `text[starts[i] : ends[i]]`."""
     keys: np.ndarray
-    """Equal where two words are the same but for case (`characters.word_key`)."""
+    """Each word's hash (`characters.word_key`). Words that differ only in case or typography have the same one."""
     sentences: np.ndarray
-    """The first word of each sentence, then the number of words."""
+    """The index of each sentence's first word, followed by the number of words."""
     documents: np.ndarray
-    """The first word of each document, then the number of words."""
+    """The index of each document's first word, followed by the number of words."""
     origins: np.ndarray
-    """Where each document begins in `text`."""
+    """The offset in `text` at which each document begins."""
 
     @classmethod
     def given(cls, sentences: Sequence[Sequence[GivenWord]]) -> "Words":
-        """Words that are already split, with each sentence as a document."""
+        """Return a batch of words that are already split, in which each sentence is a document.
+
+        The batch's text is built from the words, with a space between any two that did not touch in their sentence.
+        """
         words = [word for sentence in sentences for word in sentence]
+        space_after = [word.end != following.start for word, following in pairwise(words)] + [False]
+        text = "".join(word.form + " " if space else word.form for word, space in zip(words, space_after, strict=True))
+
         lengths = np.array([len(word.form) for word in words], np.int64)
-        spaces = [word.end != following.start for word, following in pairwise(words)] + [False]
-        starts = np.cumsum(lengths + spaces) - lengths - spaces
-        firsts = np.cumsum([0, *map(len, sentences)])
-        text = "".join(word.form + " " * space for word, space in zip(words, spaces, strict=True))
-        return cls.at(text, starts, starts + lengths, firsts, starts[firsts[:-1]])
+        lengths_with_spaces = lengths + space_after
+        starts = np.cumsum(lengths_with_spaces) - lengths_with_spaces
+        first_words = np.cumsum([0, *map(len, sentences)])
+        origins = starts[first_words[:-1]]
+        return cls.at(text, starts, starts + lengths, first_words, origins)
 
     @classmethod
     def at(cls, text: str, starts: np.ndarray, ends: np.ndarray, sentences: np.ndarray, origins: np.ndarray) -> "Words":
-        """The words at these offsets."""
+        """Return a batch of the words at known offsets in a text. The arguments become the fields of the same names."""
         codes = code_points(text)
         documents = np.append(np.searchsorted(starts, origins), len(starts))
-        keys = word_keys(codes, STEPS, starts, ends)
+        keys = word_keys(codes, KEY_STEPS, starts, ends)
         return cls(text, codes, starts, ends, keys, sentences, documents, origins)
 
     def __len__(self) -> int:
         return len(self.starts)
 
     def offsets(self, number: int, document: Document) -> tuple[list[int], list[int]]:
-        """Where the words of this batch's document with that number start and end in its own text."""
+        """Return (starts, ends) of one document's words, as offsets in `document.text` and not in the batch's text.
+
+        `number` is the document's index in the batch.
+        """
         if document.words:
             return [word.start for word in document.words], [word.end for word in document.words]
-        own, origin = slice(*self.documents[number : number + 2]), self.origins[number]
-        return (self.starts[own] - origin).tolist(), (self.ends[own] - origin).tolist()
+        first, end = self.documents[number : number + 2]
+        origin = self.origins[number]
+        return (self.starts[first:end] - origin).tolist(), (self.ends[first:end] - origin).tolist()
 
     def forms(self, first: int = 0, last: int | None = None) -> list[str]:
+        """Return the words as they are written, from the index `first` up to but not including `last`."""
         spans = zip(self.starts[first:last].tolist(), self.ends[first:last].tolist(), strict=True)
         return [self.text[start:end] for start, end in spans]
 
 
 @dataclass(frozen=True)
 class Tagged:
-    """Words with their tags."""
+    """A batch of words with their part-of-speech tags."""
 
     words: Words
     tags: np.ndarray
-    """Each word's place in `tagset`."""
+    """Each word's tag, as an index into `tagset`."""
     tagset: Sequence[tuple[str, str]]
-    """Pairs of UPOS and XPOS. A tag that is missing is "_"."""
+    """Pairs of a universal tag (UPOS) and a language-specific tag (XPOS). A tag that is missing is "_"."""
 
     @classmethod
     def of(cls, words: Words, pairs: Sequence[tuple[str, str]]) -> "Tagged":
-        numbers: dict[tuple[str, str], int] = {}
-        tags = np.array([numbers.setdefault(pair, len(numbers)) for pair in pairs], np.int32)
-        return cls(words, tags, list(numbers))
+        """Return the words tagged with one (UPOS, XPOS) pair each. The tagset lists pairs as they first appear."""
+        indices: dict[tuple[str, str], int] = {}
+        tags = np.array([indices.setdefault(pair, len(indices)) for pair in pairs], np.int32)
+        return cls(words, tags, list(indices))
 
     def pairs(self) -> list[tuple[str, str]]:
+        """Return each word's (UPOS, XPOS)."""
         return [self.tagset[tag] for tag in self.tags.tolist()]
+
+
+class Tagger(Protocol):
+    """Gives words their part-of-speech tags. `taggers.load_tagger` returns one."""
+
+    @property
+    def name(self) -> str:
+        """The name under which the tagger was loaded."""
+
+    @property
+    def xpos(self) -> frozenset[str]:
+        """The XPOS tags that the tagger can give."""
+
+    def tag_texts(self, texts: Sequence[str]) -> Tagged:
+        """Split texts into words and sentences, and return the words with their tags. Each text is one document."""
+
+    def tag(self, words: Words) -> Tagged:
+        """Return words that are already split, with their tags."""
