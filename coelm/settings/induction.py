@@ -51,8 +51,8 @@ class InductionSettings:
     top_k: int = setting(
         20,
         "N",
-        "A pattern may grow only by one of the N slots that the estimator finds likeliest to come next. "
-        "Higher gives more candidates.",
+        "From its third slot on, a pattern may grow only by one of the N words or tags that the estimator finds "
+        "likeliest to come next, unless --certainty allows another. Higher gives more candidates.",
         low=1,
         paper=20,
     )
@@ -104,7 +104,8 @@ class InductionSettings:
         0.8,
         "SHARE",
         'Drop a candidate if one more specific candidate has at least this share of its uses, as "in spite of" '
-        'may have of "in spite ADP". Lower drops more, and above 1 drops none.',
+        'may have of "in spite ADP". Of two constructions that share this much of their uses, only one is kept. '
+        "Lower drops more, and above 1 drops none.",
         paper=0.3,
     )
     significance: float = setting(
@@ -118,8 +119,9 @@ class InductionSettings:
         0.05,
         "SHARE",
         "Drop a candidate unless punctuation or a sentence's end follows at least this share of its uses, which "
-        'shows that it is a complete phrase. Set phrases, and frames such as "in the NOUN of", are exempt. '
-        "Higher drops more, and 0 drops none.",
+        "shows that it is a complete phrase. A pattern of tags alone needs twice the share, and one that ends in a "
+        'function word 8 times. Most set phrases, and frames such as "in the NOUN of", are exempt. Higher drops '
+        "more, and 0 drops none.",
         high=1,
         paper=0,
     )
@@ -162,20 +164,22 @@ class InductionSettings:
         30,
         "N",
         "How many times the search for the best inventory (simulated annealing) tries to add or remove each "
-        "candidate. 0 skips the search and keeps every candidate.",
+        "candidate. 0 skips the search, and keeps every candidate that pruning left.",
     )
     novelty: float = setting(
         0.15,
         "SHARE",
-        "At the end, drop a pattern unless this share of the words that it covers are not yet covered by longer "
-        "or commoner ones. Set phrases and frames are exempt. Higher drops more, and 0 drops none.",
+        "At the end, drop a pattern if longer or commoner ones cover nearly the same text. It must be the first to "
+        "cover this share of its words, or a third of that if it is of the shortest length. Set phrases and frames "
+        "are exempt, and so is everything under --no-layers. Higher drops more, and 0 drops none.",
         high=1,
         paper=0,
     )
     min_domains: int = setting(
         2,
         "N",
-        "Keep a construction only if it was found in this many of the corpora, or in all of them if there are fewer.",
+        "Keep a construction only if it was found in this many of the corpora, or in all of them if there are fewer. "
+        "Where that takes several corpora, patterns that are mostly proper names are dropped too.",
         low=1,
         paper=2,
     )
