@@ -1,4 +1,8 @@
-"""`coelm cxgbert documents`: the three corpora of each band as one Hub dataset, and reading them back."""
+"""Writes the folder of `coelm cxgbert documents`, and reads it back.
+
+The folder is a Hub dataset. `sentences.parquet` has the text of every sentence. Each band has a folder with a file for
+each corpus and split, such as `2-10000/cxg.train.parquet`, in which a row is a document: a list of sentence ids.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -12,7 +16,7 @@ import pyarrow.parquet as pq
 
 from coelm.corpus.documents import Document
 from coelm.corpus.splits import Split, survey
-from coelm.cxgbert.data.bands import FOR_DOCUMENTS, Band, fill_bands
+from coelm.cxgbert.data.bands import DOCUMENT_BANDS, Band, fill_bands
 from coelm.cxgbert.data.documents import Documents, three_corpora
 from coelm.cxgbert.data.sentences import Sentences
 from coelm.errors import SettingsError, StorageError, first_line
@@ -32,41 +36,73 @@ def write_documents(
     bands: Sequence[Band],
     settings: DocumentSettings,
 ) -> dict[str, Any]:
-    """Returns the manifest. Whole works are held out first, since a sentence sits in many documents."""
-    surveyed, parts = survey(bar("reading", corpus, unit=" documents")), []
+    """Write the construction documents and their two controls for each band, and return the folder's manifest.
+
+    `corpus` is read twice, and `tag` is the function that tags it. Whole works are held out before the documents are
+    made, because one sentence belongs to many construction documents.
+    """
+    surveyed = survey(bar("reading", corpus, unit=" documents"))
+    document_is_heldout = []
 
     def documents() -> Iterator[Document]:
-        for part, document in Split(corpus, surveyed, (1 - settings.heldout, settings.heldout), settings.seed):
-            parts.append(part)
+        """Yield the corpus's documents, and note for each whether it is held out."""
+        shares = (1 - settings.heldout, settings.heldout)
+        for part, document in Split(corpus, surveyed, shares, settings.seed):
+            document_is_heldout.append(part == 1)
             yield document
 
     sentences = Sentences.of(tag(bar("matching", documents(), unit=" documents")), inventory)
-    aside = np.array(parts, bool)[sentences.documents]
+    is_heldout = np.array(document_is_heldout, bool)[sentences.documents]
+
     job = {"corpus": surveyed.digest, "inventory": inventory.fingerprint, **asdict(settings)}
     manifest: dict[str, Any] = {"job": job, "sentences": len(sentences.texts), "bands": {}, "finished": True}
     with atomic(folder) as draft:
-        _write(draft / "sentences.parquet", id=np.arange(len(aside)), article=sentences.articles, text=sentences.texts)
-        for band, own in fill_bands(bands, FOR_DOCUMENTS, sentences.frequencies, fewest=2).items():
-            figures = manifest["bands"][str(band)] = {"constructions": len(own)}
-            for split, kept in (("train", ~aside), ("heldout", aside)):
-                corpora = three_corpora(sentences, own, kept, np.random.default_rng(settings.seed))
-                for name, (ids, bounds) in corpora.items():
-                    patterns = {"pattern": [inventory.patterns[n] for n in own]} if name == "cxg" else {}
-                    lists = pa.LargeListArray.from_arrays(bounds, ids.astype(np.int32))
-                    _write(draft / str(band) / f"{name}.{split}.parquet", **patterns, sentence_ids=lists)
-                figures |= {f"{split}_sentences": len(np.unique(ids)), f"{split}_total": len(ids)}
+        ids = np.arange(len(sentences.texts))
+        _write_table(draft / "sentences.parquet", id=ids, article=sentences.articles, text=sentences.texts)
+        filled = fill_bands(bands, DOCUMENT_BANDS, sentences.frequencies, min_constructions=2)
+        for band, constructions in filled.items():
+            sizes = _write_band(draft / str(band), sentences, is_heldout, constructions, inventory, settings.seed)
+            manifest["bands"][str(band)] = sizes
         (draft / "README.md").write_text(render_card("documents", manifest=manifest), encoding="utf-8")
         write_manifest(draft, "documents", **manifest)
     return manifest
 
 
-def _write(path: Path, **columns: Any) -> None:
+def _write_band(
+    folder: Path,
+    sentences: Sentences,
+    is_heldout: np.ndarray,
+    constructions: np.ndarray,
+    inventory: Inventory,
+    seed: int,
+) -> dict[str, int]:
+    """Write both splits of the three corpora of one band's constructions, and return their sizes for the manifest."""
+    patterns = [inventory.patterns[construction] for construction in constructions]
+    sizes = {"constructions": len(constructions)}
+    for split, in_split in (("train", ~is_heldout), ("heldout", is_heldout)):
+        corpora = three_corpora(sentences, constructions, in_split, np.random.default_rng(seed))
+        for name, documents in corpora.items():
+            path = folder / f"{name}.{split}.parquet"
+            sentence_ids = pa.LargeListArray.from_arrays(documents.bounds, documents.sentences.astype(np.int32))
+            if name == "cxg":
+                _write_table(path, pattern=patterns, sentence_ids=sentence_ids)
+            else:
+                _write_table(path, sentence_ids=sentence_ids)
+        ids = corpora["cxg"].sentences  # The two controls have the same sizes.
+        sizes[f"{split}_sentences"] = len(np.unique(ids))
+        sizes[f"{split}_total"] = len(ids)
+    return sizes
+
+
+def _write_table(path: Path, **columns: Any) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     pq.write_table(pa.table(columns), path, compression="zstd")
 
 
 @dataclass(frozen=True)
 class StoredDocuments:
+    """Reads a folder that `write_documents` wrote."""
+
     folder: Path
 
     @cached_property
@@ -74,16 +110,18 @@ class StoredDocuments:
         return read_manifest(self.folder, "documents")
 
     def choose_band(self, wanted: str | None) -> str:
-        """Unless one is wanted, the first."""
+        """Return the wanted band after checking that the folder has it, or the first band if none is wanted."""
         bands = list(self.manifest["bands"])
         if wanted and wanted not in bands:
             raise SettingsError(f"{self.folder} has no band {wanted}. Pass --band with one of: {', '.join(bands)}.")
         return wanted or bands[0]
 
     def texts(self) -> list[str]:
+        """Return the text of every sentence, in the order of their ids."""
         return self._column("sentences.parquet", "text").to_pylist()
 
     def corpus(self, band: str, name: str, split: str) -> Documents:
+        """Return the split "train" or "heldout" of the band's corpus "cxg", "base" or "random"."""
         lists = self._column(f"{band}/{name}.{split}.parquet", "sentence_ids").combine_chunks()
         return Documents(lists.values.to_numpy(), lists.offsets.to_numpy())
 

@@ -1,4 +1,4 @@
-"""Labelled spans, from the JSON Lines of Tenney et al. (2019) or from CoNLL-U."""
+"""Reads the labelled spans for edge probing, from CoNLL-U or from the JSON Lines of Tenney et al. (2019)."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -11,70 +11,112 @@ from coelm.corpus.tables import json_rows
 from coelm.errors import CorpusError
 from coelm.storage.text import read_lines
 
-_COLUMNS = {"upos": 3, "xpos": 4, "dependencies": 7}
+_CONLLU_COLUMNS = {"upos": 3, "xpos": 4, "dependencies": 7}
+"""The column of a CoNLL-U line that holds each kind of label, counted from 0."""
 
 
+# The names under which finished runs are kept hash the next two tuples. If their fields' order changes, runs are lost.
 class Target(NamedTuple):
+    """One question for an edge probe: a span or a pair of spans, with the labels that are right for it."""
+
     spans: tuple[tuple[int, int], ...]
-    """One or two, each from a word to the one after its last."""
+    """One or two spans. Each is the index of its first word and the index after its last word."""
     labels: tuple[str, ...]
 
 
-class Labelled(NamedTuple):
+class SentenceWithTargets(NamedTuple):
+    """The words of a sentence, and the labelled spans in it."""
+
     words: list[str]
     targets: list[Target]
 
 
-def read_splits(train: Path, dev: Path | None, test: Path | None, labels: str) -> Mapping[str, list[Labelled]]:
-    """A split without a file takes a tenth of the training sentences, from their end."""
-    rest = _read(train, labels)
-    size, splits = len(rest) // 10, {}
+def read_splits(
+    train: Path, dev: Path | None, test: Path | None, labels: str
+) -> Mapping[str, list[SentenceWithTargets]]:
+    """Return the sentences of the splits "test", "dev" and "train". Sentences without targets are left out.
+
+    A split without a file takes a tenth of the training sentences, from their end. `labels` says what to read from
+    CoNLL-U: "upos", "xpos" or "dependencies".
+    """
+    training = _read_file(train, labels)
+    tenth = len(training) // 10
+    splits = {}
     for name, path in (("test", test), ("dev", dev)):
         if path:
-            splits[name] = _read(path, labels)
-        elif size:
-            rest, splits[name] = rest[:-size], rest[-size:]
+            splits[name] = _read_file(path, labels)
+        elif tenth:
+            splits[name] = training[-tenth:]
+            training = training[:-tenth]
         else:
             raise CorpusError(f"{train} has too few sentences to set some aside. Add more, or pass --{name}.")
-    splits["train"] = rest
-    if len({len(target.spans) for rows in splits.values() for row in rows for target in row.targets}) > 1:
-        raise CorpusError(f"In {train} and its dev and test, only some targets have a span2. Give all one, or none.")
+    splits["train"] = training
+
+    sentences = (sentence for split in splits.values() for sentence in split)
+    span_counts = {len(target.spans) for sentence in sentences for target in sentence.targets}
+    if len(span_counts) > 1:
+        raise CorpusError(
+            f"In {train} and its dev and test, only some targets have a span2. Give a span2 to all of them, or to none."
+        )
     return splits
 
 
-def _read(path: Path, labels: str) -> list[Labelled]:
+def _read_file(path: Path, labels: str) -> list[SentenceWithTargets]:
+    """Return the file's sentences that have at least one target."""
     faults = FaultHandler(str(path), skippable=False)
-    rows = _from_conllu(path, labels, faults) if suffix(path) == ".conllu" else _from_json(path, faults)
-    if not (found := [row for row in rows if row.targets]):
+    sentences = _from_conllu(path, labels, faults) if suffix(path) == ".conllu" else _from_json(path, faults)
+    with_targets = [sentence for sentence in sentences if sentence.targets]
+    if not with_targets:
         raise CorpusError(f"{path} has no labelled spans. Name a file that has some, or other --labels.")
-    return found
+    return with_targets
 
 
-def _from_conllu(path: Path, labels: str, faults: FaultHandler) -> Iterator[Labelled]:
-    """A dependency's spans are the word and its head. The root has no head, and so is no target."""
+def _from_conllu(path: Path, labels: str, faults: FaultHandler) -> Iterator[SentenceWithTargets]:
+    """Yield each sentence of a treebank, with a target for each word that has a label of the kind `labels`.
+
+    A dependency has two spans: the word and its head. The root has no head, and so is no target.
+    """
     for sentence in read_conllu(read_lines(path, faults.broken), path.name, faults):
-        rows = (cells for line in sentence.lines if (cells := line.split("\t"))[0].isdecimal())
+        rows = (line.split("\t") for line in sentence.lines)
+        # Comments, multiword tokens (1-2) and empty nodes (1.1) are not words.
+        word_rows = (cells for cells in rows if cells[0].isdecimal())
         targets = []
-        for place, (word, cells) in enumerate(zip(sentence.words, rows, strict=True)):
-            head = [(word.head - 1, word.head)] if labels == "dependencies" else []
-            if cells[_COLUMNS[labels]] != "_" and (not head or 0 < word.head <= len(sentence.words)):
-                targets.append(Target(((place, place + 1), *head), (cells[_COLUMNS[labels]],)))
-        yield Labelled([word.form for word in sentence.words], targets)
+        for index, (word, cells) in enumerate(zip(sentence.words, word_rows, strict=True)):
+            label = cells[_CONLLU_COLUMNS[labels]]
+            if label == "_":
+                continue
+            span = (index, index + 1)
+            if labels != "dependencies":
+                targets.append(Target((span,), (label,)))
+            elif 0 < word.head <= len(sentence.words):
+                head_span = (word.head - 1, word.head)  # CoNLL-U counts words from 1.
+                targets.append(Target((span, head_span), (label,)))
+        yield SentenceWithTargets([word.form for word in sentence.words], targets)
 
 
-def _from_json(path: Path, faults: FaultHandler) -> Iterator[Labelled]:
+def _from_json(path: Path, faults: FaultHandler) -> Iterator[SentenceWithTargets]:
+    """Yield a sentence for each row of a JSON file. Its words are what stands between the spaces of "text"."""
     for place, row in json_rows(path, "text", faults):
         try:
             words = row["text"].split()
-            yield Labelled(words, [_target(target, len(words)) for target in row["targets"]])
+            yield SentenceWithTargets(words, [_parse_target(target, len(words)) for target in row["targets"]])
         except (KeyError, TypeError, ValueError, AttributeError):
             example = '{"text": "a b", "targets": [{"span1": [0, 2], "label": "NP"}]}'
             faults.broken(place, f"not a text with labelled spans of its words. Write it as {example}")
 
 
-def _target(target: Any, words: int) -> Target:
-    given = [target["span1"], *([target["span2"]] if target.get("span2") else [])]
-    spans, label = tuple((start, end) for start, end in given), target["label"]
-    if not all(type(start) is type(end) is int and 0 <= start < end <= words for start, end in spans) or label is None:
+def _parse_target(target: Any, word_count: int) -> Target:
+    """Return the target that a JSON object describes. The caller explains the error that a malformed one raises."""
+    spans = [target["span1"]]
+    if target.get("span2"):
+        spans.append(target["span2"])
+    for start, end in spans:
+        are_integers = type(start) is int and type(end) is int  # isinstance would accept true and false.
+        if not (are_integers and 0 <= start < end <= word_count):
+            raise ValueError
+
+    label = target["label"]
+    if label is None:
         raise ValueError
-    return Target(spans, tuple(map(str, label if isinstance(label, list) else [label])))
+    labels = label if isinstance(label, list) else [label]
+    return Target(tuple((start, end) for start, end in spans), tuple(map(str, labels)))

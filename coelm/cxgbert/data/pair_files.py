@@ -1,4 +1,4 @@
-"""Sentence pairs on disk, in the layout of CxGBERT's authors."""
+"""Writes and reads sentence pairs, in the tab-separated layout of CxGBERT's authors."""
 
 import csv
 import re
@@ -13,23 +13,28 @@ from coelm.storage import MANIFEST, read_manifest
 
 SPLITS = ("train", "dev", "test")
 _HEADER = ("SameCxG", "DocID.SentID_1", "DocID.SentID_2", "Sent_1", "Sent_2")
-_FILE = re.compile(r"(?:(?:band-)?(.+)\.)?(train|dev|test)\.tsv(?:\.gz)?")
+_FILE_NAME = re.compile(r"(?:(?:band-)?(?P<band>.+)\.)?(?P<split>train|dev|test)\.tsv(?:\.gz)?")
 
 
 class Pair(NamedTuple):
+    """Two sentences that do or don't share a construction. The fields are the columns of a file, in order."""
+
     same: int
-    """1 if both sentences hold the construction."""
+    """1 if the second sentence also holds the construction that the first was drawn for, and otherwise 0."""
     first_id: str
+    """The first sentence's id. "7.2" is the sentence with index 2 among those that hold construction 7."""
     second_id: str
-    """A construction's id, a full stop, and the sentence's place among those that hold it."""
+    """The second sentence's id, in the same form."""
     first: str
     second: str
 
 
 Splits = Mapping[str, Sequence[Pair]]
+"""One band's pairs, under the names "train", "dev" and "test"."""
 
 
 def write_band(folder: Path, splits: Splits) -> None:
+    """Make the folder, and write a file such as `train.tsv` in it for each split."""
     folder.mkdir(parents=True)
     for name, pairs in splits.items():
         with (folder / f"{name}.tsv").open("w", encoding="utf-8", newline="") as file:
@@ -37,17 +42,19 @@ def write_band(folder: Path, splits: Splits) -> None:
 
 
 def read_bands(folder: Path, wanted: Sequence[str] = ()) -> dict[str, Splits]:
-    """From `BAND/train.tsv` or `band-BAND.train.tsv`, gzipped or not. The folder may be a band's own."""
+    """Return the pairs of each wanted band, or of all the folder's bands if none is wanted.
+
+    Files are named like `BAND/train.tsv` or `band-BAND.train.tsv`, and may be gzipped. `folder` may also be the folder
+    of a single band.
+    """
     if (folder / MANIFEST).is_file():
-        read_manifest(folder, "pairs")
-    files: dict[str, dict[str, Path]] = {}
-    for path in sorted([*folder.glob("*"), *folder.glob("[!.]*/*")]):
-        if found := _FILE.fullmatch(path.name):
-            files.setdefault(found[1] or path.parent.resolve().name, {})[found[2]] = path
+        read_manifest(folder, "pairs")  # This refuses a folder of another format. The authors' files have no manifest.
+    files = _find_files(folder)
     if not files:
         raise CorpusError(f"{folder} has no train.tsv, dev.tsv or test.tsv. Name a folder from coelm cxgbert pairs.")
+
     bands: dict[str, Splits] = {}
-    for band in wanted or sorted(files, key=lambda name: [int(n) for n in re.findall("[0-9]+", name)]):
+    for band in wanted or sorted(files, key=_numbers_in):
         if band not in files:
             raise CorpusError(f"{folder} has no band {band}. Pass --bands with some of: {', '.join(files)}.")
         if missing := [f"{split}.tsv" for split in SPLITS if split not in files[band]]:
@@ -56,7 +63,23 @@ def read_bands(folder: Path, wanted: Sequence[str] = ()) -> dict[str, Splits]:
     return bands
 
 
+def _find_files(folder: Path) -> dict[str, dict[str, Path]]:
+    """Return the files of pairs in the folder and its visible subfolders, by band and then by split."""
+    files: dict[str, dict[str, Path]] = {}
+    for path in sorted([*folder.glob("*"), *folder.glob("[!.]*/*")]):
+        if match := _FILE_NAME.fullmatch(path.name):
+            band = match["band"] or path.parent.resolve().name
+            files.setdefault(band, {})[match["split"]] = path
+    return files
+
+
+def _numbers_in(band: str) -> list[int]:
+    """Return the numbers in a band's name, by which 50-100 sorts before 100-1000."""
+    return [int(digits) for digits in re.findall("[0-9]+", band)]
+
+
 def read_pairs(path: Path) -> list[Pair]:
+    """Return the pairs in one file, which must have both positive and negative ones."""
     pairs = []
     for place, row in csv_rows(path, _HEADER[0], FaultHandler(str(path), skippable=False)):
         cells = {name.lower(): (cell or "").strip() for name, cell in row.items()}

@@ -1,4 +1,4 @@
-"""A corpus as numbered sentences, and the sentences that hold each construction."""
+"""Numbers the sentences of a corpus, and records which of them hold each construction."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,45 +14,62 @@ from coelm.parsing.taggers import TaggedCorpus
 
 @dataclass(frozen=True)
 class Sentences:
+    """All the sentences of a corpus. A sentence's id is its index, in the corpus's order."""
+
     texts: list[str]
-    """Each on one line."""
+    """The text of each sentence, with every run of white space turned into one space."""
     documents: np.ndarray
-    """The number of each one's document."""
+    """The number of each sentence's document."""
     articles: np.ndarray
-    """The number of each one's run of documents from one work."""
-    members: csr_array
-    """A row for each construction, and a column for each sentence."""
+    """The number of each sentence's article. An article is a run of neighbouring documents from one work."""
+    occurrences: csr_array
+    """A boolean matrix of shape (constructions, sentences), which is true where the sentence holds the construction."""
 
     @classmethod
     def of(cls, corpus: TaggedCorpus, inventory: Inventory) -> "Sentences":
-        texts, documents, works, blocks = list[str](), [], list[str](), []
+        """Match the inventory against the corpus, and return the corpus's sentences."""
+        texts: list[str] = []
+        document_works: list[str] = []
+        documents_by_batch = []
+        occurrences_by_batch = []
         for batch, tagged in corpus:
-            words, matches = tagged.words, inventory.match(batch, tagged)
-            firsts, lasts = words.sentences[:-1], words.sentences[1:] - 1
-            edges = zip(words.starts[firsts].tolist(), words.ends[lasts].tolist(), strict=True)
-            texts += [" ".join(words.text[start:end].split()) for start, end in edges]
-            documents.append(len(works) + words.documents.searchsorted(firsts, "right") - 1)
-            works += [document.work for document in batch]
-            places = (matches.patterns, words.sentences.searchsorted(matches.starts, "right") - 1)
-            blocks.append(csr_array((np.ones(len(matches.starts), bool), places), (len(inventory), len(firsts))))
+            words = tagged.words
+            first_words = words.sentences[:-1]
+            last_words = words.sentences[1:] - 1
+            spans = zip(words.starts[first_words].tolist(), words.ends[last_words].tolist(), strict=True)
+            texts += [" ".join(words.text[start:end].split()) for start, end in spans]
+
+            documents_in_batch = words.documents.searchsorted(first_words, "right") - 1
+            documents_by_batch.append(len(document_works) + documents_in_batch)
+            document_works += [document.work for document in batch]
+
+            matches = inventory.match(batch, tagged)
+            match_sentences = words.sentences.searchsorted(matches.starts, "right") - 1
+            entries = np.ones(len(matches.starts), bool)
+            shape = (len(inventory), len(first_words))
+            occurrences_by_batch.append(csr_array((entries, (matches.patterns, match_sentences)), shape))
         if not texts:
             raise CorpusError("The corpus has no sentences. Name one that has text.")
-        numbers, articles = np.concatenate(documents), np.cumsum([0, *(a != b for a, b in pairwise(works))])
-        return cls(texts, numbers, articles[numbers], hstack(blocks, "csr"))
+
+        documents = np.concatenate(documents_by_batch)
+        starts_an_article = [work != previous for previous, work in pairwise(document_works)]
+        document_articles = np.cumsum([0, *starts_an_article])
+        return cls(texts, documents, document_articles[documents], hstack(occurrences_by_batch, "csr"))
 
     def holding(self, construction: int) -> np.ndarray:
-        """In the corpus's order."""
-        return self.members.indices[slice(*self.members.indptr[construction : construction + 2])]
+        """Return the ids of the sentences that hold the construction, in the corpus's order."""
+        start, end = self.occurrences.indptr[construction : construction + 2]
+        return self.occurrences.indices[start:end]
 
     @cached_property
     def frequencies(self) -> np.ndarray:
-        """Of each construction, in sentences."""
-        return np.diff(self.members.indptr)
+        """For each construction, the number of sentences that hold it."""
+        return np.diff(self.occurrences.indptr)
 
     def without_repeats(self) -> "Sentences":
-        """Only the first copy of a sentence holds constructions."""
-        seen: dict[str, int] = {}
-        first = np.array([seen.setdefault(text, number) == number for number, text in enumerate(self.texts)])
-        members = self.members.multiply(first).tocsr()
-        members.eliminate_zeros()
-        return Sentences(self.texts, self.documents, self.articles, members)
+        """Return the same sentences under the same ids, but with constructions only in the first copy of each text."""
+        first_ids: dict[str, int] = {}
+        is_first_copy = np.array([first_ids.setdefault(text, id_) == id_ for id_, text in enumerate(self.texts)])
+        occurrences = self.occurrences.multiply(is_first_copy).tocsr()
+        occurrences.eliminate_zeros()
+        return Sentences(self.texts, self.documents, self.articles, occurrences)

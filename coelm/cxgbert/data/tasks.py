@@ -1,4 +1,4 @@
-"""The tasks of Tables 2 and 3. Their rows are checked here, before a model loads."""
+"""The fine-tuning tasks of CxGBERT's Tables 2 and 3. Their rows are checked here, before a model loads."""
 
 import math
 import re
@@ -11,11 +11,16 @@ from coelm.progress import bar, log
 
 
 class Task(NamedTuple):
+    """Says where a task's data is, which of its fields are read, and how it is scored."""
+
     hub: str
+    """The task's dataset on the Hub, as owner/dataset:config."""
     inputs: tuple[str, ...]
+    """The names of the fields that the model reads."""
     target: str = "label"
+    """The name of the field that the model predicts."""
     metric: str = "accuracy"
-    """The paper's."""
+    """The score that the paper reports."""
 
 
 TASKS = {
@@ -28,67 +33,109 @@ TASKS = {
     "squad": Task("rajpurkar/squad:plain_text", ("question", "context"), "answers", "exact_match"),
     "ner": Task("lhoestq/conll2003:", ("tokens",), "ner_tags", "f1"),
 }
+
 _CLASSES = {"0": 0, "1": 1, "entailment": 0, "not_entailment": 1}
+"""The class for each way in which a file may write the label of a task with two classes."""
+
 _CONLL_TAGS = dict(enumerate("O B-PER I-PER B-ORG I-ORG B-LOC I-LOC B-MISC I-MISC".split()))
-_TAG = re.compile(r"O|[BIES]-\S+")
-_WANTED = {
+"""The tag for each of the numbers that the Hub's CoNLL-2003 has in place of tags."""
+
+_ENTITY_TAG = re.compile(r"O|[BIES]-\S+")
+
+_EXPECTED_TARGETS = {
     "stsb": "a number",
     "squad": "a list of texts, and their answer_start in the context",
     "ner": "a tag for each token: O, B-PER and the like, or CoNLL-2003's numbers",
 }
+"""What an error asks for in place of a bad target. The other tasks take 0 or 1."""
 
 
 class Row(NamedTuple):
+    """One checked example of a task."""
+
     inputs: tuple[Any, ...]
+    """One text or two. For ner, the only input is a list of words."""
     target: Any
+    """A class, or for stsb a number, or for ner a tag for each word.
+
+    For squad it is a pair: the character at which the first answer starts in the context, and all the right answers.
+    """
 
 
 def read_task(name: str, train: str | None, dev: str | None) -> Mapping[str, list[Row]]:
+    """Return the rows of the task's splits "train" and "dev". Each source is a file or a Hub dataset.
+
+    A split without a source is the task's own, from the Hub. But if only `train` is given, dev is its last fifth.
+    """
     if name not in TASKS:
         raise SettingsError(f"There is no task {name}.{did_you_mean(name, TASKS)} Choose from: {', '.join(TASKS)}.")
-    rows = _read(name, train or f"{TASKS[name].hub}:train")
+    rows = _read_rows(name, train or f"{TASKS[name].hub}:train")
     if dev or not train:
-        return {"train": rows, "dev": _read(name, dev or f"{TASKS[name].hub}:validation")}
-    if len(rows) < 5:
+        return {"train": rows, "dev": _read_rows(name, dev or f"{TASKS[name].hub}:validation")}
+
+    fifth = len(rows) // 5
+    if not fifth:
         raise CorpusError(f"{train} has too few rows to set some aside. Add rows, or pass --dev.")
     log.info(f"Without --dev, the last fifth of {train} is scored")
-    return {"train": rows[: -(len(rows) // 5)], "dev": rows[-(len(rows) // 5) :]}
+    return {"train": rows[:-fifth], "dev": rows[-fifth:]}
 
 
-def _read(name: str, source: str) -> list[Row]:
-    task, rows = TASKS[name], []
+def _read_rows(name: str, source: str) -> list[Row]:
+    """Return all the rows in one source of the task `name`, or raise an error that names the first bad row."""
+    task = TASKS[name]
+    rows = []
     for place, row in bar("reading", task_rows(source, task.inputs[0]), unit=" rows"):
         if missing := [field for field in (*task.inputs, task.target) if row.get(field) is None]:
             raise CorpusError(f"{source}, {place} has no {', '.join(missing)}. Add what is missing.")
+
         inputs = tuple(row[field] for field in task.inputs)
-        texts = inputs[0] if name == "ner" and isinstance(inputs[0], list) else inputs
-        if not all(isinstance(text, str) for text in texts) or (name == "ner" and texts is inputs):
+        if not _are_valid_inputs(name, inputs):
             kind = "a list of words" if name == "ner" else "text"
-            raise CorpusError(f"{source}, {place}: {' and '.join(task.inputs)} must be {kind}. Mend that.")
+            raise CorpusError(f"{source}, {place}: {' and '.join(task.inputs)} must be {kind}. Correct that row.")
+
         try:
-            rows.append(Row(inputs, _target(name, row[task.target], inputs[-1])))
+            target = _parse_target(name, row[task.target], inputs)
         except (ValueError, KeyError, TypeError, IndexError):
+            expected = _EXPECTED_TARGETS.get(name, "0 or 1")
             raise CorpusError(
-                f"{source}, {place}: {task.target} is {row[task.target]!r:.60}. Write {_WANTED.get(name, '0 or 1')}."
+                f"{source}, {place}: {task.target} is {row[task.target]!r:.60}. Write {expected}."
             ) from None
+        rows.append(Row(inputs, target))
     if not rows:
         raise CorpusError(f"{source} is empty. Put the rows of {name} in it.")
     return rows
 
 
-def _target(name: str, value: Any, text: Any) -> Any:
-    """For SQuAD, where the first answer starts and then all answers."""
-    target: Any
+def _are_valid_inputs(name: str, inputs: tuple[Any, ...]) -> bool:
+    """Return whether a row's inputs are texts, or for the task ner a list of words."""
     if name == "ner":
-        target = [_CONLL_TAGS.get(tag, tag) for tag in value]
-        right = len(target) == len(text) and all(map(_TAG.fullmatch, target))
-    elif name == "squad":
-        target = start, answers = value["answer_start"][0], value["text"]
-        right = all(map(str.strip, answers)) and start >= 0 and text.startswith(answers[0], start)
-    elif name == "stsb":
-        right = math.isfinite(target := float(value))
-    else:
-        return _CLASSES[str(value).strip()]
-    if not right:
-        raise ValueError
-    return target
+        (words,) = inputs
+        return isinstance(words, list) and all(isinstance(word, str) for word in words)
+    return all(isinstance(text, str) for text in inputs)
+
+
+def _parse_target(name: str, value: Any, inputs: tuple[Any, ...]) -> Any:
+    """Return a raw target in the form of `Row.target`. The caller explains the error that a malformed one raises."""
+    if name == "ner":
+        (words,) = inputs
+        tags = [_CONLL_TAGS.get(tag, tag) for tag in value]
+        if len(tags) != len(words) or not all(map(_ENTITY_TAG.fullmatch, tags)):
+            raise ValueError
+        return tags
+
+    if name == "squad":
+        _, context = inputs
+        start = value["answer_start"][0]
+        answers = value["text"]
+        none_is_blank = all(map(str.strip, answers))
+        if not (none_is_blank and start >= 0 and context.startswith(answers[0], start)):
+            raise ValueError
+        return start, answers
+
+    if name == "stsb":
+        similarity = float(value)
+        if not math.isfinite(similarity):
+            raise ValueError
+        return similarity
+
+    return _CLASSES[str(value).strip()]

@@ -1,4 +1,7 @@
-"""BERT with its two objectives, and its Trainer."""
+"""The model and the trainer for a clone, which is CxGBERT's word for a BERT that is pre-trained on one of its corpora.
+
+Both know BERT's two objectives: to predict the masked words, and whether the second segment follows the first.
+"""
 
 from typing import Any
 
@@ -11,25 +14,45 @@ from coelm.modeling_coelm import IGNORED
 from coelm.progress import bar
 from coelm.trainer.resumable_trainer import ResumableTrainer
 
+_SCORING_BATCH_SIZE = 32
+
 
 class BertClone(BertForPreTraining):
-    """Only the masked places go through the vocabulary's layer, which is most of a small model's work."""
+    """BERT with the stock weights and loss, which works out logits only for the tokens that it must predict.
+
+    The output layer over the vocabulary is most of a small model's work, so this saves much time.
+    """
 
     accepts_loss_kwargs = False
 
     def forward(self, labels: torch.Tensor, next_sentence_label: torch.Tensor, **inputs: Any) -> dict[str, Any]:
-        """`sums` has for each objective its loss, the right answers and the questions."""
+        """Return "loss", the sum of the two objectives' mean losses, and "sums", a tensor of shape (2, 3).
+
+        The rows of "sums" are for masked words and for next sentences. Its columns are the summed loss, the number
+        of right predictions, and the number of targets.
+        """
         states, pooled = self.bert(**inputs)[:2]
-        masked, sums = labels != IGNORED, []
-        for logits, wanted in zip(self.cls(states[masked], pooled), (labels[masked], next_sentence_label), strict=True):
-            loss = torch.nn.functional.cross_entropy(logits.float(), wanted, reduction="sum")
-            sums.append(torch.stack([loss, (logits.argmax(1) == wanted).sum(), (wanted != IGNORED).sum()]))
-        return {"loss": sum(loss / count.clamp(min=1) for loss, _, count in sums), "sums": torch.stack(sums).detach()}
+        masked = labels != IGNORED
+        word_logits, next_logits = self.cls(states[masked], pooled)
+        sums = [_objective_sums(word_logits, labels[masked]), _objective_sums(next_logits, next_sentence_label)]
+        loss = sum(summed_loss / count.clamp(min=1) for summed_loss, _, count in sums)
+        return {"loss": loss, "sums": torch.stack(sums).detach()}
+
+
+def _objective_sums(logits: torch.Tensor, targets: torch.Tensor) -> torch.Tensor:
+    """Return three numbers: the summed loss, the number of right predictions, and the number of targets not IGNORED."""
+    summed_loss = torch.nn.functional.cross_entropy(logits.float(), targets, reduction="sum")
+    right = (logits.argmax(1) == targets).sum()
+    count = (targets != IGNORED).sum()
+    return torch.stack([summed_loss, right, count])
 
 
 class BertCloneTrainer(ResumableTrainer):
+    """Trains a `BertClone` on `train`, scores it on `sample` as it goes, and saves it as a stock BERT."""
+
     def __init__(self, model: BertClone, args: Any, train: Instances, sample: Instances, tokenizer: Any) -> None:
-        args.train_sampling_strategy, args.remove_unused_columns = "sequential", False
+        args.train_sampling_strategy = "sequential"  # Each row is already drawn at random.
+        args.remove_unused_columns = False  # Trainer would drop the inputs that `forward` does not name.
         super().__init__(model, args, train, sample, tokenizer)
         self.plain_class = BertForPreTraining
 
@@ -38,12 +61,15 @@ class BertCloneTrainer(ResumableTrainer):
 
     @torch.no_grad()
     def score(self, instances: Any) -> dict[str, float]:
-        """The first four rows of Table 2."""
+        """Return the accuracy and the mean loss of both objectives: the first four rows of the paper's Table 2."""
         self.model.eval()
-        batches = DataLoader(instances, 32, collate_fn=default_data_collator, generator=torch.Generator())
+        # With a generator of its own, the loader leaves the random state of training alone.
+        batches = DataLoader(
+            instances, _SCORING_BATCH_SIZE, collate_fn=default_data_collator, generator=torch.Generator()
+        )
         sums: Any = sum(self.model(**self._prepare_inputs(batch))["sums"] for batch in bar("scoring", batches))
-        return {
-            f"{objective}_{name}": value / max(count, 1)
-            for objective, (loss, right, count) in zip(("masked", "next"), sums.tolist(), strict=True)
-            for name, value in (("accuracy", right), ("loss", loss))
-        }
+        scores = {}
+        for objective, (summed_loss, right, count) in zip(("masked", "next"), sums.tolist(), strict=True):
+            scores[f"{objective}_accuracy"] = right / max(count, 1)
+            scores[f"{objective}_loss"] = summed_loss / max(count, 1)
+        return scores

@@ -1,4 +1,4 @@
-"""`coelm cxgbert pretrain`: from construction documents, or a control, to a BERT's folder (§4.1)."""
+"""Runs `coelm cxgbert pretrain`, which trains a BERT on construction documents or on a control (CxGBERT, §4.1)."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -22,18 +22,25 @@ from coelm.trainer.callback import global_batch
 from coelm.trainer.model_run import ModelRun
 
 _SAMPLE_ROWS = 256
-"""Scored during the run."""
+"""The number of rows that are scored at each evaluation during training."""
+
+_BERT_BASE_WIDTH = 768
+_BERT_BASE_INITIALIZER_RANGE = 0.02
 
 
 class PretrainingRun(ModelRun):
+    """Trains a BERT into `folder`, on one corpus of the folder `source` that `coelm cxgbert documents` wrote."""
+
     def __init__(self, source: Path, folder: Path, recipe: Recipe, trust_remote_code: bool = False) -> None:
         super().__init__(folder, recipe, trust_remote_code)
         if self.args.max_steps <= 0:
             raise SettingsError("Rows are drawn afresh at each step, so there are no epochs. Pass --max-steps.")
-        self.settings, self.stored = recipe.bert, StoredDocuments(source)
+        self.settings = recipe.bert
+        self.stored = StoredDocuments(source)
         self.band = self.stored.choose_band(self.settings.band)
 
     def job(self) -> dict[str, Any]:
+        """Return the inputs and settings that a resumed run must share with its checkpoint."""
         return {
             "documents": self.stored.manifest["job"],
             "bert": replace(self.settings, band=self.band),
@@ -43,46 +50,61 @@ class PretrainingRun(ModelRun):
         }
 
     def new_model(self) -> BertClone:
-        self._instances("train", 1)  # too little text is refused before anything is written
+        """Return the model that training starts from: a copy of the BERT `settings.base`, or one with new weights."""
+        self._instances("train", 1)  # This refuses too little text before anything is written.
         set_seed(self.args.seed)
+        return self._copy_of(self.settings.base) if self.settings.base else self._untrained_model()
+
+    def _untrained_model(self) -> BertClone:
         settings = self.settings
-        if not settings.base:
-            sizes = ("hidden_size", "intermediate_size", "num_hidden_layers", "num_attention_heads")
-            config = BertConfig(
-                vocab_size=len(self.tokenizer),
-                pad_token_id=self.tokenizer.pad_token_id,
-                hidden_dropout_prob=settings.dropout,
-                attention_probs_dropout_prob=settings.dropout,
-                initializer_range=0.02 * (768 / settings.hidden_size) ** 0.5,  # BERT's, at its width
-                **{name: getattr(settings, name) for name in sizes},
-            )
-            return BertClone(config)
-        base = load_model(settings.base, self.trust_remote_code, "AutoModelForPreTraining", dtype=torch.float32)
-        if base.config.model_type != "bert" or base.config.max_position_embeddings < settings.max_length:
-            raise StorageError(f"{settings.base} is no BERT that reads {settings.max_length} tokens. Name one that is.")
+        config = BertConfig(
+            vocab_size=len(self.tokenizer),
+            pad_token_id=self.tokenizer.pad_token_id,
+            hidden_dropout_prob=settings.dropout,
+            attention_probs_dropout_prob=settings.dropout,
+            # This is BERT's own range at BERT's width. A narrower model starts with larger weights.
+            initializer_range=_BERT_BASE_INITIALIZER_RANGE * (_BERT_BASE_WIDTH / settings.hidden_size) ** 0.5,
+            hidden_size=settings.hidden_size,
+            intermediate_size=settings.intermediate_size,
+            num_hidden_layers=settings.num_hidden_layers,
+            num_attention_heads=settings.num_attention_heads,
+        )
+        return BertClone(config)
+
+    def _copy_of(self, name: str) -> BertClone:
+        """Return a clone with the weights of the BERT in this folder or Hub repository."""
+        base = load_model(name, self.trust_remote_code, "AutoModelForPreTraining", dtype=torch.float32)
+        max_length = self.settings.max_length
+        if base.config.model_type != "bert" or base.config.max_position_embeddings < max_length:
+            raise StorageError(f"{name} is no BERT that reads {max_length} tokens. Name one that is.")
         return BertClone.from_pretrained(None, config=base.config, state_dict=base.state_dict())
 
     def trainer(self, model: BertClone) -> BertCloneTrainer:
-        train = self._instances("train", self.args.max_steps * global_batch(self.args), self.args.seed + 1)
+        """Return a trainer with fresh rows for every step. It evaluates on held-out text, if there is enough."""
+        rows = self.args.max_steps * global_batch(self.args)
+        train = self._instances("train", rows, self.args.seed + 1)  # The seed 0 is kept for the rows that are scored.
         sample = self._instances("heldout", _SAMPLE_ROWS) or self._instances("train", _SAMPLE_ROWS)
         if self.args.process_index == 0:
             log.info(f"Training {model.num_parameters():,} parameters on {self.settings.corpus}, band {self.band}")
         return BertCloneTrainer(model, self.args, train, sample, self.tokenizer)
 
     def results(self, trainer: BertCloneTrainer) -> dict[str, Any]:
+        """Return the manifest's final scores: on training text, and on held-out text if there is enough."""
         splits = {split: self._instances(split, self.settings.scored_rows) for split in ("train", "heldout")}
         return {"objectives": {split: trainer.score(rows) for split, rows in splits.items() if rows}}
 
     def add_files(self, draft: Path, manifest: dict[str, Any]) -> None:
+        """Write the model card."""
         (draft / "README.md").write_text(render_card("clone", manifest=manifest), encoding="utf-8")
 
     @cached_property
     def tokenizer(self) -> Any:
+        """The tokenizer of the base model, or the one that the settings name, or a WordPiece trained on the text."""
         name = self.settings.base or self.settings.tokenizer
         if name == "wordpiece":
             return train_wordpiece(self.stored.texts(), self.settings.vocab_size)
         tokenizer = load_tokenizer(name, self.trust_remote_code)
-        if not all(getattr(tokenizer, f"{kind}_token") for kind in ("cls", "sep", "pad", "mask")):
+        if not (tokenizer.cls_token and tokenizer.sep_token and tokenizer.pad_token and tokenizer.mask_token):
             raise StorageError(f"{name} lacks BERT's [CLS], [SEP], [PAD] or [MASK]. Name a BERT's tokenizer.")
         return tokenizer
 
@@ -91,12 +113,17 @@ class PretrainingRun(ModelRun):
         return SentenceTokens(self.stored.texts(), self.tokenizer)
 
     def _instances(self, split: str, rows: int, seed: int = 0) -> Any:
-        """None if too little is held out."""
+        """Return `Instances` with so many rows from a split.
+
+        If the split has too little text, return None for "heldout", and raise an error for "train".
+        """
         documents = self.stored.corpus(self.band, self.settings.corpus, split)
         instances = Instances(documents, self._tokens, self.tokenizer, self.settings, rows, seed)
-        if not instances.usable and split == "train":
+        if instances.usable:
+            return instances
+        if split == "train":
             raise CorpusError(
                 f"In the band {self.band} of {self.stored.folder}, {self.settings.corpus} lacks two documents of "
                 "several sentences. Make the documents from more text, or with wider --bands."
             )
-        return instances if instances.usable else None
+        return None

@@ -1,4 +1,7 @@
-"""The small networks that are trained on top of frozen states or word vectors."""
+"""The small networks that are trained on top of frozen states or word vectors.
+
+Each one's `forward` returns {"loss": the mean loss} if it is given labels, and otherwise {"logits": the logits}.
+"""
 
 from itertools import pairwise
 
@@ -9,28 +12,37 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 from coelm.modeling_coelm import IGNORED
 
 _WIDTH = 256
+"""The width of every hidden layer. The paper gives none."""
+
+_FROZEN_HIDDEN_LAYERS = 6
+"""With the output layer, these make the paper's seven."""
+
+_OUTSIDE_SPAN = -1e9
+"""The attention score of a token outside a span. It is finite, or the empty spans of padding would give NaN."""
 
 
-def _judged(logits: Tensor, labels: Tensor | None) -> dict[str, Tensor]:
+def _logits_or_loss(logits: Tensor, labels: Tensor | None) -> dict[str, Tensor]:
     return {"logits": logits} if labels is None else {"loss": nn.functional.cross_entropy(logits, labels)}
 
 
 class FrozenPairHead(nn.Module):
-    """The head of the frozen pair probe (§4.2)."""
+    """Tells from one state of a frozen model whether a pair of sentences shares a construction (CxGBERT, §4.2)."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
+        widths = [width] + [_WIDTH] * _FROZEN_HIDDEN_LAYERS
         self.layers = nn.Sequential()
-        for before, after in pairwise([width, *[_WIDTH] * 6]):
-            self.layers.extend([nn.Dropout(0.1), nn.Linear(before, after), nn.LayerNorm(after), nn.GELU()])
+        for inputs, outputs in pairwise(widths):
+            self.layers.extend([nn.Dropout(0.1), nn.Linear(inputs, outputs), nn.LayerNorm(outputs), nn.GELU()])
         self.layers.append(nn.Linear(_WIDTH, 2))
 
     def forward(self, states: Tensor, labels: Tensor | None = None) -> dict[str, Tensor]:
-        return _judged(self.layers(states), labels)
+        """Return the loss, or logits of shape (pairs, 2), for `states` of shape (pairs, width)."""
+        return _logits_or_loss(self.layers(states), labels)
 
 
 class BiLstm(nn.Module):
-    """Reads each sentence of a pair by itself, on fixed word vectors, and compares the two."""
+    """Reads each sentence of a pair by itself, and compares the two. `vectors` has a fixed row for each word id."""
 
     def __init__(self, vectors: Tensor) -> None:
         super().__init__()
@@ -39,16 +51,27 @@ class BiLstm(nn.Module):
         self.compare = nn.Sequential(nn.Dropout(0.1), nn.Linear(4 * _WIDTH, _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, 2))
 
     def forward(self, first: Tensor, second: Tensor, labels: Tensor | None = None) -> dict[str, Tensor]:
-        u, v = self._read(first), self._read(second)
-        return _judged(self.compare(torch.cat([u, v, (u - v).abs(), u * v], 1)), labels)
+        """Return the loss, or logits of shape (pairs, 2). `first` and `second` are word ids, padded with 0."""
+        u = self._encode(first)
+        v = self._encode(second)
+        features = torch.cat([u, v, (u - v).abs(), u * v], 1)
+        return _logits_or_loss(self.compare(features), labels)
 
-    def _read(self, words: Tensor) -> Tensor:
-        packed = pack_padded_sequence(self.words(words), words.count_nonzero(1).cpu(), True, enforce_sorted=False)
-        return pad_packed_sequence(self.lstm(packed)[0], True, -torch.inf)[0].amax(1)
+    def _encode(self, words: Tensor) -> Tensor:
+        """Return the maximum of the LSTM's states over each sentence's words, of shape (sentences, `_WIDTH`)."""
+        lengths = words.count_nonzero(1).cpu()
+        packed = pack_padded_sequence(self.words(words), lengths, batch_first=True, enforce_sorted=False)
+        packed_states, _ = self.lstm(packed)
+        states, _ = pad_packed_sequence(packed_states, batch_first=True, padding_value=-torch.inf)
+        return states.amax(1)
 
 
 class EdgeHead(nn.Module):
-    """Tenney et al.'s: a projection and attention within each span, then two layers, and a sigmoid for each label."""
+    """The edge probe of Tenney et al. (2019), for targets with so many `spans` and a choice of so many `labels`.
+
+    It projects the states and pools them by attention within each span. Two layers then give a logit for each label.
+    Each logit has a sigmoid of its own, so a target may have any number of labels.
+    """
 
     def __init__(self, width: int, spans: int, labels: int) -> None:
         super().__init__()
@@ -63,11 +86,21 @@ class EdgeHead(nn.Module):
         )
 
     def forward(self, states: Tensor, spans: Tensor, labels: Tensor | None = None) -> dict[str, Tensor]:
-        """`spans` has, for each row, target and span, its first token and the one after its last."""
-        places, pooled = torch.arange(states.shape[1], device=states.device), []
+        """Return the loss, or logits of shape (sentences, targets, labels).
+
+        `states` has the shape (sentences, tokens, width). `spans` has the shape (sentences, targets, spans, 2), and
+        holds each span's first token and the one after its last. `labels` is shaped like the logits, and holds 1 for
+        a right label, 0 for a wrong one, and IGNORED for padding.
+        """
+        positions = torch.arange(states.shape[1], device=states.device)
+        pooled = []
         for project, attend, span in zip(self.project, self.attend, spans.unbind(2), strict=True):
-            own, inside = project(states.float()), (span[..., :1] <= places) & (places < span[..., 1:])
-            pooled.append(torch.where(inside, attend(own).mT, -1e9).softmax(-1) @ own)
+            projected = project(states.float())
+            starts = span[..., :1]
+            ends = span[..., 1:]
+            inside = (starts <= positions) & (positions < ends)  # The shape is (sentences, targets, tokens).
+            attention = torch.where(inside, attend(projected).mT, _OUTSIDE_SPAN).softmax(-1)
+            pooled.append(attention @ projected)
         logits = self.classify(torch.cat(pooled, -1))
         if labels is None:
             return {"logits": logits}

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coelm.corpus.readers import Corpus
-from coelm.cxgbert.data.documents import Documents, base_clone, randomised
+from coelm.cxgbert.data.documents import Documents, base_control, random_control
 from coelm.cxgbert.data.sentences import Sentences
 from coelm.parsing.taggers import tag_corpus
 from tests.support import conllu, refusal, run
@@ -26,8 +26,8 @@ def test_the_controls_agree_with_a_plain_reading_of_the_paper(ids):
         if not plain or plain[-1][-1] != sentence - 1 or sentence % 4 == 0:
             plain.append([])
         plain[-1].append(sentence)
-    base = base_clone(Documents(np.array(ids), np.array([0, len(ids)])), np.arange(12) // 4)
-    shuffled = listed(randomised(base, np.random.default_rng(0)))
+    base = base_control(Documents(np.array(ids), np.array([0, len(ids)])), np.arange(12) // 4)
+    shuffled = listed(random_control(base, np.random.default_rng(0)))
     assert listed(base) == plain
     assert len(shuffled) == len(plain) and all(shuffled)
     assert Counter(n for own in shuffled for n in own) == Counter(base.sentences.tolist())

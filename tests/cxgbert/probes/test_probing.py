@@ -58,7 +58,7 @@ def test_padding_changes_no_state(clone, model_folder, causal):
     encoder = Encoder(str(model_folder if causal else clone), 64)
     examples = encoder.encode([(("We the people", "of the " * n), 0) for n in (1, 9, 4)])
     alone = [encoder.load()(**{k: torch.tensor([v]) for k, v in row.items() if k != "labels"})[0] for row in examples]
-    torch.testing.assert_close(encoder.summaries(examples), torch.stack([own[0, -causal] for own in alone]))
+    torch.testing.assert_close(encoder.summary_states(examples), torch.stack([own[0, -causal] for own in alone]))
 
 
 def test_a_batch_in_pieces_takes_the_step_of_berts_own_optimizer(clone):
