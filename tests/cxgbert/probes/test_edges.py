@@ -1,5 +1,7 @@
+import gzip
 import json
 import random
+from statistics import fmean, mode
 
 import pytest
 
@@ -43,25 +45,54 @@ def test_tags_and_dependencies_come_from_conllu(write):
     assert edges == [(((0, 1), (1, 2)), ("nsubj",))]
 
 
-def test_a_real_treebank_is_probed(model_folder):
-    options = [
-        "--model",
-        model_folder,
-        "--runs",
-        1,
-        "--epochs",
-        8,
-        "--batch-size",
-        8,
-        "--train-limit",
-        200,
-        "--limit",
-        40,
-        "--layer",
-        0,
-    ]
-    done = run("cxgbert", "edges", shared("treebank/en_ewt-ud-dev.conllu.gz"), *options)
-    assert float(done.out.splitlines()[2].split()[1]) > 10 and "Targets left out, as beyond 64 tokens" in done.err
+def treebank_sentences():
+    """Return the CoNLL-U text of each sentence of a real treebank."""
+    with gzip.open(shared("treebank/en_ewt-ud-dev.conllu.gz"), "rt", encoding="utf-8") as file:
+        return file.read().strip().split("\n\n")
+
+
+def tagged_words(sentences):
+    """Return (word, universal tag) for each word of these sentences."""
+    rows = [line.split("\t") for sentence in sentences for line in sentence.split("\n")]
+    return [(row[1], row[3]) for row in rows if row[0].isdecimal()]
+
+
+def plain_baselines(train, test):
+    """Return the accuracy of the commonest tag, and of each word's commonest tag. With one tag a word, it is the F1."""
+    all_tags = [tag for _, tag in train]
+    tags_by_word = {}
+    for word, tag in train:
+        tags_by_word.setdefault(word, []).append(tag)
+    commonest = mode(all_tags)
+    by_commonest = fmean(tag == commonest for _, tag in test)
+    by_lookup = fmean(tag == mode(tags_by_word.get(word, [commonest])) for word, tag in test)
+    return by_commonest, by_lookup
+
+
+def test_a_real_treebank_is_probed(model_folder, write):
+    # These sentences fit into the model's 64 tokens, so every word is a target.
+    short = [text for text in treebank_sentences() if sum(len(word) + 1 for word, _ in tagged_words([text])) < 64]
+    sentences = random.Random(0).sample(short, 600)
+    options = ["--model", model_folder, "--runs", 1, "--epochs", 8, "--batch-size", 8, "--layer", 0, "--json"]
+    result = json.loads(run("cxgbert", "edges", write("a.conllu", "\n\n".join(sentences)), *options).out)
+
+    # The last tenth is the test split, and the tenth before it is dev.
+    test = tagged_words(sentences[540:])
+    by_commonest, by_lookup = plain_baselines(tagged_words(sentences[:480]), test)
+    assert result["rows"] == len(test)
+    assert result["lookup_f1"] == pytest.approx(by_lookup)
+    assert result["metrics"]["f1"]["mean"] > by_commonest + 0.2
+
+
+def test_the_targets_beyond_the_models_length_are_counted_in_a_warning(model_folder, write):
+    long = [text for text in treebank_sentences() if len(tagged_words([text])) > 50]
+    path = write("a.conllu", "\n\n".join(long))
+    options = ["--dev", path, "--test", path, "--model", model_folder, "--runs", 1, "--epochs", 1, "--train-limit", 2]
+    done = run("cxgbert", "edges", path, *options)
+    scored = int(done.out.split()[1])  # The table begins "On 123 rows".
+    left_out = len(tagged_words(long)) - scored
+    # Dev and test both lose that many. Train is cut to two sentences, and loses fewer.
+    assert done.err.count(f"Targets left out, as beyond 64 tokens or unreadable: {left_out}.") == 2
 
 
 @pytest.mark.parametrize(

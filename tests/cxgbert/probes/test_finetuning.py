@@ -1,3 +1,4 @@
+import gzip
 import json
 import random
 
@@ -39,10 +40,27 @@ def test_a_glue_task_is_learned_from_its_own_layout(clone, write, task):
     assert scores(task, clone, "--train", write("train.tsv", header + "".join(lines)))[metric] > 0.8
 
 
-def test_real_qnli_runs(clone):
-    options = ["--train", shared("eval/qnli.jsonl.gz"), "--train-limit", 32, "--limit", 50, "--runs", 2, "--epochs", 1]
-    out = run("cxgbert", "finetune", "qnli", "--model", clone, *options).out
-    assert "On 50 rows" in out and 25 < float(out.split()[-2]) < 75
+def qnli_lines():
+    with gzip.open(shared("eval/qnli.jsonl.gz"), "rt", encoding="utf-8") as file:
+        return file.readlines()
+
+
+def test_real_qnli_rows_are_read_as_plain_json_gives_them():
+    rows = [((row["question"], row["sentence"]), row["label"]) for row in map(json.loads, qnli_lines())]
+    splits = read_task("qnli", str(shared("eval/qnli.jsonl.gz")), None)
+    assert splits["train"] + splits["dev"] == rows
+    assert len(splits["dev"]) == len(rows) // 5 > 1000
+
+
+def test_real_qnli_rows_are_learned_by_heart(clone, write):
+    """Dev has 24 of the 32 training rows, in another order. A constant answer gets about half right."""
+    lines = qnli_lines()[:32]
+    data = ["--train", write("train.jsonl", "".join(lines)), "--dev", write("dev.jsonl", "".join(reversed(lines)))]
+    options = [*FAST, "--epochs", 50, "--runs", 2, "--limit", 24]
+    out = run("cxgbert", "finetune", "qnli", "--model", clone, *data, *options).out
+    metric, _best, mean, _spread = out.splitlines()[-1].split()
+    assert "On 24 rows" in out
+    assert metric == "accuracy" and float(mean) > 90
 
 
 def test_squad_finds_an_answer_beyond_the_first_window(clone, write):
