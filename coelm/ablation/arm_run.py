@@ -1,10 +1,9 @@
 """Trains one arm of an ablation with one seed."""
 
 import time
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -15,73 +14,118 @@ from coelm.errors import CorpusError
 from coelm.evaluation.bits_per_byte import PlainText
 from coelm.modeling_coelm import CoelmForCausalLM
 from coelm.trainer.coelm_trainer import CoelmTrainer
-from coelm.trainer.training_run import TrainingRun, plain_text
+from coelm.trainer.training_run import TrainingRun, sample_text
+
+_PROGRESS_DIVISOR = 8
+"""The sample that is scored during a run is this many times smaller than the one that is scored at its end."""
+_RAREST_TOKENS = 16
+"""The markers that a run never trained take the mean output embedding of this many rare tokens."""
+
+
+class Halves(NamedTuple):
+    """A corpus's held-out text, cut in two so that choosing among runs can't flatter the reported scores."""
+
+    validation: Dataset
+    """The half that chooses the learning rate and the best attempt."""
+    test: Dataset
+    """The half that gives the reported scores."""
 
 
 class ArmRun(TrainingRun):
-    """Half of the held-out works choose among runs, and the other half give the scores that are reported."""
+    """A training run that is timed, and is scored separately on a validation half and a test half of held-out text."""
 
     def trainer(self, model: Any) -> CoelmTrainer:
+        """Return a trainer that also logs the time spent. If the run has no markers, its softmax leaves them out."""
         if not self.recipe.curriculum.has_markers and isinstance(model, CoelmForCausalLM):
             model.lm_head.predicted = self.tokenizer.construction_ids.start
         trainer = super().trainer(model)
         trainer.add_callback(_Stopwatch())
         return trainer
 
-    def sample(self) -> PlainText:
-        return plain_text([report for _, report in self.halves.values()], self._each // 8)
+    def progress_text(self) -> PlainText:
+        """Return the small sample of the test halves that is scored during the run."""
+        datasets = [halves.test for halves in self.halves.values()]
+        return sample_text(datasets, self._tokens_per_corpus // _PROGRESS_DIVISOR)
 
-    def scored(self) -> dict[str, PlainText]:
-        return {name: plain_text([report], self._each) for name, (_, report) in self.halves.items()}
+    def final_texts(self) -> dict[str, PlainText]:
+        """Return the sample of each corpus's test half that is scored at the end of the run, by the corpus's name."""
+        return {name: sample_text([halves.test], self._tokens_per_corpus) for name, halves in self.halves.items()}
 
     def results(self, trainer: CoelmTrainer) -> dict[str, Any]:
-        if getattr(head := trainer.model.get_output_embeddings(), "predicted", None):
-            self._silence_markers(head.weight.data)
-        choice = plain_text([choice for choice, _ in self.halves.values()], self._each)
-        return super().results(trainer) | {"choice": trainer.score(choice)}
+        """Return a training run's results, and under `choice` the bits per byte on the validation halves.
+
+        If the softmax left the markers out, their output embeddings are first made fit for saving.
+        """
+        head = trainer.model.get_output_embeddings()
+        if getattr(head, "predicted", None):
+            self._make_markers_unlikely(head.weight.data)
+        datasets = [halves.validation for halves in self.halves.values()]
+        validation_text = sample_text(datasets, self._tokens_per_corpus)
+        return super().results(trainer) | {"choice": trainer.score(validation_text)}
 
     def job(self) -> dict[str, Any]:
         return super().job() | {"scored_tokens": self.recipe.ablation.scored_tokens}
 
     @cached_property
-    def halves(self) -> dict[str, Sequence[Dataset]]:
-        return {name: _halves(dataset, name, self.corpora[0].folder) for name, dataset in self.heldout.items()}
+    def halves(self) -> dict[str, Halves]:
+        """The halves of each corpus's held-out text, by the corpus's name."""
+        return {name: _split_in_halves(dataset, name, self.corpora[0].folder) for name, dataset in self.heldout.items()}
 
-    def _silence_markers(self, outputs: torch.Tensor) -> None:
-        """Rows that the loss never knew would take most of a softmax over all ids. They get the rarest tokens' mean."""
-        tokens = self.counts.argsort(kind="stable")
-        rarest = tokens[~np.isin(tokens, self.tokenizer.all_special_ids)][:16]
-        outputs[self.tokenizer.construction_ids.start :] = outputs[rarest].mean(0)
+    def _make_markers_unlikely(self, output_embeddings: torch.Tensor) -> None:
+        """Overwrite each marker's row of the output embeddings with the mean of the rarest plain tokens' rows.
+
+        The loss never saw the markers' rows, so as they are they would take most of a softmax over all ids.
+        """
+        rarest_first = self.token_counts.argsort(kind="stable")
+        is_special = np.isin(rarest_first, self.tokenizer.all_special_ids)
+        rarest = rarest_first[~is_special][:_RAREST_TOKENS]
+        output_embeddings[self.tokenizer.construction_ids.start :] = output_embeddings[rarest].mean(0)
 
     @property
-    def _each(self) -> int:
+    def _tokens_per_corpus(self) -> int:
+        """About how many tokens each corpus gives to a final score."""
         return self.recipe.ablation.scored_tokens // len(self.heldout)
 
 
-def _halves(dataset: Dataset, name: str, folder: Path) -> list[Dataset]:
-    """By works, or within a lone work by documents."""
-    works = [identity.partition("#")[0] for identity in dataset["id"]]
-    sides = {work: number % 2 for number, work in enumerate(dict.fromkeys(works))}
+def _split_in_halves(dataset: Dataset, name: str, folder: Path) -> Halves:
+    """Return the halves of a corpus's held-out documents. Its `name` and `folder` serve only for the error.
+
+    A work, such as a book, is all documents whose ids agree before the "#". The works go to the two halves in turn.
+    If there is only one work, it is cut in the middle.
+    """
+    works = [document_id.partition("#")[0] for document_id in dataset["id"]]
     if len(works) < 2:
         raise CorpusError(f"{folder} holds out too little of {name} for two sets. Annotate with a larger --heldout.")
-    own = [sides[work] if len(sides) > 1 else 2 * row // len(works) for row, work in enumerate(works)]
-    return [dataset.select([row for row, side in enumerate(own) if side == wanted]) for wanted in (0, 1)]
+
+    distinct_works = list(dict.fromkeys(works))
+    if len(distinct_works) > 1:
+        test_works = set(distinct_works[1::2])
+        in_test = [work in test_works for work in works]
+    else:
+        in_test = [row >= len(works) / 2 for row in range(len(works))]
+    validation_rows = [row for row in range(len(works)) if not in_test[row]]
+    test_rows = [row for row in range(len(works)) if in_test[row]]
+    return Halves(dataset.select(validation_rows), dataset.select(test_rows))
 
 
 class _Stopwatch(TrainerCallback):
-    """Notes beside each held-out score the time in steps so far. On a CPU that is core time, which load skews less."""
+    """Logs the seconds spent in training steps so far beside each held-out score, and has the last step scored."""
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        # On a CPU we count the process's core time, which other work on the machine skews less.
         self._clock = time.process_time if args.device.type == "cpu" else time.perf_counter
+        # A resumed run counts on from the time in its checkpoint's log.
         self._seconds = max((entry.get("seconds", 0) for entry in state.log_history), default=0)
 
     def on_step_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        self._began = self._clock()
+        self._step_began = self._clock()
 
     def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        self._seconds += self._clock() - self._began
-        control.should_evaluate |= state.global_step == state.max_steps
+        self._seconds += self._clock() - self._step_began
+        if state.global_step == state.max_steps:
+            control.should_evaluate = True
         if control.should_save and not control.should_evaluate:
+            # No score will log the time at this step, and a run that resumes from here needs it.
             state.log_history.append({"step": state.global_step, "seconds": self._seconds})
 
     def on_evaluate(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:

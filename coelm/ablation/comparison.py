@@ -1,4 +1,4 @@
-"""What several seeds say about two ways to train."""
+"""Compares two ways to train: whether one scores better over several seeds, and how many tokens it saves."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -6,32 +6,52 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.stats import t
+from scipy.stats import t as student_t
 
-BETTER, WORSE, UNDETECTED, UNTESTED = "better", "worse", "no detectable difference", "one seed: no interval"
+# These are the verdicts of a comparison, as the results store and print them.
+BETTER = "better"
+WORSE = "worse"
+UNDETECTED = "no detectable difference"
+UNTESTED = "one seed: no interval"
 
 
 def paired_difference(scores: Sequence[float], baseline: Sequence[float]) -> dict[str, Any]:
-    """The mean over the seeds that both have, and Student's 95% interval. Lower scores are better."""
-    gaps = np.array([score - other for score, other in zip(scores, baseline, strict=False)])
-    mean = float(gaps.mean())
-    if len(gaps) < 2:
+    """Return the `mean` of `scores` minus `baseline`, with Student's 95% `interval` and a `verdict`.
+
+    Both hold a score for each seed, in the same order, and lower scores are better. Only the seeds that both have
+    count. With one seed, the interval is None.
+    """
+    differences = np.array([score - other for score, other in zip(scores, baseline, strict=False)])
+    seeds = len(differences)
+    mean = float(differences.mean())
+    if seeds < 2:
         return {"mean": mean, "interval": None, "verdict": UNTESTED}
-    reach = float(t.ppf(0.975, len(gaps) - 1) * gaps.std(ddof=1) / math.sqrt(len(gaps)))
-    verdict = BETTER if mean + reach < 0 else WORSE if mean - reach > 0 else UNDETECTED
-    return {"mean": mean, "interval": [mean - reach, mean + reach], "verdict": verdict}
+
+    margin = float(student_t.ppf(0.975, seeds - 1) * differences.std(ddof=1) / math.sqrt(seeds))
+    low = mean - margin
+    high = mean + margin
+    if high < 0:
+        verdict = BETTER
+    elif low > 0:
+        verdict = WORSE
+    else:
+        verdict = UNDETECTED
+    return {"mean": mean, "interval": [low, high], "verdict": verdict}
 
 
 def share_needed(gaps: Mapping[float, float]) -> float | None:
-    """The share of the budget at which an arm's gap to the baseline's final score closes.
+    """Return the share of the token budget with which an arm reaches the baseline's final score.
 
-    Between two runs, the gap is taken to fall with the logarithm of the tokens. Nothing is extrapolated: if
-    the shortest run has no gap left, its share is returned, and if the longest has one, None.
+    `gaps` maps the share that each of the arm's runs had to its score minus the baseline's, so a run with a positive
+    gap fell short. Between two runs, the gap is taken to fall with the logarithm of the tokens. Nothing is
+    extrapolated: if the longest run fell short, None is returned, and if no run did, the shortest run's share.
     """
-    points = sorted(gaps.items(), reverse=True)
-    if points[0][1] > 0:
+    longest_first = sorted(gaps, reverse=True)
+    if gaps[longest_first[0]] > 0:
         return None
-    for (longer, closed), (shorter, left) in pairwise(points):
-        if left > 0:
-            return shorter * (longer / shorter) ** (left / (left - closed))
-    return points[-1][0]
+    for longer, shorter in pairwise(longest_first):
+        if gaps[shorter] > 0:
+            # The gap reaches 0 at this fraction of the way from the shorter run to the longer.
+            fraction = gaps[shorter] / (gaps[shorter] - gaps[longer])
+            return shorter * (longer / shorter) ** fraction
+    return longest_first[-1]

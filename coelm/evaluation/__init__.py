@@ -1,1 +1,1 @@
-"""Scoring any Hugging Face causal model."""
+"""Scores any Hugging Face causal language model on benchmarks, linguistic tests and plain text."""

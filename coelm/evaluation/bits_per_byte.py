@@ -1,4 +1,4 @@
-"""How well a model predicts plain text, in a unit that no tokenizer can bias."""
+"""Measures how well a model predicts plain text, in bits per byte, a unit that no tokenizer can bias."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -8,54 +8,93 @@ from typing import Any
 import numpy as np
 import torch
 
-from coelm.evaluation.scoring import opening, plain_vocabulary
+from coelm.evaluation.scoring import first_marker_id, start_token_id
 from coelm.progress import bar
 
-_LOGITS_AT_ONCE = 1 << 22
+_LOGITS_PER_BATCH = 1 << 22
+_PADDING = -100
+"""The target that `cross_entropy` ignores."""
 
 
 @dataclass(frozen=True)
 class PlainText:
-    """Documents as tokens, and their size in UTF-8."""
+    """Tokenized documents that hold no markers."""
 
     documents: Sequence[np.ndarray]
+    """The token ids of each document."""
     bytes: int
+    """The size of all the documents' text in UTF-8."""
 
 
 @torch.no_grad()
 def document_losses(model: Any, tokenizer: Any, documents: Sequence[np.ndarray], context: int) -> np.ndarray:
-    """In nats. Each token is scored once, after up to `context` tokens of its document, with constructions masked."""
-    marked = enumerate(np.append(opening(tokenizer), tokens) for tokens in documents)
-    windows = [(n, ids[start : start + context + 1]) for n, ids in marked for start in range(0, len(ids) - 1, context)]
-    windows.sort(key=lambda window: len(window[1]))
-    losses, size = np.zeros(len(documents)), max(1, _LOGITS_AT_ONCE // (context * len(tokenizer)))
-    training = model.training
+    """Return the total loss of each document in nats, as an array of shape (documents,).
+
+    Each token is scored once, after at most `context` tokens of its document. Markers are left out of the softmax.
+    """
+    windows = _windows(documents, start_token_id(tokenizer), context)
+    windows.sort(key=lambda window: len(window[1]))  # Windows of similar lengths need little padding.
+    batch_size = max(1, _LOGITS_PER_BATCH // (context * len(tokenizer)))
+    losses = np.zeros(len(documents))
+
+    was_training = model.training
     model.eval()
-    for start in bar("scoring", range(0, len(windows), size)):
-        numbers, rows = zip(*windows[start : start + size], strict=True)
-        batch = torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, rows)), True, -100).to(model.device)
-        logits = model(input_ids=batch[:, :-1].clamp(min=0), use_cache=False).logits[..., : plain_vocabulary(tokenizer)]
-        nats = torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), batch[:, 1:].flatten(), reduction="none")
-        np.add.at(losses, list(numbers), nats.view(len(rows), -1).sum(1).tolist())
-    model.train(training)
+    for start in bar("scoring", range(0, len(windows), batch_size)):
+        document_numbers, rows = zip(*windows[start : start + batch_size], strict=True)
+        np.add.at(losses, list(document_numbers), _window_losses(model, tokenizer, rows))
+    model.train(was_training)
     return losses
 
 
+def _windows(documents: Sequence[np.ndarray], start_id: int, context: int) -> list[tuple[int, np.ndarray]]:
+    """Cut the documents into windows of up to `context` + 1 tokens, and return each as (document number, token ids).
+
+    A window's first token is only read, not scored. It is `start_id`, or the last token of the window before.
+    """
+    windows = []
+    for number, tokens in enumerate(documents):
+        ids = np.append(start_id, tokens)
+        for start in range(0, len(ids) - 1, context):
+            windows.append((number, ids[start : start + context + 1]))
+    return windows
+
+
+def _window_losses(model: Any, tokenizer: Any, windows: Sequence[np.ndarray]) -> list[float]:
+    """Return, for each window of token ids, the total loss in nats of all its tokens but the first."""
+    rows = [torch.tensor(window) for window in windows]
+    batch = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=_PADDING).to(model.device)
+    # Any real id can stand in for the padding, since no scored token comes after it.
+    inputs = batch[:, :-1].clamp(min=0)
+    targets = batch[:, 1:]
+    logits = model(input_ids=inputs, use_cache=False).logits[..., : first_marker_id(tokenizer)]
+    losses = torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction="none")
+    return losses.view(len(windows), -1).sum(1).tolist()
+
+
 def bits_per_byte(model: Any, tokenizer: Any, text: PlainText, context: int) -> float:
-    return float(document_losses(model, tokenizer, text.documents, context).sum()) / math.log(2) / text.bytes
+    """Return the model's loss on the text in bits per byte, when it reads at most `context` tokens at once."""
+    nats = float(document_losses(model, tokenizer, text.documents, context).sum())
+    return nats / math.log(2) / text.bytes
 
 
 def unigram_bits_per_byte(counts: np.ndarray, text: PlainText) -> float:
-    """The score of a model that knows only the tokens' `counts` in the training text, with one added to each."""
-    bits = -np.log2((counts + 1) / (counts + 1).sum())
+    """Return the bits per byte of a model that knows only how frequent each token is.
+
+    `counts[i]` is how often token i occurs in the training text. One is added to each, so no token is impossible.
+    """
+    smoothed = counts + 1
+    bits = -np.log2(smoothed / smoothed.sum())
     return float(sum(bits[tokens].sum() for tokens in text.documents)) / text.bytes
 
 
 def overall(scores: Mapping[str, Mapping[str, float]]) -> dict[str, float]:
-    """Return the model's and the unigram model's bits per byte over all corpora together, and their size in bytes."""
+    """Return the model's and the unigram model's bits per byte over all corpora together, and their size in bytes.
+
+    `scores` holds the same three figures for each corpus.
+    """
     size = sum(score["bytes"] for score in scores.values())
-    means = {
-        measure: sum(score[measure] * score["bytes"] for score in scores.values()) / size
-        for measure in ("bits_per_byte", "unigram")
-    }
+    means = {}
+    for measure in ("bits_per_byte", "unigram"):
+        bits = sum(score[measure] * score["bytes"] for score in scores.values())
+        means[measure] = bits / size
     return means | {"bytes": size}

@@ -1,4 +1,4 @@
-"""Whether a model's states group constructs by their construction (CoELM, Appendix B and Figure 5)."""
+"""Probes whether a model's hidden states group constructs by their construction (CoELM, Appendix B and Figure 5)."""
 
 import random
 import warnings
@@ -10,74 +10,110 @@ import numpy as np
 import torch
 
 from coelm.errors import CorpusError
-from coelm.evaluation.scoring import encode, opening
+from coelm.evaluation.scoring import encode_with_start
 from coelm.grammar.inventory import Inventory
 from coelm.parsing.taggers import TaggedCorpus
 
-KINDS = ("schematic", "semi-idiomatic")
-CONSTRUCTIONS, CONSTRUCTS = 5, 50
+_KINDS = ("schematic", "semi-idiomatic")
+_CONSTRUCTIONS_PER_DRAW = 5
+_CONSTRUCTS_PER_CONSTRUCTION = 50
 _ENOUGH_WORDS = 3_000_000
+"""The search for constructs stops after about this many words of the corpus."""
 
 Draw = dict[str, list[str]]
-"""Patterns, each with constructs of its own."""
+"""A random sample to cluster. It maps each of a few patterns to the texts of some of its constructs."""
 
 
 @dataclass(frozen=True)
 class ClusteringResult:
+    """How well the clusters that were found in one draw agree with its constructions."""
+
     purity: float
+    """The share of the constructs that belong to the commonest construction of their cluster."""
     ari: float
+    """The adjusted Rand index, which is about 0 for random clusters and 1 for perfect ones."""
     points: dict[str, list[list[float]]]
-    """Each pattern's constructs in the plane."""
+    """For each pattern, the [x, y] at which UMAP put each of its constructs."""
 
 
 def draw_constructs(inventory: Inventory, corpus: TaggedCorpus, draws: int, seed: int) -> dict[str, list[Draw]]:
-    """The draws for each kind. Within one, no two constructs are the same words."""
-    found, words, rng = defaultdict[str, set[str]](set), 0, random.Random(seed)
+    """Return `draws` random samples of the corpus's constructs for each kind of construction, keyed by the kind.
+
+    Within a sample, no two constructs have the same text.
+    """
+    texts = _construct_texts(inventory, corpus)
+    rng = random.Random(seed)
+    samples = {}
+    for kind in _KINDS:
+        samples[kind] = [_draw(inventory, kind, texts, rng) for _ in range(draws)]
+    return samples
+
+
+def _construct_texts(inventory: Inventory, corpus: TaggedCorpus) -> defaultdict[str, set[str]]:
+    """Return the distinct texts of each pattern's constructs, with single spaces for their white space."""
+    texts = defaultdict[str, set[str]](set)
+    words_read = 0
     for batch, tagged in corpus:
         for constructs in inventory.constructs(batch, tagged):
             for construct in constructs:
-                found[construct.pattern].add(" ".join(construct.text.split()))
-        if (words := words + len(tagged.words)) > _ENOUGH_WORDS:
+                texts[construct.pattern].add(" ".join(construct.text.split()))
+        words_read += len(tagged.words)
+        if words_read > _ENOUGH_WORDS:
             break
+    return texts
 
-    def draw(kind: str) -> Draw:
-        patterns, chosen = [c.pattern for c in inventory if c.kind == kind], Draw()
-        for pattern in rng.sample(patterns, len(patterns)):
-            own = sorted(found[pattern].difference(*(found[other] for other in chosen)))
-            if len(own) >= CONSTRUCTS:
-                chosen[pattern] = rng.sample(own, CONSTRUCTS)
-            if len(chosen) == CONSTRUCTIONS:
-                return chosen
-        raise CorpusError(
-            f"The probe needs {CONSTRUCTIONS} {kind} constructions with {CONSTRUCTS} different constructs each, and "
-            f"this text has {len(chosen)}. Name a larger corpus with --on, or a larger --inventory."
-        )
 
-    return {kind: [draw(kind) for _ in range(draws)] for kind in KINDS}
+def _draw(inventory: Inventory, kind: str, texts: defaultdict[str, set[str]], rng: random.Random) -> Draw:
+    """Return one sample of constructions of this kind. `texts` holds the texts of each pattern's constructs."""
+    patterns = [construction.pattern for construction in inventory if construction.kind == kind]
+    draw: Draw = {}
+    for pattern in rng.sample(patterns, len(patterns)):
+        # A text that an earlier pattern of the draw also matches could otherwise be drawn for both.
+        earlier_texts = [texts[earlier] for earlier in draw]
+        candidates = sorted(texts[pattern].difference(*earlier_texts))
+        if len(candidates) >= _CONSTRUCTS_PER_CONSTRUCTION:
+            draw[pattern] = rng.sample(candidates, _CONSTRUCTS_PER_CONSTRUCTION)
+        if len(draw) == _CONSTRUCTIONS_PER_DRAW:
+            return draw
+    raise CorpusError(
+        f"The probe needs {_CONSTRUCTIONS_PER_DRAW} {kind} constructions with {_CONSTRUCTS_PER_CONSTRUCTION} "
+        f"different constructs each, and this text has {len(draw)}. Name a larger corpus with --on, or a larger "
+        "--inventory."
+    )
 
 
 @torch.inference_mode()
 def last_states(model: Any, tokenizer: Any, texts: list[str]) -> np.ndarray:
-    """Of each text's last token, in the last layer. Texts of one length go together, so nothing is padded."""
-    ids = [[opening(tokenizer), *encode(tokenizer, text)] for text in texts]
+    """Return the last layer's hidden state at each text's last token, as an array of shape (texts, hidden size)."""
+    ids = [encode_with_start(tokenizer, text) for text in texts]
     states: dict[int, np.ndarray] = {}
+    # Texts of one length share a batch, so nothing is padded.
     for length in set(map(len, ids)):
         numbers = [number for number, tokens in enumerate(ids) if len(tokens) == length]
         batch = torch.tensor([ids[number] for number in numbers], device=model.device)
-        states |= dict(zip(numbers, model.base_model(input_ids=batch)[0][:, -1].float().cpu().numpy(), strict=True))
+        last_layer = model.base_model(input_ids=batch)[0]
+        states.update(zip(numbers, last_layer[:, -1].float().cpu().numpy(), strict=True))
     return np.stack([states[number] for number in range(len(texts))])
 
 
 def cluster(model: Any, tokenizer: Any, draw: Draw, seed: int) -> ClusteringResult:
+    """Cluster the model's states for a draw's constructs, and return how well the clusters match the constructions.
+
+    UMAP reduces the states to two dimensions, and HDBSCAN finds the clusters there.
+    """
     from sklearn.cluster import HDBSCAN
     from umap import UMAP
 
     from coelm.evaluation.metrics import Clustering
 
     states = last_states(model, tokenizer, [text for texts in draw.values() for text in texts])
-    # Centred, since the states of many models all point one way.
+    # The states of many models all point one way, which would hide their differences from the cosine.
+    centred = states - states.mean(axis=0)
     with warnings.catch_warnings(action="ignore", category=FutureWarning):
-        points = UMAP(metric="cosine", random_state=seed, n_jobs=1).fit_transform(states - states.mean(axis=0))
+        points = UMAP(metric="cosine", random_state=seed, n_jobs=1).fit_transform(centred)
     clusters = HDBSCAN(min_cluster_size=10, copy=True).fit_predict(points)
-    scores = Clustering().compute(predictions=clusters, references=np.arange(len(points)) // CONSTRUCTS)
-    return ClusteringResult(**scores, points=dict(zip(draw, points.reshape(len(draw), -1, 2).tolist(), strict=True)))
+
+    constructions = np.arange(len(points)) // _CONSTRUCTS_PER_CONSTRUCTION
+    scores = Clustering().compute(predictions=clusters, references=constructions)
+    points_by_pattern = points.reshape(len(draw), -1, 2).tolist()
+    return ClusteringResult(**scores, points=dict(zip(draw, points_by_pattern, strict=True)))

@@ -1,4 +1,4 @@
-"""`coelm evaluate` and `coelm probe`. Each finished result is stored with its model, and is not worked out again."""
+"""Runs the tasks of `coelm evaluate` and `coelm probe` on a model, and stores each result as soon as it is finished."""
 
 import logging
 import os
@@ -14,7 +14,7 @@ from transformers import AutoModelForCausalLM, set_seed
 
 from coelm.errors import StorageError, needs_extra
 from coelm.evaluation.clustering import ClusteringResult, Draw, cluster
-from coelm.evaluation.tasks import HARNESS, Task
+from coelm.evaluation.tasks import HARNESS_TASKS, Task
 from coelm.hub_cards.cards import refresh_model_card
 from coelm.modeling_coelm import CoelmForCausalLM
 from coelm.models.loading import load_model, load_tokenizer, model_folder, model_version
@@ -23,73 +23,102 @@ from coelm.storage import ResultFile, cache_folder, result_key
 
 
 class ModelEvaluator:
-    """A model under test. Its weights load only when a result is missing."""
+    """Scores one model, whose `source` is a folder or a Hub id. Its weights load only when they are needed.
+
+    The results are stored in the model's folder, or in the cache if it has no folder that can be written to.
+    """
 
     def __init__(self, source: str, trust_remote_code: bool = False) -> None:
-        self.source, self.trust_remote_code = source, trust_remote_code
-        self.version, self.folder = model_version(source), Path(model_folder(source))
+        self.source = source
+        self.trust_remote_code = trust_remote_code
+        self.version = model_version(source)
+        self.folder = Path(model_folder(source))
         self.tokenizer = load_tokenizer(source, trust_remote_code)
         if self.tokenizer.eos_token_id is None and self.tokenizer.bos_token_id is None:
             raise StorageError(f"{source} has no token that begins or ends a text. Name a causal language model.")
-        beside = self.folder.is_dir() and os.access(self.folder, os.W_OK)
-        path = self.folder / "evaluation.json" if beside else cache_folder() / f"{quote(source, safe='')}.json"
-        self._file = ResultFile(path)
+        if self.folder.is_dir() and os.access(self.folder, os.W_OK):
+            self._file = ResultFile(self.folder / "evaluation.json")
+        else:
+            self._file = ResultFile(cache_folder() / f"{quote(source, safe='')}.json")
 
     @cached_property
     def model(self) -> Any:
+        """The model in full precision, on the accelerator if there is one."""
         # A checkpoint's half precision is many times slower on most CPUs, and changes scores.
         model = load_model(self.source, self.trust_remote_code, dtype=torch.float32)
-        return model.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
+        device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
+        return model.to(device).eval()
 
     def evaluate(self, tasks: Sequence[Task]) -> dict[str, dict[str, Any]]:
-        results, stored = {}, self._stored()
+        """Return the scores as `results[task name][measure]`. A task whose result is stored is not run again."""
+        stored = self._stored()
+        results = {}
         for task in tasks:
-            if task.fingerprint not in stored:
+            key = task.fingerprint
+            if key not in stored:
                 log.info(f"{self.source}: {task.name}")
-                stored[task.fingerprint] = {"task": task.name, **self._run(task)}
-                self._store(task.fingerprint, stored[task.fingerprint])
-            results[task.name] = {k: v for k, v in stored[task.fingerprint].items() if k != "task"}
+                stored[key] = {"task": task.name, **self._run(task)}
+                self._store(key, stored[key])
+            results[task.name] = _without(stored[key], "task")
         return results
 
     def probe(self, draws: Mapping[str, Sequence[Draw]], seed: int) -> dict[str, dict[str, list[ClusteringResult]]]:
-        """For the model, and for one of its shape with random weights, each kind's draws."""
+        """Run the clustering probe on the model and on an untrained one of its shape, and store the mean scores.
+
+        `draws` holds the samples for each kind of construction. Return `results[state][kind]`, a list with a result
+        for each sample, where `state` is "trained" or "untrained".
+        """
         with needs_extra("evaluate", "coelm probe"):
             import evaluate  # noqa: F401
             import umap  # noqa: F401
         set_seed(seed)
-        config = self.model.config
-        if isinstance(self.model, CoelmForCausalLM):
-            blank = CoelmForCausalLM(config)
-        else:
-            blank = AutoModelForCausalLM.from_config(config, trust_remote_code=self.trust_remote_code)
-        found = {}
-        for name, model in (("trained", self.model), ("untrained", blank.to(self.model.device).eval())):
-            log.info(f"{self.source}: clustering the states of the {name} model")
-            found[name] = {kind: [cluster(model, self.tokenizer, d, seed) for d in own] for kind, own in draws.items()}
-        for kind, figures in probe_figures(found).items():
-            rows = sum(len(texts) for draw in draws[kind] for texts in draw.values())
-            result = {"task": f"probe/{kind}", "rows": rows, **figures}
-            self._store(result_key(draws[kind], seed), result)
-        return found
+        models = {"trained": self.model, "untrained": self._untrained_model()}
+
+        results: dict[str, dict[str, list[ClusteringResult]]] = {}
+        for state, model in models.items():
+            log.info(f"{self.source}: clustering the states of the {state} model")
+            results[state] = {}
+            for kind in draws:
+                results[state][kind] = [cluster(model, self.tokenizer, draw, seed) for draw in draws[kind]]
+
+        for kind, figures in probe_figures(results).items():
+            constructs = sum(len(texts) for draw in draws[kind] for texts in draw.values())
+            self._store(result_key(draws[kind], seed), {"task": f"probe/{kind}", "rows": constructs, **figures})
+        return results
 
     def probe_or_recall(self, draws: Mapping[str, Sequence[Draw]], seed: int) -> dict[str, dict[str, float]]:
-        """The probe's figures, by kind. It runs only if those of these draws are not stored."""
-        stored, keys = self._stored(), {kind: result_key(own, seed) for kind, own in draws.items()}
-        if not stored.keys() >= set(keys.values()):
-            return probe_figures(self.probe(draws, seed))
-        return {kind: {k: v for k, v in stored[key].items() if k not in ("task", "rows")} for kind, key in keys.items()}
+        """Return the probe's mean scores as `figures[kind][measure]`.
+
+        The probe runs only if the scores for these draws and this seed are not all stored.
+        """
+        stored = self._stored()
+        keys = {kind: result_key(draws[kind], seed) for kind in draws}
+        if all(key in stored for key in keys.values()):
+            return {kind: _without(stored[key], "task", "rows") for kind, key in keys.items()}
+        return probe_figures(self.probe(draws, seed))
+
+    def _untrained_model(self) -> Any:
+        """Return a model of the same architecture and sizes, with random weights."""
+        config = self.model.config
+        if isinstance(self.model, CoelmForCausalLM):
+            untrained = CoelmForCausalLM(config)
+        else:
+            untrained = AutoModelForCausalLM.from_config(config, trust_remote_code=self.trust_remote_code)
+        return untrained.to(self.model.device).eval()
 
     def _run(self, task: Task) -> dict[str, Any]:
+        """Score the model on a task, and return the measures by their names."""
         with needs_extra("evaluate", "coelm evaluate"):
-            from coelm.evaluation.linguistic import TESTS
+            from coelm.evaluation.linguistic import SCORERS
 
-            if task.kind in HARNESS:
+            if task.kind in HARNESS_TASKS:
                 from coelm.evaluation.harness import load_task, run_harness
-        if task.kind not in HARNESS:
-            return TESTS[task.kind](self.model, self.tokenizer, task) | {"rows": len(task.scored_rows)}
+        if task.kind not in HARNESS_TASKS:
+            scores = SCORERS[task.kind](self.model, self.tokenizer, task)
+            return scores | {"rows": len(task.scored_rows)}
         logging.getLogger("lm_eval").setLevel(logging.ERROR)
-        loaded = load_task(task)
-        return run_harness(self.model, self.tokenizer, task, loaded)
+        harness_task = load_task(task)  # Data that can't be loaded is reported before the weights load.
+        return run_harness(self.model, self.tokenizer, task, harness_task)
 
     def _stored(self) -> dict[str, dict[str, Any]]:
         """Return the finished results by their keys, or none if the model has changed since they were stored."""
@@ -97,30 +126,39 @@ class ModelEvaluator:
         return stored["results"] if stored.get("model") == self.version else {}
 
     def _store(self, key: str, result: dict[str, Any]) -> None:
-        """Add a result to the file and to the model's card. The file is read again, as another process may add some."""
+        """Add a result to the file of results, and to the model's card if that file is in the model's folder."""
+        # The file is read again, since another process may have added results.
         results = self._stored() | {key: result}
         self._file.write(model=self.version, results=results)
         if self._file.path.parent == self.folder:
             refresh_model_card(self.folder, list(results.values()))
 
 
+def _without(result: Mapping[str, Any], *names: str) -> dict[str, Any]:
+    """Return a copy of the result that lacks these fields."""
+    return {name: value for name, value in result.items() if name not in names}
+
+
 def evaluators(sources: Sequence[str], trust_remote_code: bool) -> Iterator[ModelEvaluator]:
-    """All are checked before the first is scored. None is kept afterwards, so that its memory is freed."""
+    """Yield an evaluator for each model. All the models are checked before the first evaluator is yielded."""
     waiting = [ModelEvaluator(source, trust_remote_code) for source in sources]
     while waiting:
-        yield waiting.pop(0)
+        yield waiting.pop(0)  # The list lets go of each evaluator, so that its model's memory can be freed.
 
 
-def probe_figures(found: Mapping[str, Mapping[str, Sequence[ClusteringResult]]]) -> dict[str, dict[str, float]]:
-    """Means over the draws, with their standard errors, by kind."""
+def probe_figures(results: Mapping[str, Mapping[str, Sequence[ClusteringResult]]]) -> dict[str, dict[str, float]]:
+    """Return the means over the draws of what `ModelEvaluator.probe` gave, as `figures[kind][measure]`.
+
+    The measures are `purity`, `ari`, `untrained_purity` and `untrained_ari`. Each has a standard error, whose name
+    ends in `_stderr`.
+    """
     figures: dict[str, dict[str, float]] = {}
-    for state, kinds in found.items():
+    for state, kinds in results.items():
         for kind, draws in kinds.items():
+            scores = figures.setdefault(kind, {})
             for measure in ("purity", "ari"):
-                values, name = (
-                    [getattr(d, measure) for d in draws],
-                    measure if state == "trained" else f"{state}_{measure}",
-                )
-                spread = float(np.std(values) / max(len(values) - 1, 1) ** 0.5)
-                figures.setdefault(kind, {}).update({name: float(np.mean(values)), f"{name}_stderr": spread})
+                name = measure if state == "trained" else f"{state}_{measure}"
+                values = [getattr(draw, measure) for draw in draws]
+                scores[name] = float(np.mean(values))
+                scores[f"{name}_stderr"] = float(np.std(values) / max(len(values) - 1, 1) ** 0.5)
     return figures

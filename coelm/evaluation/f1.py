@@ -1,4 +1,4 @@
-"""The F1 score. It stands apart from `metrics`, so that it needs no optional package."""
+"""Computes the F1 score. It stands apart from `metrics`, so that it needs no optional package."""
 
 
 def f1_score(right: int, predicted: int, wanted: int) -> float:

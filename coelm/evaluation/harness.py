@@ -1,4 +1,4 @@
-"""The paper's Tables 1 and 2, through lm-eval's stock tasks."""
+"""Runs the benchmarks of the paper's Tables 1 and 2, as the stock tasks of lm-eval (the LM Evaluation Harness)."""
 
 import json
 import sys
@@ -14,50 +14,84 @@ from lm_eval.tasks import TaskManager
 
 from coelm.errors import CorpusError, first_line
 from coelm.evaluation.scoring import Likelihood, likelihoods
-from coelm.evaluation.tasks import HARNESS, Task
+from coelm.evaluation.tasks import HARNESS_TASKS, Task
+
+_FEWSHOT_SEED = 1234
+"""lm-eval's own command draws the solved examples with this seed."""
+_MEASURES = ("acc", "acc_stderr", "perplexity", "perplexity_stderr")
 
 
 class MarkerMaskingLM(HFLM):
-    """lm-eval's prompts and tokens, with our scoring."""
+    """Tokenizes lm-eval's prompts as lm-eval does, but scores them with markers left out of the softmax."""
 
     def _loglikelihood_tokens(self, requests: list[Any], *args: Any, **kwargs: Any) -> list[Likelihood]:
-        return likelihoods(
-            self.model, self.tokenizer, [(context, continuation) for _, context, continuation in requests]
-        )
+        token_ids = [(context, continuation) for _texts, context, continuation in requests]
+        return likelihoods(self.model, self.tokenizer, token_ids)
 
 
 def load_task(task: Task) -> Any:
-    config: dict[str, Any] = {
-        "include": str(Path(lm_eval.__file__).parent / "tasks" / HARNESS[task.kind][0]),
-        "task": task.kind,
-        "tag": [],
-    }
+    """Return lm-eval's object for a task. It holds the task's local rows if there are any, and otherwise the Hub's."""
+    stock_config = Path(lm_eval.__file__).parent / "tasks" / HARNESS_TASKS[task.kind].file
+    config: dict[str, Any] = {"include": str(stock_config), "task": task.kind, "tag": []}
     with tempfile.TemporaryDirectory() as folder:
         if task.rows:
-            rows = Path(folder, "rows.jsonl")
-            rows.write_text("".join(json.dumps(row) + "\n" for row in task.rows))
-            source = {"data_files": {"test": str(rows)}, "cache_dir": folder, "keep_in_memory": True}
-            config |= {"dataset_path": "json", "dataset_name": None, "dataset_kwargs": source}
-            config |= {"training_split": None, "validation_split": None, "test_split": "test", "fewshot_split": "test"}
-        Path(folder, "task.yaml").write_text(json.dumps(config))
+            rows_file = Path(folder, "rows.jsonl")
+            rows_file.write_text("".join(json.dumps(row) + "\n" for row in task.rows))
+            config |= _local_dataset_config(rows_file)
+        Path(folder, "task.yaml").write_text(json.dumps(config))  # JSON is valid YAML.
         try:
-            loaded = TaskManager(include_path=folder, include_defaults=False).load([task.kind])["tasks"][task.kind]
-        except Exception as error:  # the Hub's client and the task's own code raise any kind
+            manager = TaskManager(include_path=folder, include_defaults=False)
+            harness_task = manager.load([task.kind])["tasks"][task.kind]
+        except Exception as error:  # The Hub's client and the task's own code can raise any kind of error.
             fix = "Check the file's fields." if task.rows else "Pass --data-dir to read it from a local file."
             raise CorpusError(f"Can't load {task.kind} ({first_line(error)}). {fix}") from None
-    loaded.set_config("num_fewshot", task.shots)
-    loaded.set_fewshot_seed(1234)  # as lm-eval's own command
-    return loaded
+    harness_task.set_config("num_fewshot", task.shots)
+    harness_task.set_fewshot_seed(_FEWSHOT_SEED)
+    return harness_task
 
 
-def run_harness(model: Any, tokenizer: Any, task: Task, loaded: Any) -> dict[str, Any]:
-    chosen = task.chosen(len(loaded.eval_docs))
-    plain = MarkerMaskingLM(model, tokenizer=tokenizer)
-    with redirect_stdout(sys.stderr):  # it prints its progress
-        found = lm_eval.evaluate(plain, {task.kind: loaded}, samples={task.kind: chosen}, bootstrap_iters=1000)
-    scores, samples = found["results"][task.kind], found["samples"][task.kind]
-    names = ("acc", "acc_stderr", "perplexity", "perplexity_stderr")
-    result = {name: float(value) for name in names if isinstance(value := scores.get(f"{name},none"), float | int)}
-    chance = 0 if "perplexity" in result else np.mean([1 / len(sample["arguments"]) for sample in samples])
-    note = {"note": "shots are other rows of the same file"} if task.shots and task.rows else {}
-    return result | {"chance": float(chance), "rows": len(chosen)} | note
+def _local_dataset_config(rows_file: Path) -> dict[str, Any]:
+    """Return the settings that make lm-eval take both its questions and its solved examples from a temporary file."""
+    return {
+        "dataset_path": "json",
+        "dataset_name": None,
+        "dataset_kwargs": {
+            "data_files": {"test": str(rows_file)},
+            "cache_dir": str(rows_file.parent),
+            "keep_in_memory": True,  # The folder is deleted before the rows are scored.
+        },
+        "training_split": None,
+        "validation_split": None,
+        "test_split": "test",
+        "fewshot_split": "test",
+    }
+
+
+def run_harness(model: Any, tokenizer: Any, task: Task, harness_task: Any) -> dict[str, Any]:
+    """Return the model's scores on a task, with the accuracy of guessing and the number of rows that were scored.
+
+    `harness_task` is what `load_task` returned for the task.
+    """
+    row_numbers = task.scored_row_numbers(len(harness_task.eval_docs))
+    scorer = MarkerMaskingLM(model, tokenizer=tokenizer)
+    with redirect_stdout(sys.stderr):  # lm-eval prints its progress, and standard output is for results.
+        output = lm_eval.evaluate(
+            scorer, {task.kind: harness_task}, samples={task.kind: row_numbers}, bootstrap_iters=1000
+        )
+
+    result: dict[str, Any] = {}
+    for measure in _MEASURES:
+        # lm-eval names a score by its measure and its filter. An error that it can't estimate is the text "N/A".
+        value = output["results"][task.kind].get(f"{measure},none")
+        if isinstance(value, float | int):
+            result[measure] = float(value)
+
+    if "perplexity" in result:  # The task asks for a word, and offers no choices to guess among.
+        result["chance"] = 0.0
+    else:
+        choice_counts = [len(sample["arguments"]) for sample in output["samples"][task.kind]]
+        result["chance"] = float(np.mean([1 / count for count in choice_counts]))
+    result["rows"] = len(row_numbers)
+    if task.shots and task.rows:
+        result["note"] = "shots are other rows of the same file"
+    return result

@@ -1,4 +1,4 @@
-"""Tests on which a small model can show something: bits per byte, minimal pairs, ratings and the wug test."""
+"""Scores the tasks on which even a small model can do well: bits per byte, minimal pairs, ratings and the wug test."""
 
 import math
 import re
@@ -10,122 +10,196 @@ import torch
 
 from coelm.evaluation import metrics
 from coelm.evaluation.bits_per_byte import document_losses
-from coelm.evaluation.scoring import context_length, encode, likelihoods, opening, plain_vocabulary
-from coelm.evaluation.tasks import ILL_FORMED, Task
+from coelm.evaluation.scoring import (
+    Request,
+    context_length,
+    encode,
+    encode_with_start,
+    first_marker_id,
+    likelihoods,
+    start_token_id,
+)
+from coelm.evaluation.tasks import AANN_ILL_FORMED, WUG_EXAMPLES, Task
 
 _WUG_PROMPT = "The past tense of verb {} is"
-_WUG_SHOTS = {"test": "tested", "teach": "taught", "build": "built", "sing": "sang", "hit": "hit"}
-_CONTEXT = 1024
+_LONGEST_CONTEXT = 1024
+"""Bits per byte are measured in windows of at most this many tokens."""
+_LONGEST_ANSWER = 8
+"""The wug test generates at most this many tokens for a word."""
 
 
 def bits_per_byte(model: Any, tokenizer: Any, task: Task) -> dict[str, Any]:
+    """Return the model's bits per byte on the task's texts, with the standard error."""
     texts = [row["text"] for row in task.scored_rows]
-    losses = document_losses(
-        model, tokenizer, [np.array(encode(tokenizer, t), int) for t in texts], min(_CONTEXT, context_length(model))
-    )
-    return metrics.BitsPerByte().compute(predictions=losses, references=[len(text.encode()) for text in texts])
-
-
-def _sentences(model: Any, tokenizer: Any, groups: Sequence[Sequence[str]]) -> np.ndarray:
-    """The log-probability of each sentence. In a group of several, the beginning that they share is left out."""
-    requests = []
-    for group in groups:
-        ids = [[opening(tokenizer), *encode(tokenizer, sentence)] for sentence in group]
-        same = [len(group) > 1 and len(set(column)) == 1 for column in zip(*ids, strict=False)]
-        fork = [*same[1:-1], False].index(False) + 1
-        requests += [(tokens[:fork], tokens[fork:]) for tokens in ids]
-    return np.array([found.nats for found in likelihoods(model, tokenizer, requests)]).reshape(len(groups), -1)
-
-
-def _pairs(good: np.ndarray, bad: np.ndarray, kinds: np.ndarray) -> dict[str, Any]:
-    def score(chosen: Any) -> dict[str, float]:
-        return metrics.MinimalPairs().compute(predictions=good[chosen], references=bad[chosen])
-
-    return score(slice(None)) | {
-        "chance": 0.5,
-        "parts": {kind: score(kinds == kind)["acc"] for kind in sorted(set(kinds.tolist()))},
-    }
+    documents = [np.array(encode(tokenizer, text), int) for text in texts]
+    context = min(_LONGEST_CONTEXT, context_length(model))
+    losses = document_losses(model, tokenizer, documents, context)
+    sizes = [len(text.encode()) for text in texts]
+    return metrics.BitsPerByte().compute(predictions=losses, references=sizes)
 
 
 def blimp(model: Any, tokenizer: Any, task: Task) -> dict[str, Any]:
+    """Return how often the grammatical sentence of a BLiMP pair is the likelier, overall and for each phenomenon."""
     rows = task.scored_rows
-    good, bad = _sentences(model, tokenizer, [(row["sentence_good"], row["sentence_bad"]) for row in rows]).T
-    return _pairs(good, bad, np.array([row["linguistics_term"] for row in rows]))
+    pairs = [(row["sentence_good"], row["sentence_bad"]) for row in rows]
+    good, bad = _sentence_scores(model, tokenizer, pairs).T
+    phenomena = np.array([row["linguistics_term"] for row in rows])
+    return _pair_accuracy(good, bad, phenomena)
 
 
 def aann(model: Any, tokenizer: Any, task: Task) -> dict[str, Any]:
-    """Each "a beautiful five days" against its four ill-formed versions."""
-    scores = _sentences(model, tokenizer, [[row[name] for name in ("sent", *ILL_FORMED)] for row in task.scored_rows])
-    result = _pairs(scores[:, 0].repeat(len(ILL_FORMED)), scores[:, 1:].ravel(), np.tile(ILL_FORMED, len(scores)))
-    # A sentence's four pairs are not independent.
-    return result | {"acc_stderr": metrics.accuracy((scores[:, :1] > scores[:, 1:]).mean(axis=1))["acc_stderr"]}
+    """Return how often a sentence with a phrase such as "a beautiful five days" is likelier than an ill-formed version.
+
+    AANN stands for article, adjective, numeral and noun. Each sentence is paired with four ill-formed versions.
+    """
+    fields = ("sent", *AANN_ILL_FORMED)
+    groups = [[row[field] for field in fields] for row in task.scored_rows]
+    scores = _sentence_scores(model, tokenizer, groups)
+    good = scores[:, :1]
+    bad = scores[:, 1:]
+    versions = np.tile(AANN_ILL_FORMED, len(groups))
+    result = _pair_accuracy(good.repeat(len(AANN_ILL_FORMED)), bad.ravel(), versions)
+
+    # A sentence's four pairs are not independent, so the standard error is taken over the sentences.
+    accuracy_by_sentence = (good > bad).mean(axis=1)
+    result["acc_stderr"] = metrics.accuracy(accuracy_by_sentence)["acc_stderr"]
+    return result
 
 
 def aann_ratings(model: Any, tokenizer: Any, task: Task) -> dict[str, Any]:
-    """People's ratings against the log-probability for each byte, since a longer sentence is always less likely."""
+    """Return the rank correlation between people's ratings of sentences and the model's log-probability per byte."""
     rows = task.scored_rows
-    scores = _sentences(model, tokenizer, [[row["sentence"]] for row in rows])[:, 0] / [
-        len(row["sentence"].encode()) for row in rows
-    ]
-    return metrics.Correlation().compute(predictions=scores, references=[row["mean_rating"] for row in rows]) | {
-        "chance": 0
-    }
+    sentences = [row["sentence"] for row in rows]
+    scores = _sentence_scores(model, tokenizer, [[sentence] for sentence in sentences])[:, 0]
+    # A longer sentence is less likely, however good it is.
+    scores_per_byte = scores / [len(sentence.encode()) for sentence in sentences]
+    ratings = [row["mean_rating"] for row in rows]
+    return metrics.Correlation().compute(predictions=scores_per_byte, references=ratings) | {"chance": 0}
+
+
+def _sentence_scores(model: Any, tokenizer: Any, groups: Sequence[Sequence[str]]) -> np.ndarray:
+    """Return the log-probability of each sentence, as an array of shape (groups, sentences in a group).
+
+    The tokens with which all sentences of a group begin are not scored, as they add the same to each. So a score can
+    be compared only within its group, unless the groups hold one sentence each, which is then scored whole.
+    """
+    requests: list[Request] = []
+    for group in groups:
+        sentences = [encode_with_start(tokenizer, sentence) for sentence in group]
+        shared = _shared_length(sentences)
+        requests += [(ids[:shared], ids[shared:]) for ids in sentences]
+    return _log_probabilities(model, tokenizer, requests).reshape(len(groups), -1)
+
+
+def _shared_length(sentences: Sequence[Sequence[int]]) -> int:
+    """Return how many leading token ids the sentences have in common, but leave each at least one token to score.
+
+    All sentences begin with the start token. For a lone sentence, only that token counts.
+    """
+    if len(sentences) == 1:
+        return 1
+    limit = min(map(len, sentences)) - 1
+    length = 1
+    while length < limit and all(ids[length] == sentences[0][length] for ids in sentences):
+        length += 1
+    return length
+
+
+def _log_probabilities(model: Any, tokenizer: Any, requests: Sequence[Request]) -> np.ndarray:
+    """Return the log-probability of each request's continuation, as an array of shape (requests,)."""
+    return np.array([likelihood.nats for likelihood in likelihoods(model, tokenizer, requests)])
+
+
+def _pair_accuracy(good: np.ndarray, bad: np.ndarray, categories: np.ndarray) -> dict[str, Any]:
+    """Return the accuracy on minimal pairs, and under `parts` the accuracy in each category.
+
+    The arrays have an entry for each pair: the good sentence's score, the bad one's, and the pair's category.
+    """
+    result = metrics.MinimalPairs().compute(predictions=good, references=bad)
+    parts = {}
+    for category in sorted(set(categories.tolist())):
+        members = categories == category
+        parts[category] = metrics.MinimalPairs().compute(predictions=good[members], references=bad[members])["acc"]
+    return result | {"chance": 0.5, "parts": parts}
 
 
 def wug(model: Any, tokenizer: Any, task: Task) -> dict[str, Any]:
-    """Table 4. The perplexity is that of the likeliest form that people produced, as a whole word."""
-    shots = "".join(f"{_WUG_PROMPT.format(verb)} {past}.\n" for verb, past in list(_WUG_SHOTS.items())[: task.shots])
+    """Return the scores on the wug test, which asks for the past tense of made-up verbs (CoELM, Table 4).
+
+    `acc` is how often the model's answer is a form that people produced. `perplexity` is that of each verb's likeliest
+    such form, taken as one word. `spearman` correlates all forms' probabilities with how often people produced them.
+    """
     rows = task.scored_rows
-    prompts = [shots + _WUG_PROMPT.format(row["verb"]) for row in rows]
-    requests, shares, verbs = [], [], []
+    prompts = [_wug_prompt(row["verb"], task.shots) for row in rows]
+
+    # These lists have an entry for each form of each verb.
+    requests: list[Request] = []
+    human_shares = []
+    verb_numbers = []
     for number, (row, prompt) in enumerate(zip(rows, prompts, strict=True)):
-        context = encode(tokenizer, prompt)
+        context = encode_with_start(tokenizer, prompt)
         for form in row["forms"]:
-            requests.append(
-                ([opening(tokenizer), *context], encode(tokenizer, f"{prompt} {form['form']}")[len(context) :])
-            )
-            shares.append(form["production_probability"] or 0)
-            verbs.append(number)
-    scores = np.array([found.nats for found in likelihoods(model, tokenizer, requests)])
-    best = np.full(len(rows), -np.inf)
-    np.maximum.at(best, verbs, np.where(np.array(shares) > 0, scores, -np.inf))
-    produced = [[form["form"] for form in row["forms"] if form["production_probability"]] for row in rows]
-    perplexity = math.exp(-best.mean())
+            answered = encode_with_start(tokenizer, f"{prompt} {form['form']}")
+            requests.append((context, answered[len(context) :]))
+            human_shares.append(form["production_probability"] or 0)
+            verb_numbers.append(number)
+    scores = _log_probabilities(model, tokenizer, requests)
+
+    scores_if_produced = np.where(np.array(human_shares) > 0, scores, -np.inf)
+    best_by_verb = np.full(len(rows), -np.inf)
+    np.maximum.at(best_by_verb, verb_numbers, scores_if_produced)
+    perplexity = math.exp(-best_by_verb.mean())
+
+    answers = [_next_word(model, tokenizer, prompt) for prompt in prompts]
+    produced_forms = []
+    for row in rows:
+        produced_forms.append([form["form"] for form in row["forms"] if form["production_probability"]])
     return {
-        **metrics.WugAccuracy().compute(
-            predictions=[_next_word(model, tokenizer, p) for p in prompts], references=produced
-        ),
+        **metrics.WugAccuracy().compute(predictions=answers, references=produced_forms),
         "chance": 0,
         "perplexity": perplexity,
-        "perplexity_stderr": perplexity * float(best.std()) / math.sqrt(max(len(best) - 1, 1)),
-        **metrics.Correlation().compute(predictions=scores, references=shares),
+        "perplexity_stderr": perplexity * float(best_by_verb.std()) / math.sqrt(max(len(rows) - 1, 1)),
+        **metrics.Correlation().compute(predictions=scores, references=human_shares),
     }
+
+
+def _wug_prompt(verb: str, shots: int) -> str:
+    """Return the prompt that asks for a verb's past tense, after `shots` solved examples."""
+    examples = [f"{_WUG_PROMPT.format(present)} {past}.\n" for present, past in WUG_EXAMPLES[:shots]]
+    return "".join(examples) + _WUG_PROMPT.format(verb)
 
 
 @torch.inference_mode()
 def _next_word(model: Any, tokenizer: Any, prompt: str) -> str:
-    """The first word of the greedy continuation."""
-    ids = torch.tensor([[opening(tokenizer), *encode(tokenizer, prompt)]], device=model.device)
+    """Return the first word of the model's greedy continuation in lower case, or "" if it has no word."""
+    ids = torch.tensor([encode_with_start(tokenizer, prompt)], device=model.device)
 
-    def added(output: torch.Tensor) -> str:
+    def continuation(output: torch.Tensor) -> str:
         return tokenizer.decode(output[0, ids.shape[1] :], skip_special_tokens=True)
 
-    def has_ended(output: torch.Tensor, *args: Any, **kwargs: Any) -> torch.Tensor:
-        return torch.tensor([bool(re.search(r"\w\W", added(output)))], device=model.device)
+    def word_has_ended(output: torch.Tensor, *args: Any, **kwargs: Any) -> torch.Tensor:
+        ended = bool(re.search(r"\w\W", continuation(output)))
+        return torch.tensor([ended], device=model.device)
 
-    markers = list(tokenizer.construction_ids) if plain_vocabulary(tokenizer) else None
-    options = {
-        "do_sample": False,
-        "suppress_tokens": markers,
-        "stopping_criteria": [has_ended],
-        "pad_token_id": opening(tokenizer),
-    }
-    word = re.search(
-        r"\w+", added(model.generate(ids, attention_mask=torch.ones_like(ids), max_new_tokens=8, **options))
+    markers = list(tokenizer.construction_ids) if first_marker_id(tokenizer) else None
+    output = model.generate(
+        ids,
+        attention_mask=torch.ones_like(ids),
+        max_new_tokens=_LONGEST_ANSWER,
+        do_sample=False,
+        suppress_tokens=markers,
+        stopping_criteria=[word_has_ended],
+        pad_token_id=start_token_id(tokenizer),
     )
+    word = re.search(r"\w+", continuation(output))
     return word[0].lower() if word else ""
 
 
-TESTS: dict[str, Callable[[Any, Any, Task], dict[str, Any]]] = {
-    test.__name__: test for test in (bits_per_byte, blimp, aann, aann_ratings, wug)
+SCORERS: dict[str, Callable[[Any, Any, Task], dict[str, Any]]] = {
+    "bits_per_byte": bits_per_byte,
+    "blimp": blimp,
+    "aann": aann,
+    "aann_ratings": aann_ratings,
+    "wug": wug,
 }
+"""The function that scores each kind of task that lm-eval does not run."""

@@ -1,4 +1,4 @@
-"""Our own metrics, with the interface of the `evaluate` library. They need no network."""
+"""Defines metrics that have the interface of the `evaluate` library, but need no network."""
 
 import math
 from collections import Counter, defaultdict
@@ -10,8 +10,12 @@ from evaluate import Metric, MetricInfo
 
 
 class LocalMetric(Metric):
+    """A metric that is not loaded from the Hub. A subclass defines `_compute`, and its docstring describes it."""
+
     predicted: Any = Value("float64")
+    """The type of one prediction."""
     reference: Any = Value("float64")
+    """The type of one reference."""
 
     def __init__(self) -> None:
         super().__init__(keep_in_memory=True)
@@ -21,56 +25,72 @@ class LocalMetric(Metric):
         return MetricInfo(description=self.__doc__, citation="", features=features)
 
 
-def accuracy(right: Any) -> dict[str, float]:
-    return {"acc": float(np.mean(right)), "acc_stderr": float(np.std(right) / math.sqrt(max(len(right) - 1, 1)))}
+def accuracy(credits: Any) -> dict[str, float]:
+    """Return the mean of the answers' credits and its standard error. A credit runs from 0 (wrong) to 1 (right)."""
+    error = np.std(credits) / math.sqrt(max(len(credits) - 1, 1))
+    return {"acc": float(np.mean(credits)), "acc_stderr": float(error)}
 
 
 class BitsPerByte(LocalMetric):
-    """Predictions are documents' losses in nats, and references their sizes in UTF-8."""
+    """Measures bits per byte. Predictions are documents' losses in nats, and references are their sizes in UTF-8."""
 
     def _compute(self, predictions: list[float], references: list[float]) -> dict[str, float]:
-        bits, sizes = np.array(predictions) / math.log(2), np.array(references)
+        bits = np.array(predictions) / math.log(2)
+        sizes = np.array(references)
         ratio = bits.sum() / sizes.sum()
-        spread = np.std(bits - ratio * sizes) / sizes.mean() / math.sqrt(max(len(bits) - 1, 1))
-        return {"bits_per_byte": float(ratio), "bits_per_byte_stderr": float(spread)}
+        # The score is a ratio of two sums, so its error comes from how far each document is from that ratio.
+        residuals = bits - ratio * sizes
+        error = np.std(residuals) / sizes.mean() / math.sqrt(max(len(bits) - 1, 1))
+        return {"bits_per_byte": float(ratio), "bits_per_byte_stderr": float(error)}
 
 
 class MinimalPairs(LocalMetric):
-    """Predictions are the good sentences' log-probabilities, and references the bad ones'. A tie counts half."""
+    """Measures how often the good sentence of a pair is likelier than the bad one. A tie counts half.
+
+    Predictions are the good sentences' log-probabilities, and references are the bad ones'.
+    """
 
     def _compute(self, predictions: list[float], references: list[float]) -> dict[str, float]:
-        return accuracy((np.sign(np.subtract(predictions, references)) + 1) / 2)
+        signs = np.sign(np.subtract(predictions, references))
+        return accuracy((signs + 1) / 2)
 
 
 class Correlation(LocalMetric):
-    """Spearman's, between a model's scores and people's."""
+    """Measures Spearman's rank correlation between a model's scores and people's. It is 0 where it is undefined."""
 
     def _compute(self, predictions: list[float], references: list[float]) -> dict[str, float]:
         from scipy.stats import spearmanr
 
         rho = float(np.nan_to_num(spearmanr(predictions, references).statistic))
-        return {"spearman": rho, "spearman_stderr": (1 - rho**2) * math.sqrt(1.06 / max(len(predictions) - 3, 1))}
+        # The Fisher transform of Spearman's rho has a variance of about 1.06 / (n - 3), and 1 - rho² scales it back.
+        fisher_error = math.sqrt(1.06 / max(len(predictions) - 3, 1))
+        return {"spearman": rho, "spearman_stderr": (1 - rho**2) * fisher_error}
 
 
 class WugAccuracy(LocalMetric):
-    """Predictions are a model's answers, and references the forms that people produced."""
+    """Measures how often a model's answer (a prediction) is among the forms that people produced (its reference)."""
 
-    predicted, reference = Value("string"), List(Value("string"))
+    predicted = Value("string")
+    reference = List(Value("string"))
 
     def _compute(self, predictions: list[str], references: list[list[str]]) -> dict[str, float]:
         return accuracy([answer in forms for answer, forms in zip(predictions, references, strict=True)])
 
 
 class Clustering(LocalMetric):
-    """Purity and the adjusted Rand index. Predictions are clusters, where all noise counts as one."""
+    """Measures purity and the adjusted Rand index. Predictions are cluster numbers, and references are true classes.
 
-    predicted = reference = Value("int64")
+    Points that were left as noise share a number, so they count as one cluster.
+    """
+
+    predicted = Value("int64")
+    reference = Value("int64")
 
     def _compute(self, predictions: list[int], references: list[int]) -> dict[str, float]:
         from sklearn.metrics import adjusted_rand_score
 
-        clusters = defaultdict[int, Counter[int]](Counter)
-        for cluster, label in zip(predictions, references, strict=True):
-            clusters[cluster][label] += 1
-        purity = sum(max(labels.values()) for labels in clusters.values()) / len(references)
+        class_counts = defaultdict[int, Counter[int]](Counter)
+        for cluster, true_class in zip(predictions, references, strict=True):
+            class_counts[cluster][true_class] += 1
+        purity = sum(max(counts.values()) for counts in class_counts.values()) / len(references)
         return {"purity": purity, "ari": float(adjusted_rand_score(references, predictions))}

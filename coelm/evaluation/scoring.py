@@ -1,8 +1,12 @@
-"""The likelihood of continuations, with constructions masked out. A context that several share is read once."""
+"""Computes how likely a model finds continuations of a context, with markers left out of the softmax.
+
+Many requests share a context, as the answers to one question do. Such requests are packed as a tree: the context
+stands once, and each continuation follows it as a branch. An attention mask hides the branches from each other, so
+each is scored as if it stood alone. Several trees share one row of input in the same way.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import torch
@@ -10,103 +14,171 @@ import torch
 from coelm.errors import SettingsError
 from coelm.progress import bar
 
-_ROW = 384
-_TAKE_ANY_MASK = ("coelm", "llama", "gpt2", "gpt_neox")
-"""These architectures know a token's place from `position_ids` alone. Others get a row for each request."""
+_FULL_ROW = 384
+"""A row that has this many tokens takes no further tree."""
+_PACKABLE_ARCHITECTURES = ("coelm", "llama", "gpt2", "gpt_neox")
+"""These know a token's position from `position_ids` alone, so they take any mask. Others get a row for each request."""
+_DEFAULT_CONTEXT_LENGTH = 2048
+_TRUNK = -1
+"""The branch number of a context's tokens, which all branches of their tree can see."""
+_NO_TOKEN = -1
+"""Stands for the token before a context's first."""
 
 Request = tuple[Sequence[int], Sequence[int]]
-"""A context and its continuation."""
+"""The token ids of a context, and those of its continuation."""
 
 
 class Likelihood(NamedTuple):
+    """How likely a model finds one continuation."""
+
     nats: float
-    """Its log-probability."""
+    """The natural logarithm of the continuation's probability."""
     greedy: bool
-    """Whether each of its tokens was the likeliest."""
+    """Whether each token of the continuation was the model's first choice."""
 
 
-def plain_vocabulary(tokenizer: Any) -> int | None:
-    """The ids below this are no constructions. None for a tokenizer that has none."""
-    return tokenizer.construction_ids.start if hasattr(tokenizer, "construction_ids") else None
+@torch.inference_mode()
+def likelihoods(model: Any, tokenizer: Any, requests: Sequence[Request]) -> list[Likelihood]:
+    """Return the likelihood of each request's continuation after its context. Neither part may be empty.
+
+    If a request is longer than the model can read, the start of its context is cut off.
+    """
+    vocabulary_end = first_marker_id(tokenizer)
+    results = {}
+    with bar("scoring", total=len(requests), unit=" texts") as progress:
+        for row in _rows(requests, context_length(model), _can_pack(model)):
+            log_probabilities = row.logits(model)[:, :vocabulary_end].float().log_softmax(-1)
+            lengths = [len(places) for places in row.scored_places.values()]
+            for number, predictions in zip(row.scored_places, log_probabilities.split(lengths), strict=True):
+                _context, continuation = requests[number]
+                results[number] = _likelihood(predictions, continuation)
+            progress.update(len(row.scored_places))
+    return [results[number] for number in range(len(requests))]
 
 
-def context_length(model: Any) -> int:
-    return getattr(model.config, "max_position_embeddings", None) or 2048
+def _likelihood(log_probabilities: torch.Tensor, continuation: Sequence[int]) -> Likelihood:
+    """Return a continuation's likelihood, given log-probabilities of shape (its tokens, vocabulary)."""
+    targets = torch.tensor(continuation, device=log_probabilities.device)
+    total = log_probabilities.gather(1, targets[:, None]).sum().item()
+    greedy = log_probabilities.argmax(1).equal(targets)
+    return Likelihood(total, greedy)
 
 
 class _Row:
-    """Requests packed as trees: a context, then each of its continuations as a branch."""
+    """One sequence of input, which holds trees of requests. A token's place is its index in this sequence."""
 
     def __init__(self) -> None:
         self.tokens: list[tuple[int, int, int, int, int]] = []
-        """Each one's id, position, tree, branch or -1, and the id before it or -1."""
-        self.reads: dict[int, list[int]] = {}
-        """For each request, the places whose logits predict its continuation."""
+        """For each token: its id, its position in its request, its tree, its branch, and the id before it there."""
+        self.scored_places: dict[int, list[int]] = {}
+        """For each request's number, the places whose logits predict the tokens of its continuation."""
 
-    def add(self, context: Sequence[int], branches: dict[int, Sequence[int]]) -> None:
-        tree = len(self.tokens)
-        steps = enumerate(pairwise([-1, *context]))
-        self.tokens += [(token, position, tree, -1, before) for position, (before, token) in steps]
-        fork = len(self.tokens) - 1
-        for number, ids in branches.items():
-            self.reads[number] = [fork, *range(len(self.tokens), len(self.tokens) + len(ids) - 1)]
-            steps = enumerate(pairwise([context[-1], *ids[:-1]]), len(context))
-            self.tokens += [(token, position, tree, number, before) for position, (before, token) in steps]
+    def add_tree(self, context: Sequence[int], continuations: Mapping[int, Sequence[int]]) -> None:
+        """Append a context and its continuations, which are keyed by the numbers of their requests."""
+        tree = len(self.tokens)  # A tree is known by the place where it begins.
+        self._append(context, tree, branch=_TRUNK, first_position=0, previous=_NO_TOKEN)
+        context_end = len(self.tokens) - 1
+        for number, continuation in continuations.items():
+            branch_start = len(self.tokens)
+            # The last token is only predicted, so the model need not read it.
+            self._append(continuation[:-1], tree, branch=number, first_position=len(context), previous=context[-1])
+            self.scored_places[number] = [context_end, *range(branch_start, len(self.tokens))]
 
-    def logits(self, model: Any, places: torch.Tensor) -> torch.Tensor:
-        ids, positions, trees, branches, previous = torch.tensor(self.tokens, device=model.device).T
-        if model.config.model_type not in _TAKE_ANY_MASK:
-            return model(input_ids=ids[None]).logits[0, places]
-        visible = ((trees[:, None] == trees) & ((branches[:, None] == branches) | (branches < 0))).tril()
-        mask = torch.where(visible, 0, torch.finfo(model.dtype).min).to(model.dtype)[None, None]
-        inputs = {"input_ids": ids[None], "position_ids": positions[None], "attention_mask": mask}
+    def _append(self, ids: Sequence[int], tree: int, branch: int, first_position: int, previous: int) -> None:
+        """Append consecutive tokens of a request. `previous` is the id that stands before them in that request."""
+        for position, token in enumerate(ids, first_position):
+            self.tokens.append((token, position, tree, branch, previous))
+            previous = token
+
+    def logits(self, model: Any) -> torch.Tensor:
+        """Run the model, and return the logits at all `scored_places` in order, with shape (places, vocabulary)."""
+        all_places = [place for places in self.scored_places.values() for place in places]
+        kept = torch.tensor(all_places, device=model.device)
+        ids, positions, trees, branches, previous_ids = torch.tensor(self.tokens, device=model.device).T
+        if not _can_pack(model):
+            return model(input_ids=ids[None]).logits[0, kept]
+
+        inputs = {
+            "input_ids": ids[None],
+            "position_ids": positions[None],
+            "attention_mask": _tree_mask(trees, branches, model.dtype),
+        }
         if getattr(model.config, "pair_memory", 0):
-            inputs["previous_ids"] = previous[None]
-        return model(**inputs, logits_to_keep=places, use_cache=False).logits[0]
+            # The memory would otherwise pair a branch's first token with its neighbour in the row.
+            inputs["previous_ids"] = previous_ids[None]
+        return model(**inputs, logits_to_keep=kept, use_cache=False).logits[0]
 
 
-def _rows(requests: Sequence[Request], longest: int, packed: bool) -> Iterator[_Row]:
+def _tree_mask(trees: torch.Tensor, branches: torch.Tensor, dtype: torch.dtype) -> torch.Tensor:
+    """Return an additive attention mask of shape (1, 1, tokens, tokens), given each token's tree and branch.
+
+    A token sees itself, and the earlier tokens of its own branch and of its tree's context.
+    """
+    same_tree = trees[:, None] == trees
+    same_branch = branches[:, None] == branches
+    in_context = branches == _TRUNK
+    visible = (same_tree & (same_branch | in_context)).tril()
+    return torch.where(visible, 0, torch.finfo(dtype).min).to(dtype)[None, None]
+
+
+def _rows(requests: Sequence[Request], max_length: int, packed: bool) -> Iterator[_Row]:
+    """Yield rows that hold all the requests, for a model that reads at most `max_length` tokens of each.
+
+    Unless `packed` is set, each request has a row to itself.
+    """
     trees: dict[tuple[int, tuple[int, ...]], dict[int, Sequence[int]]] = defaultdict(dict)
     for number, (context, continuation) in enumerate(requests):
-        if len(continuation) > longest:
+        if len(continuation) > max_length:
             raise SettingsError(
-                f"An answer has {len(continuation)} tokens, and the model reads {longest}. Leave its task out."
+                f"An answer has {len(continuation)} tokens, and the model reads {max_length}. Leave its task out."
             )
-        kept = tuple(context[-(longest + 1 - len(continuation)) :])  # the oldest tokens go
-        trees[0 if packed else number, kept][number] = continuation
+        room = max_length + 1 - len(continuation)  # The continuation's last token is not read.
+        kept_context = tuple(context[-room:])
+        # Requests share a tree if they have the same group and the same context.
+        group = 0 if packed else number
+        trees[group, kept_context][number] = continuation
+
     row = _Row()
-    for (_, context), branches in trees.items():
-        row.add(context, branches)
-        if not packed or len(row.tokens) >= _ROW:
+    for (_group, context), continuations in trees.items():
+        row.add_tree(context, continuations)
+        if not packed or len(row.tokens) >= _FULL_ROW:
             yield row
             row = _Row()
     if row.tokens:
         yield row
 
 
-@torch.inference_mode()
-def likelihoods(model: Any, tokenizer: Any, requests: Sequence[Request]) -> list[Likelihood]:
-    """Neither part of a request may be empty."""
-    found, vocabulary = {}, plain_vocabulary(tokenizer)
-    with bar("scoring", total=len(requests), unit=" texts") as progress:
-        for row in _rows(requests, context_length(model), model.config.model_type in _TAKE_ANY_MASK):
-            places = torch.tensor([place for reads in row.reads.values() for place in reads], device=model.device)
-            scores = row.logits(model, places)[:, :vocabulary].float().log_softmax(-1)
-            for number, own in zip(row.reads, scores.split(list(map(len, row.reads.values()))), strict=True):
-                wanted = torch.tensor(requests[number][1], device=own.device)
-                found[number] = Likelihood(own.gather(1, wanted[:, None]).sum().item(), own.argmax(1).equal(wanted))
-            progress.update(len(row.reads))
-    return [found[number] for number in range(len(requests))]
+def _can_pack(model: Any) -> bool:
+    """Return whether several requests can share a row of this model's input."""
+    return model.config.model_type in _PACKABLE_ARCHITECTURES
+
+
+def context_length(model: Any) -> int:
+    """Return how many tokens the model can read at once, or a common length if its configuration doesn't say."""
+    return getattr(model.config, "max_position_embeddings", None) or _DEFAULT_CONTEXT_LENGTH
+
+
+def first_marker_id(tokenizer: Any) -> int | None:
+    """Return the id at which the markers begin, or None for an ordinary tokenizer.
+
+    Either way, `logits[..., :id]` holds only the logits of plain tokens.
+    """
+    return tokenizer.construction_ids.start if hasattr(tokenizer, "construction_ids") else None
+
+
+def start_token_id(tokenizer: Any) -> int:
+    """Return the id of the token that stands before a document."""
+    # Our own models are trained with the end-of-text token before each document.
+    if tokenizer.bos_token_id is None or hasattr(tokenizer, "construction_ids"):
+        return tokenizer.eos_token_id
+    return tokenizer.bos_token_id
 
 
 def encode(tokenizer: Any, text: str) -> list[int]:
+    """Return the text's token ids, with no special token added."""
     return tokenizer(text, add_special_tokens=False, verbose=False).input_ids
 
 
-def opening(tokenizer: Any) -> int:
-    """The token that stands before a document."""
-    return (
-        tokenizer.eos_token_id
-        if tokenizer.bos_token_id is None or hasattr(tokenizer, "construction_ids")
-        else tokenizer.bos_token_id
-    )
+def encode_with_start(tokenizer: Any, text: str) -> list[int]:
+    """Return the text's token ids, after the token that stands before a document."""
+    return [start_token_id(tokenizer), *encode(tokenizer, text)]

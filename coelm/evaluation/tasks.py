@@ -1,10 +1,10 @@
-"""The tasks that `coelm evaluate` knows, and their rows. All is checked here, before a model loads."""
+"""Lists the tasks of `coelm evaluate` and reads their rows, so that mistakes show before a model loads."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from coelm.corpus.documents import Document
 from coelm.corpus.faults import FaultHandler
@@ -14,54 +14,85 @@ from coelm.corpus.tables import json_rows
 from coelm.errors import CorpusError, SettingsError, did_you_mean
 from coelm.storage import result_key
 
-HARNESS = {
-    "arc_easy": ("arc/arc_easy.yaml", "question choices answerKey"),
-    "arc_challenge": ("arc/arc_challenge.yaml", "question choices answerKey"),
-    "openbookqa": ("openbookqa/openbookqa.yaml", "question_stem choices answerKey"),
-    "logiqa": ("logiqa/logiqa.yaml", "context question options label"),
-    "piqa": ("piqa/piqa.yaml", "goal sol1 sol2 label"),
-    "hellaswag": ("hellaswag/hellaswag.yaml", "activity_label ctx_a ctx_b endings label"),
-    "boolq": ("super_glue/boolq/default.yaml", "passage question label"),
-    "wsc": ("super_glue/wsc/default.yaml", "text span1_text span2_text span2_index label"),
-    "qnli": ("glue/qnli/default.yaml", "question sentence label"),
-    "lambada_openai": ("lambada/lambada_openai.yaml", "text"),
+
+class TaskSource(NamedTuple):
+    """Where a task comes from, and what its rows must hold."""
+
+    file: str
+    """For a task of lm-eval, its configuration in lm-eval's `tasks` folder. Otherwise the stem of its data file."""
+    fields: str
+    """The fields that each row must have, with spaces between them."""
+
+
+HARNESS_TASKS = {
+    "arc_easy": TaskSource("arc/arc_easy.yaml", "question choices answerKey"),
+    "arc_challenge": TaskSource("arc/arc_challenge.yaml", "question choices answerKey"),
+    "openbookqa": TaskSource("openbookqa/openbookqa.yaml", "question_stem choices answerKey"),
+    "logiqa": TaskSource("logiqa/logiqa.yaml", "context question options label"),
+    "piqa": TaskSource("piqa/piqa.yaml", "goal sol1 sol2 label"),
+    "hellaswag": TaskSource("hellaswag/hellaswag.yaml", "activity_label ctx_a ctx_b endings label"),
+    "boolq": TaskSource("super_glue/boolq/default.yaml", "passage question label"),
+    "wsc": TaskSource("super_glue/wsc/default.yaml", "text span1_text span2_text span2_index label"),
+    "qnli": TaskSource("glue/qnli/default.yaml", "question sentence label"),
+    "lambada_openai": TaskSource("lambada/lambada_openai.yaml", "text"),
 }
-"""Tables 1 and 2: lm-eval's file for each, and the fields that it reads."""
-ILL_FORMED = ("sent_no_a", "sent_no_mod", "sent_no_plural", "sent_reverse_mods")
-OURS = {
-    "blimp": ("blimp", "linguistics_term sentence_good sentence_bad"),
-    "aann": ("aann", " ".join(["sent", *ILL_FORMED])),
-    "aann_ratings": ("aann_ratings", "sentence mean_rating"),
-    "wug": ("wug_past_tense", "verb forms"),
+"""The benchmarks of the paper's Tables 1 and 2, which lm-eval runs."""
+
+AANN_ILL_FORMED = ("sent_no_a", "sent_no_mod", "sent_no_plural", "sent_reverse_mods")
+"""The fields of an `aann` row that hold ill-formed versions of its sentence."""
+
+WUG_EXAMPLES = (("test", "tested"), ("teach", "taught"), ("build", "built"), ("sing", "sang"), ("hit", "hit"))
+"""The verbs and past tenses that the wug test can show as solved examples."""
+
+_LINGUISTIC_TASKS = {
+    "blimp": TaskSource("blimp", "linguistics_term sentence_good sentence_bad"),
+    "aann": TaskSource("aann", " ".join(["sent", *AANN_ILL_FORMED])),
+    "aann_ratings": TaskSource("aann_ratings", "sentence mean_rating"),
+    "wug": TaskSource("wug_past_tense", "verb forms"),
 }
-"""The name of each one's file, and its fields."""
-BITS_PER_BYTE = "bits_per_byte"
-_NAMES = [*HARNESS, *OURS, BITS_PER_BYTE]
+"""The tasks that we score ourselves. Their rows always come from local files."""
+
+_TASKS_WITH_FILES = HARNESS_TASKS | _LINGUISTIC_TASKS
+_BITS_PER_BYTE = "bits_per_byte"
+_KINDS = [*_TASKS_WITH_FILES, _BITS_PER_BYTE]
+_ALIASES = {"lambada": "lambada_openai"}
+_PIECE_CHARACTERS = 20_000
+"""For bits per byte, a long document is cut into rows of about this length."""
 
 
 @dataclass(frozen=True)
 class Task:
-    kind: str
-    name: str
-    """In the results."""
-    rows: Sequence[Mapping[str, Any]] | None
-    """None for the Hub's."""
-    shots: int
-    limit: int | None
-    seed: int
+    """One test for a model, with its data and its settings."""
 
-    def chosen(self, size: int) -> list[int]:
-        """The numbers of the rows to score, of so many."""
-        return sample_rows(range(size), self.limit, self.seed)
+    kind: str
+    """The name by which --tasks asks for the task, such as "piqa"."""
+    name: str
+    """The name in the results, which may add the shots or the corpus, as in "piqa/5-shot"."""
+    rows: Sequence[Mapping[str, Any]] | None
+    """All of the task's rows, or None if lm-eval is to download them from the Hub."""
+    shots: int
+    """How many solved examples stand before each question."""
+    limit: int | None
+    """The most rows to score, or None for all."""
+    seed: int
+    """The seed that draws the rows to score."""
+
+    def scored_row_numbers(self, total: int) -> list[int]:
+        """Return the numbers of the rows to score in rising order, if the task has `total` rows."""
+        return sample_rows(range(total), self.limit, self.seed)
 
     @property
     def scored_rows(self) -> list[Mapping[str, Any]]:
-        return [self.rows[number] for number in self.chosen(len(self.rows))] if self.rows else []
+        """The rows to score. A task whose rows are on the Hub has none here."""
+        if not self.rows:
+            return []
+        return [self.rows[number] for number in self.scored_row_numbers(len(self.rows))]
 
     @cached_property
     def fingerprint(self) -> str:
-        drawn = self.chosen(len(self.rows)) if self.rows else self.limit
-        return result_key(self.kind, self.rows, self.shots, drawn, self.seed)
+        """The key under which the task's result is stored, which changes with its rows and its settings."""
+        selection = self.scored_row_numbers(len(self.rows)) if self.rows else self.limit
+        return result_key(self.kind, self.rows, self.shots, selection, self.seed)
 
 
 def plan_tasks(
@@ -72,56 +103,108 @@ def plan_tasks(
     limit: int | None,
     seed: int,
 ) -> list[Task]:
-    """Without `names`: bits per byte if there are `domains`, and otherwise all that has data."""
+    """Return the tasks with these names, with their rows read and checked.
+
+    `folder` holds the tasks' files. Bits per byte gives a task for each corpus in `domains`, and a task that takes
+    solved examples gives one for each number in `shots`. Without `names`, all tasks that have a file or a corpus are
+    chosen, and if none has, the paper's benchmarks are.
+    """
     if folder and not folder.is_dir():
         raise CorpusError(f"{folder} is not a folder. Name the one that holds files such as piqa.jsonl.")
     if not names:
-        stored = [name for name in (*HARNESS, *OURS) if folder and _file(folder, name)]
-        names = [*stored, BITS_PER_BYTE] if domains else stored or list(HARNESS)
+        names = _default_kinds(folder, has_corpora=bool(domains))
+
     tasks = []
-    for name in dict.fromkeys("lambada_openai" if name == "lambada" else name for name in names):
-        if name not in _NAMES:
+    for kind in dict.fromkeys(_ALIASES.get(name, name) for name in names):
+        if kind not in _KINDS:
             raise SettingsError(
-                f"There is no task {name}.{did_you_mean(name, _NAMES)} Choose from: {', '.join(_NAMES)}."
+                f"There is no task {kind}.{did_you_mean(kind, _KINDS)} Choose from: {', '.join(_KINDS)}."
             )
-        if name == BITS_PER_BYTE:
-            if not domains:
-                raise SettingsError("bits_per_byte needs text that the model has not seen. Pass --on CORPUS.")
-            tasks += [
-                Task(name, f"{name}/{domain}", _texts(domain, domains[domain]), 0, limit, seed) for domain in domains
-            ]
-            continue
-        rows = _rows(folder, name) if folder or name in OURS else None
-        for count in shots if name in HARNESS or name == "wug" else [0]:
-            if (name == "wug" and count > 5) or (rows and name in HARNESS and count >= len(rows)):
-                raise SettingsError(f"{name} has too few examples for {count} shots. Lower --shots.")
-            tasks.append(Task(name, f"{name}/{count}-shot" if count else name, rows, count, limit, seed))
+        if kind == _BITS_PER_BYTE:
+            tasks += _tasks_by_corpus(domains, limit, seed)
+        else:
+            tasks += _tasks_by_shots(kind, folder, shots, limit, seed)
     return tasks
 
 
-def _file(folder: Path, name: str) -> Path | None:
-    stem = OURS[name][0] if name in OURS else name
-    return next((path for end in ("jsonl", "jsonl.gz") if (path := folder / f"{stem}.{end}").is_file()), None)
+def _default_kinds(folder: Path | None, has_corpora: bool) -> list[str]:
+    """Return the kinds of task for which there is local data, or lm-eval's if there is none."""
+    kinds = [kind for kind in _TASKS_WITH_FILES if _find_file(folder, kind)]
+    if has_corpora:
+        kinds.append(_BITS_PER_BYTE)
+    return kinds or list(HARNESS_TASKS)
 
 
-def _rows(folder: Path | None, name: str) -> list[Mapping[str, Any]]:
-    if not (path := folder and _file(folder, name)):
-        wanted = f"{OURS[name][0] if name in OURS else name}.jsonl or .jsonl.gz"
+def _tasks_by_corpus(domains: Mapping[str, Iterable[Document]], limit: int | None, seed: int) -> list[Task]:
+    """Return a task of bits per byte for each corpus."""
+    if not domains:
+        raise SettingsError("bits_per_byte needs text that the model has not seen. Pass --on CORPUS.")
+    tasks = []
+    for domain, documents in domains.items():
+        rows = []
+        for document in documents:
+            if document.text:
+                rows += [{"text": piece.text} for piece in pieces(document, _PIECE_CHARACTERS)]
+        if not rows:
+            raise CorpusError(f"{domain} is empty. Name a corpus that has text.")
+        tasks.append(Task(_BITS_PER_BYTE, f"{_BITS_PER_BYTE}/{domain}", rows, shots=0, limit=limit, seed=seed))
+    return tasks
+
+
+def _tasks_by_shots(kind: str, folder: Path | None, shots: Sequence[int], limit: int | None, seed: int) -> list[Task]:
+    """Return a task for each number of shots, or a single one if this kind of task takes no solved examples."""
+    from_hub = kind in HARNESS_TASKS and not folder
+    rows = None if from_hub else _read_rows(folder, kind)
+    takes_shots = kind in HARNESS_TASKS or kind == "wug"
+    if not takes_shots:
+        return [Task(kind, kind, rows, shots=0, limit=limit, seed=seed)]
+
+    tasks = []
+    for count in shots:
+        if not _has_examples(kind, rows, count):
+            raise SettingsError(f"{kind} has too few examples for {count} shots. Lower --shots.")
+        name = f"{kind}/{count}-shot" if count else kind
+        tasks.append(Task(kind, name, rows, count, limit, seed))
+    return tasks
+
+
+def _has_examples(kind: str, rows: Sequence[Mapping[str, Any]] | None, shots: int) -> bool:
+    """Return whether a task has enough solved examples for so many shots. One on the Hub is taken to have enough."""
+    if kind == "wug":
+        return shots <= len(WUG_EXAMPLES)
+    return rows is None or shots < len(rows)  # A row can't be its own example.
+
+
+def _file_stem(kind: str) -> str:
+    return _LINGUISTIC_TASKS[kind].file if kind in _LINGUISTIC_TASKS else kind
+
+
+def _find_file(folder: Path | None, kind: str) -> Path | None:
+    """Return the file that holds a task's rows, or None if there is no folder or it has no such file."""
+    if not folder:
+        return None
+    for suffix in ("jsonl", "jsonl.gz"):
+        path = folder / f"{_file_stem(kind)}.{suffix}"
+        if path.is_file():
+            return path
+    return None
+
+
+def _read_rows(folder: Path | None, kind: str) -> list[Mapping[str, Any]]:
+    """Return the rows of a task's file. A missing or empty file is refused, and so is a row that lacks a field."""
+    path = _find_file(folder, kind)
+    if not path:
+        where = f", which is not in {folder}" if folder else ""
         raise CorpusError(
-            f"{name} needs {wanted}{f', which is not in {folder}' if folder else ''}. Name its folder with --data-dir."
+            f"{kind} needs {_file_stem(kind)}.jsonl or .jsonl.gz{where}. Name its folder with --data-dir."
         )
+    fields = _TASKS_WITH_FILES[kind].fields.split()
     rows = []
     for place, row in json_rows(path, "field", FaultHandler(str(path), skippable=False)):
-        if missing := [field for field in (HARNESS | OURS)[name][1].split() if row.get(field) is None]:
+        missing = [field for field in fields if row.get(field) is None]
+        if missing:
             raise CorpusError(f"{path}, {place} has no {', '.join(missing)}. Add what is missing.")
         rows.append(row)
     if not rows:
-        raise CorpusError(f"{path} is empty. Put the rows of {name} in it.")
-    return rows
-
-
-def _texts(name: str, documents: Iterable[Document]) -> list[Mapping[str, Any]]:
-    rows: list[Mapping[str, Any]] = [{"text": piece.text} for d in documents if d.text for piece in pieces(d, 20_000)]
-    if not rows:
-        raise CorpusError(f"{name} is empty. Name a corpus that has text.")
+        raise CorpusError(f"{path} is empty. Put the rows of {kind} in it.")
     return rows

@@ -1,1 +1,1 @@
-"""Training on the Hugging Face Trainer."""
+"""Trains models with the Hugging Face Trainer, in runs that can stop and resume exactly."""

@@ -1,4 +1,4 @@
-"""A recipe's `training` section as `TrainingArguments`, fitted to the hardware."""
+"""Turns a recipe's `training` section into `TrainingArguments` that fit the hardware."""
 
 import os
 from dataclasses import fields
@@ -13,34 +13,41 @@ from coelm.errors import SettingsError, first_line
 from coelm.settings import Recipe
 from coelm.settings.checking import check_values
 
-_OURS = ("output_dir", "resume_from_checkpoint", "save_only_model", "enable_jit_checkpoint", "load_best_model_at_end")
-"""These would break exact resumes."""
+_RESERVED = (
+    "output_dir", "resume_from_checkpoint", "save_only_model", "enable_jit_checkpoint", "load_best_model_at_end",
+)  # fmt: skip
+"""A recipe may not set these arguments, since a run could then not resume exactly."""
 
-_INCIDENTAL = (
+_CHANGEABLE_PREFIXES = (
     "logging_", "log_", "eval_", "save_", "dataloader_", "ddp_", "hub_", "push_to_hub", "report_to", "run_name",
     "project", "per_device_", "gradient_accumulation_steps", "gradient_checkpointing", "activation_checkpointing",
     "torch_compile", "disable_tqdm",
 )  # fmt: skip
-"""Beginnings of the names that may change when a run is resumed. The global batch is checked apart."""
+"""Arguments whose names begin like this may change when a run resumes. The global batch is checked separately."""
+
+_AMPERE = 8
+"""The major compute capability of NVIDIA's Ampere GPUs."""
 
 
 def training_values(recipe: Recipe) -> dict[str, Any]:
-    kinds = {spec.name: spec.type for spec in fields(TrainingArguments) if spec.init}
-    values = check_values(
-        recipe.training, kinds | {"fsdp": kinds["fsdp"] | bool}
-    )  # it takes True, whatever its type says
-    for name in _OURS:
+    """Return the recipe's `training` section, checked against the names and types of `TrainingArguments`."""
+    types = {field.name: field.type for field in fields(TrainingArguments) if field.init}
+    types["fsdp"] = types["fsdp"] | bool  # The argument takes True, whatever its declared type says.
+    values = check_values(recipe.training, types)
+    for name in _RESERVED:
         if values.get(name):
             raise SettingsError(f"{name} can't be set. -o names the output, and the same command resumes it.")
     return values
 
 
 def decisive_values(recipe: Recipe) -> dict[str, Any]:
-    """Those that a resumed run must share with its checkpoint."""
-    return {name: value for name, value in training_values(recipe).items() if not name.startswith(_INCIDENTAL)}
+    """Return the values of the recipe's `training` section that a resumed run must share with its checkpoint."""
+    values = training_values(recipe)
+    return {name: value for name, value in values.items() if not name.startswith(_CHANGEABLE_PREFIXES)}
 
 
 def training_arguments(recipe: Recipe, folder: Path) -> TrainingArguments:
+    """Return the arguments for a run that keeps its checkpoints in `folder`. The recipe overrides our defaults."""
     values = training_values(recipe)
     on_cpu = values.get("use_cpu") or not torch.accelerator.is_available()
     defaults = {
@@ -53,32 +60,35 @@ def training_arguments(recipe: Recipe, folder: Path) -> TrainingArguments:
         "ddp_find_unused_parameters": False,
         "logging_nan_inf_filter": False,
     }
-    if os.environ.get("ACCELERATE_USE_FSDP", "").lower() == "true":
+    if os.environ.get("ACCELERATE_USE_FSDP", "").lower() == "true":  # `accelerate launch` asks for FSDP this way.
         defaults["fsdp"] = True
     try:
-        return TrainingArguments(output_dir=str(folder), **defaults | values)
+        return TrainingArguments(output_dir=str(folder), **(defaults | values))
     except (ValueError, ImportError) as error:
         raise SettingsError(f"The training settings don't work here: {first_line(error)}.") from None
 
 
 def has_bf16(on_cpu: bool) -> bool:
-    """In hardware. Emulated, it is many times slower than fp32."""
+    """Return whether the CPU, or else the GPU, has bf16 in hardware. Emulated bf16 is many times slower than fp32."""
     if on_cpu:
         return torch.cpu._is_avx512_bf16_supported()
     return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
 
 
 def choose_attention(wanted: str, args: TrainingArguments) -> str:
-    """flash-attn has no fallback of its own."""
-    flash = (
+    """Return the implementation of attention to use: the `wanted` one, or for "auto" the best that can run here."""
+    # flash-attn has no fallback of its own, so we check its needs first.
+    flash_can_run = (
         args.device.type == "cuda"
         and (args.bf16 or args.fp16)
         and is_flash_attn_2_available()
-        and torch.cuda.get_device_capability()[0] >= 8
+        and torch.cuda.get_device_capability()[0] >= _AMPERE
     )
-    if wanted == "flash_attention_2" and not flash:
+    if wanted == "auto":
+        return "flash_attention_2" if flash_can_run else "sdpa"
+    if wanted == "flash_attention_2" and not flash_can_run:
         raise SettingsError(
             'flash_attention_2 needs an Ampere or later GPU, bf16 or fp16, and coelm\'s "flash" extra. '
             "Pass --attention auto."
         )
-    return wanted if wanted != "auto" else "flash_attention_2" if flash else "sdpa"
+    return wanted

@@ -1,4 +1,4 @@
-"""The curriculum, for any Trainer."""
+"""Adds the curriculum of markers to any Hugging Face Trainer, as a callback."""
 
 import math
 from typing import Any
@@ -13,48 +13,65 @@ from coelm.settings.checking import check_section
 
 
 def global_batch(args: Any) -> int:
-    """Rows in one optimizer step, over all processes."""
-    processes = 1 if args.accelerator_config.split_batches else args.world_size
-    return args.train_batch_size * args.gradient_accumulation_steps * processes
+    """Return how many rows all processes together read in one optimizer step, given the `TrainingArguments`."""
+    # With split_batches, the processes divide one batch among them.
+    batches_at_once = 1 if args.accelerator_config.split_batches else args.world_size
+    return args.train_batch_size * args.gradient_accumulation_steps * batches_at_once
 
 
 def declare_constructions(model: Any, tokenizer: Any) -> None:
     """Tell a model of any architecture which ids are constructions, and keep them out of generation."""
-    ids, size = tokenizer.construction_ids, model.get_input_embeddings().weight.shape[0]
-    if size < ids.stop:
+    ids = tokenizer.construction_ids
+    embeddings = model.get_input_embeddings().weight.shape[0]
+    if embeddings < ids.stop:
         raise SettingsError(
-            f"The model has {size:,} embeddings, and the tokenizer {ids.stop:,} tokens. Build it with "
+            f"The model has {embeddings:,} embeddings, and the tokenizer {ids.stop:,} tokens. Build it with "
             "vocab_size=len(tokenizer), or call model.resize_token_embeddings(len(tokenizer))."
         )
-    model.config.num_constructions = size - ids.start
+    model.config.num_constructions = embeddings - ids.start
+
     generation = model.generation_config
-    generation.suppress_tokens = sorted({*(generation.suppress_tokens or ()), *range(ids.start, size)}) or None
-    generation._from_model_config = False
+    suppressed = set(generation.suppress_tokens or ())
+    suppressed.update(range(ids.start, embeddings))
+    generation.suppress_tokens = sorted(suppressed) or None
+    generation._from_model_config = False  # These settings no longer follow from the model's configuration alone.
 
 
 class CurriculumCallback(TrainerCallback):
-    """Gives a `ReassembledDataset` the run's length and batch size. `p_s` and `p_a` are the current step's.
+    """Makes a `ReassembledDataset` insert construction markers at the pace of the curriculum (CoELM, §3.4).
 
-    `pacing` takes `t_w` and `t_s`, as steps or as shares of the run, and `p_s_start`, `p_s_end`, `p_a_start`
-    and `p_a_end`. The defaults are the paper's.
+    Pass it as `Trainer(callbacks=[...])`, with the same `dataset` that the Trainer trains on. It tells the dataset the
+    run's length and batch size, has the Trainer read the rows in order, and keeps markers out of the model's
+    generation. `pacing` takes these keywords, whose defaults are the paper's:
+
+    - `t_w` is the step at which markers begin to appear, and `t_s` the step at which the two probabilities below
+      reach their end values. A number below 1 is a share of the run.
+    - `p_s_start` and `p_s_end` are the probability of a marker at those two steps.
+    - `p_a_start` and `p_a_end` say which constructions get markers at those two steps. The probability is multiplied
+      by `p_a` for a construction of tags alone, and by 1 - `p_a` for one with a fixed word.
+    - `shuffle_markers` shuffles the markers within each row, as a control.
+
+    During training, the attributes `p_s` and `p_a` hold the current step's values.
     """
 
     def __init__(self, dataset: ReassembledDataset, **pacing: float) -> None:
-        self.dataset, self.settings = dataset, CurriculumSettings(**check_section(CurriculumSettings, pacing))
-        self.p_s, self.p_a = 0.0, self.settings.p_a_start
+        self.dataset = dataset
+        self.settings = CurriculumSettings(**check_section(CurriculumSettings, pacing))
+        self.p_s = 0.0
+        self.p_a = self.settings.p_a_start
 
     def schedule(self, args: Any) -> Schedule:
+        """Return the curriculum, the global batch and the data's seed for a run with the `TrainingArguments` `args`."""
         batch = global_batch(args)
-        steps = (
-            args.max_steps
-            if args.max_steps > 0
-            else math.ceil(args.num_train_epochs * self.dataset.rows_in_an_epoch / batch)
-        )
-        return Schedule(
-            Curriculum(self.settings, steps), batch, args.seed if args.data_seed is None else args.data_seed
-        )
+        if args.max_steps > 0:
+            steps = args.max_steps
+        else:
+            steps = math.ceil(args.num_train_epochs * self.dataset.rows_in_an_epoch / batch)
+        seed = args.seed if args.data_seed is None else args.data_seed
+        return Schedule(Curriculum(self.settings, steps), batch, seed)
 
     def on_init_end(self, args: Any, state: Any, control: Any, model: Any = None, **kwargs: Any) -> None:
+        """Give the dataset its schedule, and prepare the arguments and the model. Trainer calls this as it is built."""
         # Values pushed onto the dataset later would reach loader workers late or never. So the dataset learns
         # the whole schedule now, before the loader is built, and rows are read in order.
         if args.ignore_data_skip or args.auto_find_batch_size or not args.dataloader_in_order:
@@ -62,24 +79,30 @@ class CurriculumCallback(TrainerCallback):
                 "A row's index says which step it is for. Leave ignore_data_skip, auto_find_batch_size and "
                 "dataloader_in_order at their defaults."
             )
-        self.dataset.schedule = self._schedule = self.schedule(args)
+        self._schedule = self.schedule(args)
+        self.dataset.schedule = self._schedule
         args.max_steps = self._schedule.curriculum.steps
-        args.train_sampling_strategy, args.remove_unused_columns = "sequential", False
+        args.train_sampling_strategy = "sequential"
+        args.remove_unused_columns = False
         declare_constructions(model, self.dataset.tokenizer)
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        """Refuse to resume with another global batch or amount of text. Trainer calls this before the first step."""
         if self.dataset.schedule is None:
             raise SettingsError("CurriculumCallback came too late. Pass it in Trainer(callbacks=[...]).")
-        now = {"global batch": global_batch(args), "number of tokens": sum(map(len, self.dataset.rings))}
-        before = state.stateful_callbacks.setdefault(type(self).__name__, now)  # saved with each checkpoint
-        for name, value in now.items():
-            if before[name] != value:
+        current = {"global batch": global_batch(args), "number of tokens": sum(map(len, self.dataset.rings))}
+        # Trainer saves this mapping with each checkpoint, so a resumed run finds the earlier values in it.
+        saved = state.stateful_callbacks.setdefault(type(self).__name__, current)
+        for name, value in current.items():
+            if saved[name] != value:
                 raise StorageError(
-                    f"The checkpoint's {name} was {before[name]:,} and is now {value:,}. Restore it to resume."
+                    f"The checkpoint's {name} was {saved[name]:,} and is now {value:,}. Restore it to resume."
                 )
 
     def on_step_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        """Update `p_s` and `p_a`, which serve only for logging. Trainer calls this before each step."""
         self.p_s, self.p_a = self._schedule.curriculum.at(state.global_step)
 
     def on_train_end(self, args: Any, state: Any, control: Any, model: Any = None, **kwargs: Any) -> None:
-        model.config.use_cache = True  # Trainer turns it off, and would save the model so
+        """Turn the model's key-value cache back on. Trainer turns it off, and would save the model that way."""
+        model.config.use_cache = True

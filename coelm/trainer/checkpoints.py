@@ -1,4 +1,4 @@
-"""Checkpoints that are known to be whole: each gets a mark after its last file is on disk."""
+"""Tells whole checkpoints from partial ones. A checkpoint gets an empty file as a mark once all of it is on disk."""
 
 import os
 from pathlib import Path
@@ -8,17 +8,17 @@ from coelm.storage import remove
 _MARK = "complete"
 
 
-def _all(folder: Path) -> list[Path]:
-    numbered = [path for path in folder.glob("checkpoint-*") if path.name.removeprefix("checkpoint-").isdigit()]
-    return sorted(numbered, key=lambda path: int(path.name.removeprefix("checkpoint-")))
-
-
 def latest(folder: Path) -> Path | None:
-    """The last whole checkpoint. Trainer would take a partial one, and resume wrongly without a word."""
-    return next((path for path in reversed(_all(folder)) if (path / _MARK).exists()), None)
+    """Return the last whole checkpoint in the folder, or None if it has none.
+
+    Trainer's own search would take a partial checkpoint, and resume wrongly without a word.
+    """
+    whole = _whole_checkpoints(folder)
+    return whole[-1] if whole else None
 
 
 def mark_whole(checkpoint: Path) -> None:
+    """Flush all of a checkpoint's files to disk, and then mark it as whole."""
     for path in checkpoint.rglob("*"):
         if path.is_file():
             with path.open("r+b") as file:
@@ -27,8 +27,24 @@ def mark_whole(checkpoint: Path) -> None:
 
 
 def prune(folder: Path, keep: int | None = None) -> None:
-    """Remove partial checkpoints, and whole ones but the last `keep`."""
-    whole = [path for path in _all(folder) if (path / _MARK).exists()]
-    for path in set(_all(folder)) - set(whole[-(keep or 0) :]):
-        remove(path / _MARK)
+    """Remove the folder's partial checkpoints. With `keep`, also remove all whole ones but the last `keep`."""
+    whole = _whole_checkpoints(folder)
+    kept = whole[-keep:] if keep else whole
+    for path in set(_all_checkpoints(folder)) - set(kept):
+        remove(path / _MARK)  # The mark goes first, so that a half-removed checkpoint never counts as whole.
         remove(path)
+
+
+def _all_checkpoints(folder: Path) -> list[Path]:
+    """Return the folder's checkpoints, whole or partial, in the order of their steps."""
+    steps = {}
+    for path in folder.glob("checkpoint-*"):
+        step = path.name.removeprefix("checkpoint-")
+        if step.isdigit():
+            steps[path] = int(step)
+    return sorted(steps, key=lambda path: steps[path])
+
+
+def _whole_checkpoints(folder: Path) -> list[Path]:
+    """Return the folder's whole checkpoints, in the order of their steps."""
+    return [path for path in _all_checkpoints(folder) if (path / _MARK).exists()]

@@ -1,4 +1,4 @@
-"""A run of training that ends in a model's folder, and goes on where it stopped."""
+"""Holds what all training runs share: claiming a folder, resuming, and saving and publishing the finished model."""
 
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -16,74 +16,99 @@ from coelm.trainer.arguments import training_arguments
 
 
 class ModelRun(ABC):
-    """Everything is loaded and checked before anything is written."""
+    """Trains a model into `folder`, and goes on from the last checkpoint there if an earlier run stopped.
+
+    A subclass supplies the model and the data. It loads and checks them in its constructor or in `new_model`, so that
+    a mistake shows before anything is written.
+    """
 
     def __init__(self, folder: Path, recipe: Recipe, trust_remote_code: bool) -> None:
-        self.folder, self.recipe, self.trust_remote_code = folder, recipe, trust_remote_code
+        self.folder = folder
+        self.recipe = recipe
+        self.trust_remote_code = trust_remote_code
         self.args = training_arguments(recipe, folder / "checkpoints")
         # Trainer would push its folder of checkpoints, under a card of its own. We push the finished model.
-        self.push, self.args.push_to_hub = self.args.push_to_hub, False
+        self.push = self.args.push_to_hub
+        self.args.push_to_hub = False
 
     @abstractmethod
     def job(self) -> dict[str, Any]:
-        """What a resumed run must share with its checkpoint."""
+        """Return the inputs and settings that a resumed run must share with its checkpoint."""
 
     @abstractmethod
-    def new_model(self) -> Any: ...
+    def new_model(self) -> Any:
+        """Return the model as it is before the first step."""
 
     @abstractmethod
-    def trainer(self, model: Any) -> Any: ...
+    def trainer(self, model: Any) -> Any:
+        """Return the `ResumableTrainer` that will train the model."""
 
     @abstractmethod
     def results(self, trainer: Any) -> dict[str, Any]:
-        """For the manifest. Every process takes part."""
+        """Return the fields that the manifest gains when training has ended. Every process calls this."""
 
     @abstractmethod
     def add_files(self, draft: Path, manifest: dict[str, Any]) -> None:
-        """Beside the weights and the tokenizer."""
+        """Write any further files into the folder `draft`, which already holds the weights and the tokenizer."""
 
     def run(self, overwrite: bool = False) -> dict[str, Any]:
-        """Train, or go on training, and return the model's manifest."""
-        args, pushes = self.args, self.push and self.args.process_index == 0
-        if pushes:
+        """Train, or go on training, and return the model's manifest. With `overwrite`, start again from nothing."""
+        args = self.args
+        publishes = self.push and self.is_main_process
+        if publishes:
             check_access(args.hub_token)
         manifest = self._train(overwrite)
-        if pushes:
-            log.info(publish(self.folder, args.hub_model_id or self.folder.name, args.hub_private_repo, args.hub_token))
+        if publishes:
+            repository = args.hub_model_id or self.folder.name
+            log.info(publish(self.folder, repository, args.hub_private_repo, args.hub_token))
         return manifest
 
+    @property
+    def is_main_process(self) -> bool:
+        """Whether this is the one process that writes the folder and the log."""
+        return self.args.process_index == 0
+
     def _train(self, overwrite: bool) -> dict[str, Any]:
+        """Train and save the model unless it is finished already, and return its manifest."""
         set_seed(self.args.seed)
-        model, first = self.new_model(), self.args.process_index == 0
-        with self.args.main_process_first(local=False):
-            manifest = (
-                claim(self.folder, "model", self.job(), overwrite) if first else read_manifest(self.folder, "model")
-            )
-            if first:
-                checkpoints.prune(Path(self.args.output_dir))
+        model = self.new_model()
+        manifest = self._claim_folder(overwrite)
         if manifest.get("finished"):
             log.info(f"{self.folder} is already trained")
             return manifest
 
-        trainer, resumed = self.trainer(model), checkpoints.latest(Path(self.args.output_dir))
-        if resumed and first:
-            log.info(f"Going on from {resumed.name}")
-        with trainer.guard:
-            trainer.train(resume_from_checkpoint=resumed and str(resumed))
-        if trainer.guard.signal:
-            raise Stopped(trainer.guard.signal, f"Saved step {trainer.state.global_step}. The same command resumes.")
+        trainer = self.trainer(model)
+        checkpoint = checkpoints.latest(Path(self.args.output_dir))
+        if checkpoint and self.is_main_process:
+            log.info(f"Going on from {checkpoint.name}")
+        with trainer.safe_stop:
+            trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
+        if signal := trainer.safe_stop.signal:
+            raise Stopped(signal, f"Saved step {trainer.state.global_step}. The same command resumes.")
 
-        manifest |= self.results(trainer) | {"log": trainer.state.log_history, "finished": True}
+        manifest |= self.results(trainer)
+        manifest |= {"log": trainer.state.log_history, "finished": True}
         draft = self.folder / ".draft"
         trainer.save_model(str(draft))
-        if first:
+        if self.is_main_process:
             self.add_files(draft, manifest)
             self._finish(draft, manifest)
         trainer.accelerator.wait_for_everyone()
         return manifest
 
+    def _claim_folder(self, overwrite: bool) -> dict[str, Any]:
+        """Take the folder for this run, remove any partial checkpoints, and return the folder's manifest."""
+        with self.args.main_process_first(local=False):
+            if not self.is_main_process:
+                return read_manifest(self.folder, "model")
+            manifest = claim(self.folder, "model", self.job(), overwrite)
+            checkpoints.prune(Path(self.args.output_dir))
+            return manifest
+
     def _finish(self, draft: Path, manifest: dict[str, Any]) -> None:
-        """The checkpoints are in the folder too, so files move in one by one. Nothing loads before config.json."""
+        """Move the files of `draft` into the model's folder, and then write the manifest."""
+        # The folder also holds the checkpoints, so it can't be replaced as a whole. config.json moves last, since
+        # no model loads without it.
         for path in sorted(draft.iterdir(), key=lambda path: path.name == "config.json"):
             remove(self.folder / path.name)
             path.rename(self.folder / path.name)

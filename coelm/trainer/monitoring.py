@@ -1,4 +1,4 @@
-"""Callbacks that watch a run: one stops it safely, and one shows its progress."""
+"""Defines the callbacks that watch a run: one stops it safely, and one shows its progress."""
 
 import signal
 import threading
@@ -12,66 +12,81 @@ from coelm.progress import bar, log
 
 
 class SafeStopCallback(TrainerCallback):
-    """After SIGTERM or Ctrl-C, all processes save at the same step and stop. A NaN stops them without saving."""
+    """Makes all processes save at the same step and stop after SIGTERM or Ctrl-C. A NaN stops them without saving.
+
+    It catches those signals only inside its `with` block.
+    """
 
     def __init__(self) -> None:
         self.signal = 0
-        """The signal that stopped the run, if one did."""
+        """The number of the signal that stopped the run, or 0 if none did."""
         self.loss = torch.zeros(())
         """The sum of this step's losses, which the trainer adds to."""
         self._received = 0
-        self._handlers: dict[int, Any] = {}
+        """The number of the last signal that this process received, or 0."""
+        self._earlier_handlers: dict[int, Any] = {}
 
     def __enter__(self) -> "SafeStopCallback":
+        # Python lets only the main thread set a signal's handler.
         if threading.current_thread() is threading.main_thread():
-            self._handlers = {n: signal.signal(n, self._receive) for n in (signal.SIGTERM, signal.SIGINT)}
+            for number in (signal.SIGTERM, signal.SIGINT):
+                self._earlier_handlers[number] = signal.signal(number, self._receive)
         return self
 
     def __exit__(self, *error: object) -> None:
-        for number, handler in self._handlers.items():
+        for number, handler in self._earlier_handlers.items():
             signal.signal(number, handler)
 
     def _receive(self, number: int, frame: object) -> None:
+        """Note a signal for the end of the step. In a run of one process, a further Ctrl-C stops the run at once."""
         if self._received and number == signal.SIGINT and not torch.distributed.is_initialized():
             raise KeyboardInterrupt
         self._received = number
 
     def on_step_end(self, args: Any, state: Any, control: Any, model: Any = None, **kwargs: Any) -> None:
-        received, broken = _anywhere([self._received, not self.loss.isfinite()], args.device)
+        """Save and stop if any process has received a signal. Raise an error if the training has diverged in any."""
+        received, diverged = _max_over_processes([self._received, not self.loss.isfinite()], args.device)
         self.loss = torch.zeros(())
         if received and state.global_step < state.max_steps:
-            self.signal, control.should_save, control.should_training_stop = received, True, True
-        if control.should_save and not broken:  # a finite loss can have an infinite gradient
-            (broken,) = _anywhere([not all(shard.isfinite().all() for shard in _shards(model))], args.device)
-        if broken:
+            self.signal = received
+            control.should_save = True
+            control.should_training_stop = True
+        if control.should_save and not diverged:
+            # A finite loss can have an infinite gradient, so the weights are checked too before they are saved.
+            weights_are_finite = all(shard.isfinite().all() for shard in _local_shards(model))
+            (diverged,) = _max_over_processes([not weights_are_finite], args.device)
+        if diverged:
             raise TrainingError(
                 f"The loss or the weights are NaN or infinite at step {state.global_step}. Earlier checkpoints are "
                 f"kept in {args.output_dir}. Train again with a lower --learning-rate."
             )
 
 
-def _shards(model: Any) -> list[torch.Tensor]:
-    """What this process holds of each parameter."""
-    return [p.to_local() if hasattr(p, "to_local") else p for p in model.parameters()]
+def _local_shards(model: Any) -> list[torch.Tensor]:
+    """Return the part of each parameter that this process holds. Without FSDP, that is the whole parameter."""
+    return [weights.to_local() if hasattr(weights, "to_local") else weights for weights in model.parameters()]
 
 
-def _anywhere(flags: list[int], device: torch.device) -> list[int]:
-    """The largest value of each flag over the processes."""
-    values = torch.tensor(flags, dtype=torch.int64, device=device)
+def _max_over_processes(values: list[int], device: torch.device) -> list[int]:
+    """Return the largest that each of the values is in any process. All processes must call this together."""
+    largest = torch.tensor(values, dtype=torch.int64, device=device)
     if torch.distributed.is_initialized():
-        torch.distributed.all_reduce(values, torch.distributed.ReduceOp.MAX)
-    return values.tolist()
+        torch.distributed.all_reduce(largest, torch.distributed.ReduceOp.MAX)
+    return largest.tolist()
 
 
 class ProgressReporter(TrainerCallback):
-    """On standard error. Trainer's own prints its logs to standard output."""
+    """Shows a progress bar and the held-out scores on standard error. Trainer's own reporter uses standard output."""
 
     def on_train_begin(self, args: Any, state: Any, control: Any, model: Any = None, **kwargs: Any) -> None:
-        hidden = not state.is_world_process_zero
-        if args.fsdp and not hidden:
-            share = sum(shard.numel() for shard in _shards(model)) / sum(p.numel() for p in model.parameters())
-            log.info(f"Each process holds {share:.0%} of the parameters")
-        self._bar = bar("training", total=state.max_steps, initial=state.global_step, unit=" steps", disable=hidden)
+        is_main_process = state.is_world_process_zero
+        if args.fsdp and is_main_process:
+            held = sum(shard.numel() for shard in _local_shards(model))
+            total = sum(parameter.numel() for parameter in model.parameters())
+            log.info(f"Each process holds {held / total:.0%} of the parameters")
+        self._bar = bar(
+            "training", total=state.max_steps, initial=state.global_step, unit=" steps", disable=not is_main_process
+        )
 
     def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         self._bar.update()
@@ -80,7 +95,12 @@ class ProgressReporter(TrainerCallback):
         if "loss" in logs:
             shown = {name: f"{logs[name]:.2f}" for name in ("loss", "p_s", "p_a") if name in logs}
             self._bar.set_postfix(shown, refresh=False)
-        scores = [f"{logs[name]:.3f} {name[5:].replace('_', ' ')}" for name in logs if name.startswith("eval_")]
+
+        scores = []
+        for name, value in logs.items():
+            if name.startswith("eval_"):
+                measure = name.removeprefix("eval_").replace("_", " ")
+                scores.append(f"{value:.3f} {measure}")
         if scores and state.is_world_process_zero:
             log.info(f"Step {state.global_step:,} of {state.max_steps:,}: {', '.join(scores)} on a held-out sample")
 

@@ -1,4 +1,4 @@
-"""Trainer, with checkpoints that are whole, a safe stop, and FSDP that is real."""
+"""Defines a Trainer that can be stopped at any moment and resumed exactly."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -16,29 +16,42 @@ from coelm.trainer.monitoring import ProgressReporter, SafeStopCallback
 
 
 class ResumableTrainer(Trainer):
+    """A Trainer that marks its whole checkpoints, stops safely, and never falls back from FSDP to DDP.
+
+    It trains on the dataset `train`. A subclass defines `sample_metrics`, which scores `sample` during the run.
+    """
+
     control: Any
 
     def __init__(
         self, model: Any, args: Any, train: Any, sample: Any, tokenizer: Any, callbacks: Sequence[Any] = ()
     ) -> None:
-        self.guard, self.plain_class = SafeStopCallback(), type(model)
+        self.safe_stop = SafeStopCallback()
+        """Call `train` inside `with trainer.safe_stop`, so that a signal saves the run before it stops."""
+        self.plain_class = type(model)
+        """The class as which the model is saved."""
         super().__init__(
             model,
             args,
-            default_data_collator,  # a padding collator's mask would let a base model look across documents
+            # A padding collator would add a mask, which would let a base model look across documents.
+            data_collator=default_data_collator,
             train_dataset=train,
             eval_dataset=sample,
             processing_class=tokenizer,
-            callbacks=[*callbacks, self.guard, ProgressReporter()],
+            callbacks=[*callbacks, self.safe_stop, ProgressReporter()],
         )
         self.remove_callback(PrinterCallback)
         self.remove_callback(ProgressCallback)
 
     def sample_metrics(self) -> dict[str, float]:
-        """Every process scores all of the sample, since a sharded model needs them all for each batch."""
+        """Return the model's scores on `eval_dataset`, under names that begin with `eval_`.
+
+        Every process must score the whole sample, since a sharded model needs all processes for each batch.
+        """
         raise NotImplementedError
 
     def create_accelerator_and_postprocess(self) -> None:
+        """Set up accelerate as Trainer does, and make sure that a run which asks for FSDP gets it or is refused."""
         super().create_accelerator_and_postprocess()
         state = self.accelerator.state
         if not self.args.fsdp or state.distributed_type == DistributedType.FSDP:
@@ -48,45 +61,59 @@ class ResumableTrainer(Trainer):
                 "fsdp needs several processes. Launch with torchrun or accelerate launch, or leave it out."
             )
         # On a CPU accelerate would quietly give DDP.
-        state.distributed_type = PartialState().distributed_type = DistributedType.FSDP
+        state.distributed_type = DistributedType.FSDP
+        PartialState().distributed_type = DistributedType.FSDP
         state.fsdp_plugin = FullyShardedDataParallelPlugin(**self.args.fsdp_plugin_args)
         self.is_fsdp_enabled = True
 
     def training_step(self, *args: Any, **kwargs: Any) -> torch.Tensor:
+        """Return a batch's loss as Trainer does, and pass it on to the check for NaN."""
         loss = super().training_step(*args, **kwargs)
-        self.guard.loss = self.guard.loss + loss
+        self.safe_stop.loss = self.safe_stop.loss + loss
         return loss
 
     def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
+        """Log and return `sample_metrics`, in place of Trainer's own evaluation. The arguments are ignored."""
         metrics = self.sample_metrics()
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
 
     def save_model(self, output_dir: str | None = None, _internal_call: bool = False) -> None:
-        """As the plain class. FSDP swaps the model's class, and with sharded state Trainer writes nothing."""
+        """Save the whole model as its `plain_class`, with the tokenizer. Every process must call this.
+
+        Trainer's own method won't do: FSDP swaps the model's class, and with sharded state Trainer writes nothing.
+        """
         state = self.accelerator.get_state_dict(self.model) if self.is_fsdp_enabled else self.model.state_dict()
         if not self.args.should_save:
             return
+        # The copy takes no memory for weights of its own, and building it leaves the run's random numbers as they were.
         with torch.device("meta"), torch.random.fork_rng(devices=[]):
-            plain = self.plain_class(self.model.config)
-        plain.load_state_dict({name.removeprefix("_orig_mod."): tensor for name, tensor in state.items()}, assign=True)
-        plain.tie_weights()
-        if plain.can_generate():
-            plain.generation_config, plain.config.use_cache = self.model.generation_config, True
-        plain.save_pretrained(output_dir or self.args.output_dir)
-        self.processing_class.save_pretrained(output_dir or self.args.output_dir)
+            copy = self.plain_class(self.model.config)
+        # torch.compile puts a prefix before each name.
+        weights = {name.removeprefix("_orig_mod."): tensor for name, tensor in state.items()}
+        copy.load_state_dict(weights, assign=True)
+        copy.tie_weights()
+        if copy.can_generate():
+            copy.generation_config = self.model.generation_config
+            copy.config.use_cache = True
+
+        folder = output_dir or self.args.output_dir
+        copy.save_pretrained(folder)
+        self.processing_class.save_pretrained(folder)
 
     def _save_checkpoint(self, model: Any, trial: Any) -> None:
+        """Save a checkpoint, mark it as whole, and only then remove the older ones beyond `save_total_limit`."""
         folder = Path(self.args.output_dir)
-        keep, self.args.save_total_limit = (self.args.save_total_limit, None)  # nothing goes until this one is whole
+        keep = self.args.save_total_limit
+        self.args.save_total_limit = None  # Trainer would remove old checkpoints before the new one is marked.
         try:
             super()._save_checkpoint(model, trial)
             self.accelerator.wait_for_everyone()
             if self.args.should_save:
                 checkpoints.mark_whole(folder / f"checkpoint-{self.state.global_step}")
                 checkpoints.prune(folder, keep)
-        except (OSError, RuntimeError, SafetensorError) as error:  # torch.save reports a full disk as a RuntimeError
+        except (OSError, RuntimeError, SafetensorError) as error:  # torch.save reports a full disk as a RuntimeError.
             checkpoints.prune(folder)
             raise TrainingError(
                 f"Can't save step {self.state.global_step} in {folder} ({first_line(error)}). Earlier checkpoints "

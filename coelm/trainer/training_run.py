@@ -1,4 +1,4 @@
-"""`coelm train`: from annotated corpora to a model folder."""
+"""Does the work of `coelm train`, which turns annotated corpora into a model's folder."""
 
 import math
 from collections.abc import Sequence
@@ -25,56 +25,54 @@ from coelm.trainer.coelm_trainer import CoelmTrainer
 from coelm.trainer.model_run import ModelRun
 from coelm.trainer.plan import describe_plan
 
-_SAMPLE_TOKENS, _SCORED_TOKENS = 20_000, 2_000_000
-"""Of each corpus's held-out text: scored during the run, and at its end."""
+_PROGRESS_TOKENS = 20_000
+"""About this many held-out tokens of each corpus are scored during the run."""
+_FINAL_TOKENS = 2_000_000
+"""About this many held-out tokens of each corpus are scored at the end of the run."""
 
 
 class TrainingRun(ModelRun):
+    """Trains a language model on the annotated corpora in the folders `sources`, and scores it on held-out text."""
+
     def __init__(self, sources: Sequence[Path], folder: Path, recipe: Recipe, trust_remote_code: bool = False) -> None:
         super().__init__(folder, recipe, trust_remote_code)
         self.attention = choose_attention(recipe.model.attention, self.args)
         self.corpora = [AnnotatedCorpus(source) for source in sources]
-        self.train, self.heldout = (self._load(split) for split in ("train", "heldout"))
+        self.train = self._load_split("train")
+        self.heldout = self._load_split("heldout")
         self.tokenizer = self.corpora[0].tokenizer
         self.dataset = ReassembledDataset(
             list(self.train.values()), self.tokenizer, recipe.data.block_size, recipe.data.weights
         )
         self.curriculum = CurriculumCallback(self.dataset, **asdict(recipe.curriculum))
+
         if self.args.max_steps <= 0 and recipe.data.max_tokens:
-            affordable = math.ceil(recipe.data.max_tokens / (global_batch(self.args) * recipe.data.block_size))
-            self.args.max_steps = min(affordable, self.curriculum.schedule(self.args).curriculum.steps)
+            tokens_per_step = global_batch(self.args) * recipe.data.block_size
+            steps_by_tokens = math.ceil(recipe.data.max_tokens / tokens_per_step)
+            steps_by_epochs = self.curriculum.schedule(self.args).curriculum.steps
+            self.args.max_steps = min(steps_by_tokens, steps_by_epochs)
 
     def plan(self) -> dict[str, Any]:
+        """Return the run's figures (see `describe_plan`), without training or writing anything."""
+        # A new model's parameters can be counted without memory for them, but a base model has to be loaded.
         with torch.device("cpu" if self.recipe.model.base else "meta"):
             return self._plan(self.new_model())
 
-    def trainer(self, model: Any) -> CoelmTrainer:
-        if self.args.process_index == 0:
-            log.info("Training {parameters:,} parameters on {tokens:,} tokens: {hardware}".format(**self._plan(model)))
-        return CoelmTrainer(model, self.args, self.curriculum, self.sample())
-
-    def sample(self) -> PlainText:
-        """What is scored during the run."""
-        return plain_text(list(self.heldout.values()), _SAMPLE_TOKENS)
-
-    def scored(self) -> dict[str, PlainText]:
-        """What is scored at its end."""
-        return {name: plain_text([dataset], _SCORED_TOKENS) for name, dataset in self.heldout.items()}
-
-    def results(self, trainer: CoelmTrainer) -> dict[str, Any]:
-        return {"plan": self._plan(trainer.model), "scores": self._scores(trainer)}
-
-    def _load(self, split: str) -> dict[str, Dataset]:
-        datasets, first = {}, self.corpora[0]
-        for corpus in self.corpora:
-            for name, dataset in corpus.load(split).items():
-                datasets[f"{corpus.folder}:{name}" if name in datasets else name] = dataset
-            if corpus.manifest["tokenizer"] != first.manifest["tokenizer"]:
-                raise StorageError(
-                    f"{first.folder} and {corpus.folder} have different tokenizers or inventories. Annotate the "
-                    f"second with --inventory {first.folder / 'inventory'} --tokenizer {first.folder / 'tokenizer'}."
-                )
-        return datasets
+    def job(self) -> dict[str, Any]:
+        annotation_jobs = [corpus.manifest["job"] for corpus in self.corpora]
+        corpora = {}
+        for number, job in enumerate(annotation_jobs, 1):
+            corpora[str(number)] = {key: job[key] for key in ("corpora", "annotation", "tagger", "seed")}
+        return {
+            "inventory": annotation_jobs[0]["inventory"],
+            "corpora": corpora,
+            "global_batch": global_batch(self.args),
+            "seed": self.args.seed,
+            "model": self.recipe.model,
+            "data": self.recipe.data,
+            "curriculum": self.recipe.curriculum,
+            "training": decisive_values(self.recipe),
+        }
 
     def new_model(self) -> Any:
         if self.recipe.model.base:
@@ -83,55 +81,82 @@ class TrainingRun(ModelRun):
             )
         return building.new_model(self.recipe, self.tokenizer, self.attention)
 
-    def _plan(self, model: Any) -> dict[str, Any]:
-        return describe_plan(
-            model, self.args, self.attention, self.dataset, self.curriculum.schedule(self.args), list(self.train)
-        )
+    def trainer(self, model: Any) -> CoelmTrainer:
+        if self.is_main_process:
+            plan = self._plan(model)
+            log.info(f"Training {plan['parameters']:,} parameters on {plan['tokens']:,} tokens: {plan['hardware']}")
+        return CoelmTrainer(model, self.args, self.curriculum, self.progress_text())
 
-    def job(self) -> dict[str, Any]:
-        jobs = [corpus.manifest["job"] for corpus in self.corpora]
-        return {
-            "inventory": jobs[0]["inventory"],
-            "corpora": {
-                str(n): {key: job[key] for key in ("corpora", "annotation", "tagger", "seed")}
-                for n, job in enumerate(jobs, 1)
-            },
-            "global_batch": global_batch(self.args),
-            "seed": self.args.seed,
-            **{name: getattr(self.recipe, name) for name in ("model", "data", "curriculum")},
-            "training": decisive_values(self.recipe),
-        }
-
-    @cached_property
-    def counts(self) -> np.ndarray:
-        """Of each plain token in the training text."""
-        return np.sum([ring.counts(self.tokenizer.construction_ids.start) for ring in self.dataset.rings], axis=0)
-
-    def _scores(self, trainer: CoelmTrainer) -> dict[str, dict[str, float]]:
-        return {
-            name: {
+    def results(self, trainer: CoelmTrainer) -> dict[str, Any]:
+        """Return the run's plan, and each corpus's held-out score beside that of a unigram model."""
+        plan = self._plan(trainer.model)
+        scores = {}
+        for name, text in self.final_texts().items():
+            scores[name] = {
                 "bits_per_byte": trainer.score(text),
-                "unigram": unigram_bits_per_byte(self.counts, text),
+                "unigram": unigram_bits_per_byte(self.token_counts, text),
                 "bytes": text.bytes,
             }
-            for name, text in self.scored().items()
-        }
+        return {"plan": plan, "scores": scores}
 
     def add_files(self, draft: Path, manifest: dict[str, Any]) -> None:
+        """Write the model's card and its inventory into the folder `draft`."""
         card = render_card("model", manifest=manifest, name=self.folder.resolve().name, results=[])
         (draft / "README.md").write_text(card, encoding="utf-8")
         self.corpora[0].inventory.save(draft / "inventory", overwrite=True)
 
+    def progress_text(self) -> PlainText:
+        """Return the small sample of all corpora's held-out text that is scored during the run."""
+        return sample_text(list(self.heldout.values()), _PROGRESS_TOKENS)
 
-def plain_text(datasets: Sequence[Dataset], most_tokens: int) -> PlainText:
-    """Whole documents, drawn evenly from each dataset until it has given so many tokens."""
-    documents, size = [], 0
+    def final_texts(self) -> dict[str, PlainText]:
+        """Return the held-out text that is scored at the end of the run, by the name of its corpus."""
+        return {name: sample_text([dataset], _FINAL_TOKENS) for name, dataset in self.heldout.items()}
+
+    @cached_property
+    def token_counts(self) -> np.ndarray:
+        """How often each plain token occurs in the training text, as an array that is indexed by token id."""
+        plain_tokens = self.tokenizer.construction_ids.start
+        return np.sum([corpus.counts(plain_tokens) for corpus in self.dataset.rings], axis=0)
+
+    def _load_split(self, split: str) -> dict[str, Dataset]:
+        """Return the split "train" or "heldout" of every corpus by its name, and check that all share a tokenizer.
+
+        If an earlier folder has a corpus of the same name, the later one's name begins with its folder.
+        """
+        first = self.corpora[0]
+        datasets = {}
+        for corpus in self.corpora:
+            for name, dataset in corpus.load(split).items():
+                unique_name = f"{corpus.folder}:{name}" if name in datasets else name
+                datasets[unique_name] = dataset
+            if corpus.manifest["tokenizer"] != first.manifest["tokenizer"]:
+                raise StorageError(
+                    f"{first.folder} and {corpus.folder} have different tokenizers or inventories. Annotate the "
+                    f"second with --inventory {first.folder / 'inventory'} --tokenizer {first.folder / 'tokenizer'}."
+                )
+        return datasets
+
+    def _plan(self, model: Any) -> dict[str, Any]:
+        schedule = self.curriculum.schedule(self.args)
+        return describe_plan(model, self.args, self.attention, self.dataset, schedule, list(self.train))
+
+
+def sample_text(datasets: Sequence[Dataset], tokens_each: int) -> PlainText:
+    """Return whole documents, drawn at random from each dataset until it has given `tokens_each` tokens or run out.
+
+    The seed is fixed, so every run is scored on the same documents.
+    """
+    documents = []
+    size = 0
     for dataset in datasets:
         tokens = 0
         for number in np.random.default_rng(0).permutation(len(dataset)).tolist():
             row = dataset[number]
-            documents.append(np.array(row["input_ids"], np.int64))
-            size, tokens = size + len(row["text"].encode()), tokens + len(documents[-1])
-            if tokens >= most_tokens:
+            ids = np.array(row["input_ids"], np.int64)
+            documents.append(ids)
+            size += len(row["text"].encode())
+            tokens += len(ids)
+            if tokens >= tokens_each:
                 break
     return PlainText(documents, size)

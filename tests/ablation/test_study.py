@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import numpy as np
@@ -48,6 +49,19 @@ def test_the_rate_is_tuned_the_best_attempt_gets_every_seed_and_shorter_runs_giv
     log = json.loads((command[-1] / "runs/fast-rate0.001-steps6-seed0/coelm.json").read_text())["log"]
     assert [entry["learning_rate"] for entry in log if "learning_rate" in entry][-1] < 0.25 * 4e-3
     assert (command[-1] / "report.html").read_text().count("<svg") == 3
+
+
+def test_each_chart_names_every_arm_and_draws_a_line_in_its_colour(results, command):
+    arms = ["baseline", "paper", "shuffled", "stuck", "fast"]
+    figures = re.findall(r"<figure>.*?</figure>", (command[-1] / "report.html").read_text(), flags=re.DOTALL)
+    assert len(figures) == 3
+    for figure in figures:
+        legend = dict(re.findall(r'color: var\((--c\d)\)">━</b> (\w+)', figure))
+        assert list(legend.values()) == arms
+        # A line moves (M) to its first point and is drawn (L) to its second. The grid has no series colour.
+        lines = re.findall(r'<path d="(M[^"L]+L[^"]+)"[^>]*stroke: var\((--c\d)\)', figure)
+        assert [legend[colour] for _, colour in lines] == arms
+        assert len({path for path, _ in lines}) == len(arms)
 
 
 def test_the_same_command_trains_only_what_is_missing_and_adds_the_tests(results, command, write, monkeypatch):

@@ -1,15 +1,22 @@
 import json
+import math
 import shutil
+from collections import defaultdict
+from itertools import chain
+from statistics import fmean
 
 import lm_eval
 import pytest
+import torch
 from huggingface_hub import ModelCard
 from lm_eval.models.huggingface import HFLM
+from scipy.stats import spearmanr
+from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from coelm.evaluation.clustering import ClusteringResult
 from coelm.evaluation.evaluator import ModelEvaluator
 from coelm.evaluation.harness import load_task
-from coelm.evaluation.tasks import HARNESS, plan_tasks
+from coelm.evaluation.tasks import HARNESS_TASKS, plan_tasks
 from tests.support import from_hub, refusal, run, shared
 
 
@@ -65,14 +72,14 @@ def test_every_stock_task_scores_as_in_lm_eval(model_folder, tmp_path, shots):
     """With a plain export, where there is nothing to mask."""
     run("export", model_folder, "-o", tmp_path / "plain")
     folder, config = shared("eval"), tmp_path / "plain/config.json"
-    names = list(HARNESS) if not shots else ["openbookqa"]
+    names = list(HARNESS_TASKS) if not shots else ["openbookqa"]
     config.write_text(json.dumps(json.loads(config.read_text()) | {"max_position_embeddings": 1024}))
     lm = HFLM(str(tmp_path / "plain"), device="cpu")
     ours = results(
         tmp_path / "plain", "--data-dir", folder, "--tasks", ",".join(names), "--limit", 12, "--shots", shots
     )
     for task in plan_tasks(names, folder, {}, [shots], 12, 0):
-        rows = {task.kind: task.chosen(len(task.rows))}
+        rows = {task.kind: task.scored_row_numbers(len(task.rows))}
         theirs = lm_eval.evaluate(lm, {task.kind: load_task(task)}, samples=rows, bootstrap_iters=0)["results"][
             task.kind
         ]
@@ -80,12 +87,80 @@ def test_every_stock_task_scores_as_in_lm_eval(model_folder, tmp_path, shots):
         assert ours[task.name].get("perplexity", 0) == pytest.approx(theirs.get("perplexity,none", 0), rel=1e-3)
 
 
-def test_a_real_model_knows_some_grammar(tmp_path):
-    folder = shutil.copytree(from_hub("EleutherAI/pythia-70m"), tmp_path / "pythia")
-    found = results(
-        folder, "--data-dir", shared("eval"), "--tasks", "blimp,aann,aann_ratings,wug", "--limit", 40, "--shots", "0,5"
+def plain_scorer(folder):
+    """Return a function that gives a text's log-probability after a prompt, with one pass of the model for each."""
+    tokenizer = AutoTokenizer.from_pretrained(folder)
+    model = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
+
+    @torch.no_grad()
+    def score(text, prompt=""):
+        ids = [tokenizer.bos_token_id, *tokenizer.encode(prompt + text)]
+        log_probabilities = model(torch.tensor([ids])).logits[0].log_softmax(-1)
+        first = 1 + len(tokenizer.encode(prompt))
+        return sum(log_probabilities[place - 1, ids[place]].item() for place in range(first, len(ids)))
+
+    return score
+
+
+def plain_blimp(score, rows):
+    """Return, for each phenomenon, whether the good sentence won each of its pairs."""
+    wins = defaultdict(list)
+    for row in rows:
+        wins[row["linguistics_term"]].append(score(row["sentence_good"]) > score(row["sentence_bad"]))
+    return wins
+
+
+def plain_aann(score, rows):
+    """Return, for each kind of ill-formed version, whether each row's good sentence beat it."""
+    wins = defaultdict(list)
+    for row in rows:
+        good = score(row["sent"])
+        for version in ("sent_no_a", "sent_no_mod", "sent_no_plural", "sent_reverse_mods"):
+            wins[version].append(good > score(row[version]))
+    return wins
+
+
+def plain_five_shot_wug(score, rows):
+    """Return the perplexity of the likeliest forms that people produced, and the correlation with people's shares."""
+    examples = (
+        "The past tense of verb test is tested.\nThe past tense of verb teach is taught.\n"
+        "The past tense of verb build is built.\nThe past tense of verb sing is sang.\n"
+        "The past tense of verb hit is hit.\n"
     )
-    assert found["blimp"]["acc"] > 0.55 and 0 < found["aann"]["acc"] < 1 and found["aann_ratings"]["spearman"] != 0
+    best = []
+    pairs = []
+    for row in rows:
+        prompt = f"{examples}The past tense of verb {row['verb']} is"
+        forms = [(score(" " + form["form"], prompt), form["production_probability"] or 0) for form in row["forms"]]
+        best.append(max(nats for nats, share in forms if share))
+        pairs += forms
+    return math.exp(-fmean(best)), spearmanr(pairs).statistic
+
+
+def test_a_real_model_knows_some_grammar(tmp_path):
+    """Its scores are those that it gets when transformers reads each sentence alone."""
+    folder = shutil.copytree(from_hub("EleutherAI/pythia-70m"), tmp_path / "pythia")
+    names = ["blimp", "aann", "aann_ratings", "wug"]
+    limit = 12
+    found = results(
+        folder, "--data-dir", shared("eval"), "--tasks", ",".join(names), "--limit", limit, "--shots", "0,5"
+    )
+    rows = {task.name: task.scored_rows for task in plan_tasks(names, shared("eval"), {}, [0], limit, 0)}
+    score = plain_scorer(folder)
+
+    for name, wins in (("blimp", plain_blimp(score, rows["blimp"])), ("aann", plain_aann(score, rows["aann"]))):
+        assert found[name]["parts"] == pytest.approx({part: fmean(won) for part, won in wins.items()})
+        assert found[name]["acc"] == pytest.approx(fmean(chain(*wins.values())))
+        assert 0.55 < found[name]["acc"] < 1
+
+    per_byte = [score(row["sentence"]) / len(row["sentence"].encode()) for row in rows["aann_ratings"]]
+    ratings = [row["mean_rating"] for row in rows["aann_ratings"]]
+    assert found["aann_ratings"]["spearman"] == pytest.approx(spearmanr(per_byte, ratings).statistic)
+    assert found["aann_ratings"]["spearman"] > 0
+
+    perplexity, correlation = plain_five_shot_wug(score, rows["wug"])
+    assert found["wug/5-shot"]["perplexity"] == pytest.approx(perplexity, rel=0.01)
+    assert found["wug/5-shot"]["spearman"] == pytest.approx(correlation)
     assert found["wug/5-shot"]["perplexity"] < found["wug"]["perplexity"] and found["wug/5-shot"]["spearman"] > 0
 
 
@@ -110,7 +185,7 @@ def test_the_probe_sets_an_untrained_model_beside_the_trained_one(model, tmp_pat
     assert list(found) == ["schematic", "semi-idiomatic"]
     assert all(0.2 <= kind[name] <= 1 for kind in found.values() for name in ("purity", "untrained_purity"))
     assert found["semi-idiomatic"]["ari"] != found["semi-idiomatic"]["untrained_ari"]
-    assert (tmp_path / "plot.html").read_text().count("<circle") == 2 * 2 * 5 * 50
+    assert (tmp_path / "plot.html").read_text().count("<use") == 2 * 2 * 5 * 50
 
 
 def test_a_stored_probe_serves_only_the_same_draws_and_seed(model, monkeypatch):
