@@ -10,7 +10,7 @@ from typing import TypeVar
 import torch
 
 from coelm.errors import TrainingError
-from coelm.progress import bar
+from coelm.progress import progress_bar
 
 Batch = TypeVar("Batch")
 
@@ -33,7 +33,7 @@ def descend(
     for the progress bar. A loss that is not finite raises an error that ends with `advice`.
     """
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, rate_factor)
-    with bar(description, total=steps, unit=" steps") as progress:
+    with progress_bar(description, total=steps, unit=" steps") as progress:
         for batch in batches:
             loss = add_gradients(batch)
             if not math.isfinite(loss):

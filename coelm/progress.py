@@ -10,7 +10,7 @@ from tqdm import tqdm
 log = logging.getLogger("coelm")
 
 
-def bar(description: str, items: Iterable[Any] | None = None, **options: Any) -> tqdm:
+def progress_bar(description: str, items: Iterable[Any] | None = None, **options: Any) -> tqdm:
     """Return a progress bar that appears only if the work proves slow. `options` are passed on to tqdm.
 
     In a terminal, the bar is redrawn in place. In a log file, it prints a line at most every 30 seconds.
@@ -29,7 +29,7 @@ class _LogFileBar(tqdm):
             print(self, file=sys.stderr, flush=True)
 
 
-class Messages(logging.Handler):
+class LogHandler(logging.Handler):
     """Writes log messages to standard error. In a terminal, they appear above any progress bars."""
 
     def emit(self, record: logging.LogRecord) -> None:

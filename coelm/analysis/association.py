@@ -89,7 +89,7 @@ def _rank_fillers(in_slot: Counter[int], in_corpus: Counter[int], spellings: dic
     return sorted(fillers, key=lambda filler: (-filler.strength, filler.word))
 
 
-class Usage:
+class ConstructionCounts:
     """Counts how often each construction occurs in each of 32 to 64 equal parts of a corpus.
 
     The corpus is read once, and its size is not known beforehand. Whenever it outgrows the parts, neighbouring parts
@@ -131,7 +131,7 @@ class Usage:
         return np.abs(observed_shares - expected_shares[:, None]).sum(axis=0) / 2
 
 
-class Key(NamedTuple):
+class KeyConstruction(NamedTuple):
     """How one construction's frequency differs between two corpora."""
 
     pattern: str
@@ -148,7 +148,7 @@ class Key(NamedTuple):
     """Gries's DP in the corpus that the construction is typical of."""
 
 
-def keyness(inventory: Inventory, first: Usage, second: Usage) -> list[Key]:
+def keyness(inventory: Inventory, first: ConstructionCounts, second: ConstructionCounts) -> list[KeyConstruction]:
     """Return the constructions that occur, from the most typical of the first corpus to the most of the second."""
     first_dispersions = first.dispersion().tolist()
     second_dispersions = second.dispersion().tolist()
@@ -159,7 +159,7 @@ def keyness(inventory: Inventory, first: Usage, second: Usage) -> list[Key]:
         score = log_likelihood(in_first, first.words, in_second, second.words)
         dispersions = second_dispersions if score < 0 else first_dispersions
         keys.append(
-            Key(
+            KeyConstruction(
                 pattern=inventory.patterns[construction_id],
                 keyness=score,
                 first=in_first,

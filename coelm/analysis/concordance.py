@@ -110,7 +110,7 @@ class Search:
                 yield Hit(document.id, left, document.text[start:end], right, start, end)
 
 
-ORDERS = {
+SORT_KEYS = {
     "left": lambda hit: hit.left.casefold().split()[::-1],
     "match": lambda hit: hit.text.casefold().split(),
     "right": lambda hit: hit.right.casefold().split(),

@@ -64,7 +64,7 @@ def describe(inventory: Inventory, corpus: TaggedCorpus, from_examples: bool) ->
     return entries
 
 
-def bare_examples(inventory: Inventory) -> list[Document]:
+def examples_as_documents(inventory: Inventory) -> list[Document]:
     """Return a stand-in for a corpus: a document for each construction, with its examples or else its fixed words."""
     documents = []
     for construction in inventory:
@@ -140,7 +140,7 @@ def _add_general_constructions(entries: list[Entry], inventory: Inventory, tag_c
     sentences = []
     for construction in inventory:
         sentences.append([_as_word(slot, tag_counts) for slot in construction.slots])
-    words = Words.given(sentences)
+    words = Words.from_given_words(sentences)
     tags = [(word.upos, word.xpos) for sentence in sentences for word in sentence]
     matches = inventory.matcher.match(Tagged.of(words, tags))
 

@@ -25,7 +25,7 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.analysis.association import Key
+    from coelm.analysis.association import KeyConstruction
     from coelm.corpus.readers import Corpus
     from coelm.grammar.inventory import Inventory
     from coelm.reports.concordance import keyness_summary
@@ -39,4 +39,4 @@ def run(args: Namespace) -> None:
     elif args.format == "text":
         print(keyness_summary(keys, names if names[0] != names[1] else args.corpora, args.top))
     else:
-        sys.stdout.writelines(as_data(keys, Key._fields, args.format))
+        sys.stdout.writelines(as_data(keys, KeyConstruction._fields, args.format))

@@ -88,9 +88,9 @@ def _report(mistake: str) -> int:
 
 def _set_up_output() -> None:
     """Send our log to standard error, write UTF-8, and silence the libraries' own logs and bars."""
-    from coelm.progress import Messages, log
+    from coelm.progress import LogHandler, log
 
-    log.handlers = [Messages()]
+    log.handlers = [LogHandler()]
     log.propagate = False
     log.setLevel(logging.INFO)
     for stream in (sys.stdout, sys.stderr):

@@ -31,7 +31,7 @@ def read_conllu(lines: Iterable[str], name: str, faults: FaultHandler) -> Iterat
     for block in _blocks(lines, faults):
         rows = [(number, line.split("\t")) for number, line in block if not line.startswith("#")]
         if fault := _first_fault(rows):
-            faults.broken(*fault)
+            faults.handle_broken(*fault)
             continue
 
         comments = _comments(block)
@@ -55,7 +55,7 @@ def _blocks(lines: Iterable[str], faults: FaultHandler) -> Iterator[list[tuple[i
         waiting_comments = []
         if len(block) >= _MOST_LINES:
             first_number, _ = block[0]
-            faults.broken(f"line {first_number}", f"a sentence has {_MOST_LINES:,} lines. Add blank lines")
+            faults.handle_broken(f"line {first_number}", f"a sentence has {_MOST_LINES:,} lines. Add blank lines")
         elif all(line.startswith("#") for _, line in block):
             waiting_comments = block
         else:

@@ -6,7 +6,7 @@ from typing import Any
 
 from coelm.corpus.documents import Document
 from coelm.errors import needs_extra
-from coelm.progress import bar
+from coelm.progress import progress_bar
 
 _SHINGLE_WORDS = 5
 """Documents are compared by their shingles, which are all their runs of this many words."""
@@ -30,7 +30,7 @@ class Deduplicator:
 
     def __call__(self, documents: Iterable[Document], name: str) -> "DeduplicatedCorpus":
         """Read the documents once, and return a corpus that skips the copies. `name` labels the progress bar."""
-        progress = bar(f"{name}: de-duplicating", documents, unit=" documents")
+        progress = progress_bar(f"{name}: de-duplicating", documents, unit=" documents")
         dropped = frozenset(i for i, document in enumerate(progress) if self._is_copy(document.text))
         return DeduplicatedCorpus(documents, dropped)
 

@@ -8,19 +8,19 @@ class FaultHandler:
     """Refuses or counts the broken records that turn up while one file is read.
 
     `source` names the file in messages. A broken record is an error, unless `skip` is set, in which case it is only
-    counted. `skippable` says whether the command has the flag --skip-bad, so that the error may suggest it.
+    counted. `suggest_skip_bad` says whether the command has the flag --skip-bad, so that the error may suggest it.
     """
 
-    def __init__(self, source: str, skip: bool = False, skippable: bool = True) -> None:
+    def __init__(self, source: str, skip: bool = False, suggest_skip_bad: bool = True) -> None:
         self.source = source
         self.skip = skip
         self.rows_without_text = 0
         """The reader adds to this count. Such rows are always skipped, and are no error."""
-        self._advice = ", or pass --skip-bad" if skippable else ""
+        self._advice = ", or pass --skip-bad" if suggest_skip_bad else ""
         self._broken_count = 0
         self._first_broken_place = ""
 
-    def broken(self, place: str, problem: str) -> None:
+    def handle_broken(self, place: str, problem: str) -> None:
         """Raise a CorpusError about a broken record, or count the record if such records are skipped.
 
         `place` is a phrase such as "line 7". `problem` says what is wrong and then how to fix it, with no final stop.

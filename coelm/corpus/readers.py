@@ -66,7 +66,7 @@ class Corpus:
         if not self.files:
             return tables.documents_in(tables.hub_rows(self.source), self.text_column, self.name, faults)
         name = self._name_in_ids(path)
-        if read_rows := _TABLE_READERS.get(suffix(path)):
+        if read_rows := _TABLE_READERS.get(format_suffix(path)):
             return tables.documents_in(read_rows(path, self.text_column, faults), self.text_column, name, faults)
         return _read_by_content(path, name, self.text_column, faults)
 
@@ -86,7 +86,7 @@ class Corpus:
             return [self.path]
         # A mistyped path, such as data/novel.txt, has the form of a Hub id too.
         folder = self.path.parent
-        if HUB_ID.fullmatch(self.source) and not folder.is_dir() and suffix(self.path) not in _CORPUS_SUFFIXES:
+        if HUB_ID.fullmatch(self.source) and not folder.is_dir() and format_suffix(self.path) not in _CORPUS_SUFFIXES:
             return []
         hint = did_you_mean(self.path.name, (path.name for path in folder.glob("*")))
         raise CorpusError(f"{self.source} does not exist.{hint or ' Name a file, a folder or a Hub dataset.'}")
@@ -119,14 +119,14 @@ def _files_in(folder: Path) -> list[Path]:
 
     # Beside tables or a treebank, a README or a licence describes the corpus and is no part of it.
     # Among text files, only one that is called just README is left out.
-    has_structured_files = any(suffix(path) in _STRUCTURED_SUFFIXES for path in files)
+    has_structured_files = any(format_suffix(path) in _STRUCTURED_SUFFIXES for path in files)
     documentation = re.compile("readme|licen[cs]e" if has_structured_files else "readme$", re.IGNORECASE)
 
     corpus_files = []
     other_files = []
     outside_links = []
     for path in files:
-        has_corpus_suffix = suffix(path) in _CORPUS_SUFFIXES or suffix(path) == ""
+        has_corpus_suffix = format_suffix(path) in _CORPUS_SUFFIXES or format_suffix(path) == ""
         if not has_corpus_suffix or documentation.match(_stem(path)):
             other_files.append(path)
         elif is_inside(path, folder):
@@ -159,13 +159,13 @@ def _read_by_content(path: Path, name: str, text_column: str, faults: FaultHandl
 
     The first lines tell which it is, because a pipe has no suffix to go by.
     """
-    remaining = read_lines(path, faults.broken)
+    remaining = read_lines(path, faults.handle_broken)
     head = list(islice(remaining, 50))
     lines = chain(head, remaining)
     first_after_comments = next((line for line in head if line.strip() and not line.startswith("#")), "")
     opening = "".join(line[:200] for line in head[:5])
 
-    if suffix(path) == ".conllu" or _CONLLU_FIRST_WORD.fullmatch(first_after_comments):
+    if format_suffix(path) == ".conllu" or _CONLLU_FIRST_WORD.fullmatch(first_after_comments):
         yield from read_conllu(lines, name, faults)
     elif _JSON_START.match(opening):
         rows = tables.json_rows(path, text_column, faults, lines)
@@ -197,7 +197,7 @@ def _read_plain_text(lines: Iterable[str], name: str, source: str) -> Iterator[D
         yield Document(f"{name}#{part_number}", "".join(part_lines), name, source)
 
 
-def suffix(path: Path) -> str:
+def format_suffix(path: Path) -> str:
     """Return the suffix that tells a file's format, in lower case: ".csv" for both a.CSV and a.csv.gz."""
     return Path(path.name.lower().removesuffix(".gz")).suffix
 

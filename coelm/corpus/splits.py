@@ -79,7 +79,7 @@ class Split:
             if self.by_work:
                 yield document.work, document
                 continue
-            for piece in pieces(document, self._block_size):
+            for piece in cut_into_pieces(document, self._block_size):
                 yield str(position // self._block_size), piece
                 position += len(piece.text)
 
@@ -107,7 +107,7 @@ class ChainedCorpora:
             yield from corpus
 
 
-def pieces(document: Document, size: int) -> Iterator[Document]:
+def cut_into_pieces(document: Document, size: int) -> Iterator[Document]:
     """Yield a long document in pieces of `size` to `2 * size` characters, of which the last may be shorter.
 
     No text is lost, and a piece's id ends with "#" and its offset. A CoNLL-U sentence, or a document of at most

@@ -26,7 +26,7 @@ def json_rows(path: Path, text_column: str, faults: FaultHandler, lines: Iterato
 
     `text_column` serves only as an example in an error. Pass the file's `lines` if it is open already.
     """
-    lines = lines or read_lines(path, faults.broken)
+    lines = lines or read_lines(path, faults.handle_broken)
     nonblank_lines = ((number, line) for number, line in enumerate(lines, 1) if line.strip())
     for index, (number, line) in enumerate(nonblank_lines):
         # Only the first line can open an array, or a value that goes on for the rest of the file.
@@ -42,10 +42,12 @@ def json_rows(path: Path, text_column: str, faults: FaultHandler, lines: Iterato
             value = json.loads(source)
         except json.JSONDecodeError as error:
             problem = f"broken JSON at column {error.colno} ({error.msg}). Correct the line"
-            faults.broken(f"line {number + error.lineno - 1}", problem)
+            faults.handle_broken(f"line {number + error.lineno - 1}", problem)
             continue
         except (RecursionError, ValueError):
-            faults.broken(f"line {number}", "the JSON is nested too deeply, or a number is too long. Correct the line")
+            faults.handle_broken(
+                f"line {number}", "the JSON is nested too deeply, or a number is too long. Correct the line"
+            )
             continue
 
         for item, row in enumerate(value if is_array else [value], 1):
@@ -58,7 +60,7 @@ def json_rows(path: Path, text_column: str, faults: FaultHandler, lines: Iterato
             if isinstance(row, dict):
                 yield place, row
             else:
-                faults.broken(place, f'a row must be an object. Write {{"{text_column}": "..."}}')
+                faults.handle_broken(place, f'a row must be an object. Write {{"{text_column}": "..."}}')
 
 
 def csv_rows(path: Path, text_column: str, faults: FaultHandler) -> Rows:
@@ -67,7 +69,7 @@ def csv_rows(path: Path, text_column: str, faults: FaultHandler) -> Rows:
     The header is the first line that names `text_column`. Lines before it, blank rows and repeats of it are skipped.
     """
     csv.field_size_limit(LONGEST_LINE)
-    lines = read_lines(path, faults.broken)
+    lines = read_lines(path, faults.handle_broken)
     head = list(islice(lines, _LINES_TO_FIND_HEADER))
     header_index, delimiter = _find_header(head, text_column, path)
     header_line = head[header_index] if head else ""
@@ -88,7 +90,7 @@ def csv_rows(path: Path, text_column: str, faults: FaultHandler) -> Rows:
             if any(stripped[len(header) :]):
                 raise csv.Error(f"{len(cells)} cells under a header of {len(header)}")
         except csv.Error as error:
-            faults.broken(place, f"{error}. Put a text in double quotes and double those inside it")
+            faults.handle_broken(place, f"{error}. Put a text in double quotes and double those inside it")
             continue
         if any(stripped) and stripped != header:
             yield place, {name: cell or None for name, cell in zip_longest(header, cells[: len(header)])}
@@ -182,7 +184,7 @@ def documents_in(rows: Rows, text_column: str, name: str, faults: FaultHandler) 
                 document_id = _replace_lone_surrogates(str(given_id).strip())
             yield Document(document_id, _replace_lone_surrogates(text), source=faults.source)
         else:
-            faults.broken(place, f'"{column}" holds {type(text).__name__}, not text. Name another --text-column')
+            faults.handle_broken(place, f'"{column}" holds {type(text).__name__}, not text. Name another --text-column')
 
     if faults.rows_without_text and not has_text_column:
         _require_text_column(other_columns, text_column, faults.source)

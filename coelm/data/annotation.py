@@ -110,7 +110,7 @@ class Annotator:
         # The words' offsets count from the start of the joined texts, so the tokens' offsets must too.
         offsets += np.repeat(words.origins, np.diff(document_bounds))[:, None]
 
-        starts, ends = project(words.starts[matches.starts], words.ends[matches.ends - 1], offsets)
+        starts, ends = token_spans(words.starts[matches.starts], words.ends[matches.ends - 1], offsets)
         lengths = ends - starts
         storable = (lengths > 0) & (lengths <= MAX_TOKENS_IN_AN_ENTRY)
         spans = Spans(starts[storable], lengths[storable], matches.patterns[storable].astype(self.id_type))
@@ -133,7 +133,7 @@ class Annotator:
         return ids, offsets, bounds
 
 
-def project(starts: np.ndarray, ends: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def token_spans(starts: np.ndarray, ends: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Convert spans of characters to spans of tokens, and return each span's first token and the one after its last.
 
     `offsets` has shape (tokens, 2), and gives each token's start and end in characters. A span gets every token that

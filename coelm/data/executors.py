@@ -16,7 +16,7 @@ from typing import Any
 
 from coelm.data.shards import AnnotatedCorpus
 from coelm.errors import SettingsError, needs_extra
-from coelm.progress import bar
+from coelm.progress import progress_bar
 from coelm.storage import remove
 
 _WORKER_CORPUS: list[AnnotatedCorpus] = []
@@ -68,7 +68,7 @@ class Executor:
             pool = ThreadPoolExecutor(self.workers)
             work = corpus.annotate
         try:
-            list(bar("annotating", pool.map(work, shards), total=len(shards), unit=" shards"))
+            list(progress_bar("annotating", pool.map(work, shards), total=len(shards), unit=" shards"))
         finally:
             interrupted = isinstance(sys.exception(), KeyboardInterrupt)
             pool.shutdown(wait=not interrupted, cancel_futures=True)

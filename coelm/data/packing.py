@@ -65,7 +65,7 @@ class TokenRing:
         """Return the number of tokens, including the separators."""
         return int(self._batch_bounds[-1])
 
-    def counts(self, vocabulary: int) -> np.ndarray:
+    def token_counts(self, vocabulary: int) -> np.ndarray:
         """Return how often each token id occurs, as an array of shape (vocabulary,). Separators are not counted."""
         counts = np.zeros(vocabulary, np.int64)
         for ids, *_ in self._batches:

@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 from datasets import Dataset, concatenate_datasets
 
 from coelm.corpus.documents import Document, batches
-from coelm.corpus.splits import pieces
+from coelm.corpus.splits import cut_into_pieces
 from coelm.data.annotation import Annotator, check_tokenizer
 from coelm.errors import StorageError, first_line
 from coelm.grammar.inventory import Inventory
@@ -43,7 +43,7 @@ def _short_documents(documents: Iterable[Document]) -> Iterator[Document]:
     """Yield the documents that are not empty, with the long ones cut into pieces."""
     for document in documents:
         if document.text:
-            yield from pieces(document, _PIECE_CHARACTERS)
+            yield from cut_into_pieces(document, _PIECE_CHARACTERS)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 
 from coelm.evaluation.scoring import first_marker_id, start_token_id
-from coelm.progress import bar
+from coelm.progress import progress_bar
 
 _LOGITS_PER_BATCH = 1 << 22
 _PADDING = -100
@@ -39,7 +39,7 @@ def document_losses(model: Any, tokenizer: Any, documents: Sequence[np.ndarray],
 
     was_training = model.training
     model.eval()
-    for start in bar("scoring", range(0, len(windows), batch_size)):
+    for start in progress_bar("scoring", range(0, len(windows), batch_size)):
         document_numbers, rows = zip(*windows[start : start + batch_size], strict=True)
         np.add.at(losses, list(document_numbers), _window_losses(model, tokenizer, rows))
     model.train(was_training)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import torch
 
 from coelm.errors import SettingsError
-from coelm.progress import bar
+from coelm.progress import progress_bar
 
 _FULL_ROW = 384
 """A row that has this many tokens takes no further tree."""
@@ -45,7 +45,7 @@ def likelihoods(model: Any, tokenizer: Any, requests: Sequence[Request]) -> list
     """
     vocabulary_end = first_marker_id(tokenizer)
     results = {}
-    with bar("scoring", total=len(requests), unit=" texts") as progress:
+    with progress_bar("scoring", total=len(requests), unit=" texts") as progress:
         for row in _rows(requests, context_length(model), _can_pack(model)):
             log_probabilities = row.logits(model)[:, :vocabulary_end].float().log_softmax(-1)
             lengths = [len(places) for places in row.scored_places.values()]

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from coelm.corpus.documents import Document
 from coelm.corpus.faults import FaultHandler
 from coelm.corpus.sampling import sample_rows
-from coelm.corpus.splits import pieces
+from coelm.corpus.splits import cut_into_pieces
 from coelm.corpus.tables import json_rows
 from coelm.errors import CorpusError, SettingsError, did_you_mean
 from coelm.storage import result_key
@@ -144,7 +144,7 @@ def _tasks_by_corpus(domains: Mapping[str, Iterable[Document]], limit: int | Non
         rows = []
         for document in documents:
             if document.text:
-                rows += [{"text": piece.text} for piece in pieces(document, _PIECE_CHARACTERS)]
+                rows += [{"text": piece.text} for piece in cut_into_pieces(document, _PIECE_CHARACTERS)]
         if not rows:
             raise CorpusError(f"{domain} is empty. Name a corpus that has text.")
         tasks.append(Task(_BITS_PER_BYTE, f"{_BITS_PER_BYTE}/{domain}", rows, shots=0, limit=limit, seed=seed))
@@ -200,7 +200,7 @@ def _read_rows(folder: Path | None, kind: str) -> list[Mapping[str, Any]]:
         )
     fields = _TASKS_WITH_FILES[kind].fields.split()
     rows = []
-    for place, row in json_rows(path, "field", FaultHandler(str(path), skippable=False)):
+    for place, row in json_rows(path, "field", FaultHandler(str(path), suggest_skip_bad=False)):
         missing = [field for field in fields if row.get(field) is None]
         if missing:
             raise CorpusError(f"{path}, {place} has no {', '.join(missing)}. Add what is missing.")

@@ -57,19 +57,19 @@ class Constructs(list[Construct]):
         self._text = text
 
     def _repr_html_(self) -> str:
-        return highlighted(self._text, self)
+        return highlight_as_html(self._text, self)
 
 
-def highlighted(text: str, constructs: Iterable[Construct]) -> str:
-    """Return the text as HTML, in which each construct that `stretches` chooses is marked and has its pattern above."""
+def highlight_as_html(text: str, constructs: Iterable[Construct]) -> str:
+    """Return the text as HTML. Each construct that `split_at_constructs` chooses is marked, under its pattern."""
     marked = (
         f"<ruby><mark>{escape(piece)}</mark><rt>{escape(pattern)}</rt></ruby>" if pattern else escape(piece)
-        for piece, pattern in stretches(text, constructs)
+        for piece, pattern in split_at_constructs(text, constructs)
     )
     return f'<p style="white-space: pre-wrap; line-height: 2.3">{"".join(marked)}</p>'
 
 
-def stretches(text: str, constructs: Iterable[Construct]) -> Iterator[tuple[str, str]]:
+def split_at_constructs(text: str, constructs: Iterable[Construct]) -> Iterator[tuple[str, str]]:
     """Cut the whole text into pieces, and yield (piece, pattern) for each. Between constructs the pattern is "".
 
     Of constructs that overlap, only one is chosen. Those with more fixed words are chosen first, and then longer

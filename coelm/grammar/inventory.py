@@ -16,7 +16,7 @@ from coelm.grammar.constructions import Construct, Construction, Constructs
 from coelm.grammar.inventory_files import read_inventory, write_inventory, xpos_tags
 from coelm.grammar.matcher import Matcher, Matches
 from coelm.grammar.patterns import Pattern
-from coelm.parsing.taggers import BUILTIN, is_installed, load_tagger, tag_corpus
+from coelm.parsing.taggers import BUILTIN, load_tagger, names_only_installed_taggers, tag_corpus
 from coelm.parsing.words import Tagged
 from coelm.storage import atomic, check_writable
 
@@ -90,7 +90,7 @@ class Inventory:
         A loaded inventory may come from anyone, so it must not make us read a path or import code. Its tagger is
         refused unless that is the built-in one or an installed spaCy pipeline.
         """
-        if self._was_loaded and not is_installed(self._tagger):
+        if self._was_loaded and not names_only_installed_taggers(self._tagger):
             raise SettingsError(
                 f"The inventory was induced with the tagger {self._tagger}, which is neither builtin nor an installed "
                 f"spaCy pipeline. Install it, or if you trust it, pass --tagger {self._tagger}."

@@ -54,7 +54,7 @@ def _as_words(doc: Doc, tokens: list[Token]) -> Words:
         segmented = segment([text])
         sentence_offsets = segmented.starts[segmented.sentences[:-1]].tolist()
     sentences = np.unique([0, *starts.searchsorted(sentence_offsets), len(tokens)])
-    return Words.at(text, starts, ends, sentences, np.array([0]))
+    return Words.from_offsets(text, starts, ends, sentences, np.array([0]))
 
 
 def make_component(nlp: Language, name: str, inventory: str, spans_key: str) -> ConstructionFinder:

@@ -25,7 +25,7 @@ from coelm.induction.slots import SlotText, Vocabulary
 from coelm.induction.store import read_tagged, write_tagged
 from coelm.parsing.taggers import tag_corpus
 from coelm.parsing.words import Tagged
-from coelm.progress import bar, log
+from coelm.progress import log, progress_bar
 from coelm.settings import InductionSettings
 from coelm.storage import write_text
 
@@ -131,7 +131,7 @@ class Domain:
         split = Split(self.documents, self.survey, list(PARTS.values()), self.seed)
         for number, part in enumerate(PARTS):
             if not (self.work / part).exists():
-                documents = bar(f"{self.name}: tagging", Part(split, number), unit=" documents")
+                documents = progress_bar(f"{self.name}: tagging", Part(split, number), unit=" documents")
                 batches = tag_corpus(map(clean_document, documents), self.settings.tagger)
                 write_tagged(self.work / part, (tagged for _, tagged in batches))
 

@@ -18,7 +18,7 @@ from coelm.induction import synthesis
 from coelm.induction.domain import Choice, Domain, Findings
 from coelm.parsing.taggers import load_tagger
 from coelm.parsing.words import Tagged
-from coelm.progress import bar, log
+from coelm.progress import log, progress_bar
 from coelm.settings import InductionSettings
 from coelm.settings.recipes import load_recipe
 
@@ -67,7 +67,8 @@ def check_domains(domains: Mapping[str, Iterable[Document]], settings: Induction
         raise CorpusError('There is no corpus to learn from. Pass one, as in induce({"news": texts}).')
     load_tagger(settings.tagger)
     surveys = {
-        name: survey(bar(f"reading {name}", documents, unit=" documents")) for name, documents in domains.items()
+        name: survey(progress_bar(f"reading {name}", documents, unit=" documents"))
+        for name, documents in domains.items()
     }
     for name, documents in domains.items():
         source = getattr(documents, "source", name)

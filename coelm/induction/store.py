@@ -33,4 +33,4 @@ def read_tagged(folder: Path) -> Iterator[Tagged]:
             text = file.get_tensor("text").tobytes().decode("utf-8", "surrogatepass")
             offsets = [file.get_tensor(name).astype(np.int64) for name in _OFFSETS]
             tagset = [(upos, xpos) for upos, xpos in json.loads(file.metadata()["tagset"])]
-            yield Tagged(Words.at(text, *offsets), file.get_tensor("tags"), tagset)
+            yield Tagged(Words.from_offsets(text, *offsets), file.get_tensor("tags"), tagset)

@@ -40,7 +40,9 @@ def new_model(recipe: Recipe, tokenizer: Any, attention: str) -> CoelmForCausalL
     return CoelmForCausalLM(config)
 
 
-def base_model(recipe: Recipe, tokenizer: Any, inventory: Inventory, attention: str, trust_remote_code: bool) -> Any:
+def load_base_model(
+    recipe: Recipe, tokenizer: Any, inventory: Inventory, attention: str, trust_remote_code: bool
+) -> Any:
     """Return the recipe's base model in fp32, with embeddings added for the constructions if it lacks them.
 
     `tokenizer` is the one that annotated the corpus. It must give each of the base model's tokens the same id.

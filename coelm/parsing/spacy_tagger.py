@@ -82,7 +82,9 @@ class SpacyTagger:
                 ends.append(origin + token.idx + len(token))
                 opens_sentence = False
         sentences.append(len(starts))
-        return Words.at(text, np.array(starts, np.int64), np.array(ends, np.int64), np.array(sentences), origins)
+        return Words.from_offsets(
+            text, np.array(starts, np.int64), np.array(ends, np.int64), np.array(sentences), origins
+        )
 
 
 def _chunk_bounds(words: Words) -> list[int]:

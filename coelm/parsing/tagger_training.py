@@ -23,7 +23,7 @@ from coelm.parsing.tagger_kernel import (
     learn,
 )
 from coelm.parsing.words import Tagged
-from coelm.progress import bar, log
+from coelm.progress import log, progress_bar
 
 _FEWEST_WORDS = 1000
 _LEXICON_SIZE = 100_000
@@ -53,7 +53,7 @@ def train_tagger(corpus: Sequence[Tagged], epochs: int = 4, seed: int = 0) -> Bu
     for epoch in range(epochs):
         traits = [_add_noise(lexicon.traits(batch.words), counts, rng) for batch in corpus]
         mistakes = 0
-        for step, chunk in enumerate(bar(f"epoch {epoch + 1}", rng.permutation(len(chunks)))):
+        for step, chunk in enumerate(progress_bar(f"epoch {epoch + 1}", rng.permutation(len(chunks)))):
             batch_number, bounds = chunks[chunk]
             first_word, end_word = bounds[0], bounds[-1]
             chunk_traits = traits[batch_number][first_word : end_word + 2 * MARGIN]

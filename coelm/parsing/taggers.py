@@ -46,7 +46,7 @@ def load_tagger(name: str) -> Tagger:
     return SpacyTagger(name)
 
 
-def is_installed(name: str) -> bool:
+def names_only_installed_taggers(name: str) -> bool:
     """Return whether a tagger's name lists only the built-in tagger and installed spaCy pipeline packages.
 
     Any other name might lead `load_tagger` to a path or to some other Python module.
@@ -79,7 +79,7 @@ def tag_batch(batch: Sequence[Document], tagger: str, retag: bool = False) -> Ta
     """
     if not batch[0].words:
         return load_tagger(tagger).tag_texts([document.text for document in batch])
-    words = Words.given([sentence.words for sentence in batch])
+    words = Words.from_given_words([sentence.words for sentence in batch])
     if retag:
         return load_tagger(tagger).tag(words)
     tagged = Tagged.of(words, [(word.upos, word.xpos) for sentence in batch for word in sentence.words])

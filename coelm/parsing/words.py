@@ -34,7 +34,7 @@ class Words:
     """The offset in `text` at which each document begins."""
 
     @classmethod
-    def given(cls, sentences: Sequence[Sequence[GivenWord]]) -> "Words":
+    def from_given_words(cls, sentences: Sequence[Sequence[GivenWord]]) -> "Words":
         """Return a batch of words that are already split, in which each sentence is a document.
 
         The batch's text is built from the words, with a space between any two that did not touch in their sentence.
@@ -48,10 +48,12 @@ class Words:
         starts = np.cumsum(lengths_with_spaces) - lengths_with_spaces
         first_words = np.cumsum([0, *map(len, sentences)])
         origins = starts[first_words[:-1]]
-        return cls.at(text, starts, starts + lengths, first_words, origins)
+        return cls.from_offsets(text, starts, starts + lengths, first_words, origins)
 
     @classmethod
-    def at(cls, text: str, starts: np.ndarray, ends: np.ndarray, sentences: np.ndarray, origins: np.ndarray) -> "Words":
+    def from_offsets(
+        cls, text: str, starts: np.ndarray, ends: np.ndarray, sentences: np.ndarray, origins: np.ndarray
+    ) -> "Words":
         """Return a batch of the words at known offsets in a text. The arguments become the fields of the same names."""
         codes = code_points(text)
         documents = np.append(np.searchsorted(starts, origins), len(starts))

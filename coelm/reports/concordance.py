@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from coelm.analysis.association import Filler, Key
+from coelm.analysis.association import Filler, KeyConstruction
 from coelm.analysis.concordance import Hit, Search
 from coelm.reports.data_formats import as_data
 from coelm.reports.terminal import printable, table
@@ -48,7 +48,7 @@ def fillers_data(slots: Mapping[str, Sequence[Filler]], format: str) -> Iterator
     return as_data(rows, ("slot", *Filler._fields), format)
 
 
-def keyness_summary(keys: Sequence[Key], names: Sequence[str], top: int) -> str:
+def keyness_summary(keys: Sequence[KeyConstruction], names: Sequence[str], top: int) -> str:
     """Return a table for each of the two named corpora, with the `top` constructions that are most typical of it."""
     typical_of_first = [key for key in keys if key.keyness > 0]
     typical_of_second = [key for key in reversed(keys) if key.keyness < 0]

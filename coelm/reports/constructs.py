@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from coelm.corpus.documents import Document
-from coelm.grammar.constructions import Construct, highlighted, stretches
+from coelm.grammar.constructions import Construct, highlight_as_html, split_at_constructs
 from coelm.grammar.inventory import Inventory
 from coelm.parsing.taggers import TaggedCorpus
 from coelm.reports.conllu import as_conllu
@@ -52,7 +52,7 @@ def _as_marked_text(documents: MarkedDocuments, colour: bool) -> Iterator[str]:
         if not constructs:
             continue
         pieces = []
-        for text, pattern in stretches(document.text, constructs):
+        for text, pattern in split_at_constructs(document.text, constructs):
             if pattern:
                 pieces.append(mark.format(printable(text), printable(pattern)))
             else:
@@ -102,7 +102,7 @@ def _as_html(documents: MarkedDocuments, everything: bool) -> Iterator[str]:
     from coelm.reports.pages import page_template  # The other formats need not wait for jinja2.
 
     sections = (
-        (document.id, highlighted(document.text, constructs), constructs if everything else [])
+        (document.id, highlight_as_html(document.text, constructs), constructs if everything else [])
         for document, constructs in documents
     )
     return page_template("constructs").generate(documents=sections)

@@ -59,7 +59,7 @@ def task_table(result: Mapping[str, Any]) -> str:
     return text
 
 
-def clone_table(figures: Mapping[str, Mapping[str, float]]) -> str:
+def pretraining_table(figures: Mapping[str, Mapping[str, float]]) -> str:
     """Return the accuracy and loss of BERT's two objectives, with a column for each split in `figures`."""
     rows = [["", *figures]]
     for objective, title in (("masked", "masked words"), ("next", "next sentence")):

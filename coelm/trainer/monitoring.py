@@ -8,7 +8,7 @@ import torch
 from transformers import TrainerCallback
 
 from coelm.errors import TrainingError
-from coelm.progress import bar, log
+from coelm.progress import log, progress_bar
 
 
 class SafeStopCallback(TrainerCallback):
@@ -84,7 +84,7 @@ class ProgressReporter(TrainerCallback):
             held = sum(shard.numel() for shard in _local_shards(model))
             total = sum(parameter.numel() for parameter in model.parameters())
             log.info(f"Each process holds {held / total:.0%} of the parameters")
-        self._bar = bar(
+        self._bar = progress_bar(
             "training", total=state.max_steps, initial=state.global_step, unit=" steps", disable=not is_main_process
         )
 

@@ -76,7 +76,7 @@ class TrainingRun(ModelRun):
 
     def new_model(self) -> Any:
         if self.recipe.model.base:
-            return building.base_model(
+            return building.load_base_model(
                 self.recipe, self.tokenizer, self.corpora[0].inventory, self.attention, self.trust_remote_code
             )
         return building.new_model(self.recipe, self.tokenizer, self.attention)
@@ -117,7 +117,7 @@ class TrainingRun(ModelRun):
     def token_counts(self) -> np.ndarray:
         """How often each plain token occurs in the training text, as an array that is indexed by token id."""
         plain_tokens = self.tokenizer.construction_ids.start
-        return np.sum([corpus.counts(plain_tokens) for corpus in self.dataset.rings], axis=0)
+        return np.sum([corpus.token_counts(plain_tokens) for corpus in self.dataset.rings], axis=0)
 
     def _load_split(self, split: str) -> dict[str, Dataset]:
         """Return the split "train" or "heldout" of every corpus by its name, and check that all share a tokenizer.

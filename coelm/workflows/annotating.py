@@ -7,7 +7,7 @@ from typing import Any
 
 from coelm.corpus.deduplication import Deduplicator
 from coelm.corpus.documents import Document
-from coelm.corpus.splits import Part, Split, Survey, pieces, survey
+from coelm.corpus.splits import Part, Split, Survey, cut_into_pieces, survey
 from coelm.data.annotation import check_tokenizer
 from coelm.data.executors import Executor
 from coelm.data.shards import SPLITS, AnnotatedCorpus, write_texts
@@ -15,7 +15,7 @@ from coelm.errors import CorpusError, StorageError
 from coelm.grammar.inventory import Inventory
 from coelm.hub_cards.cards import render_card
 from coelm.models.loading import load_tokenizer
-from coelm.progress import bar, log
+from coelm.progress import log, progress_bar
 from coelm.settings import Recipe
 from coelm.storage import atomic, claim, remove, write_manifest
 from coelm.tokenization_cxg import STYLES, CxgTokenizer
@@ -80,7 +80,7 @@ def hold_out(domains: Mapping[str, Iterable[Document]], recipe: Recipe) -> dict[
             documents = deduplicate(documents, name)
             duplicates = len(documents.dropped)
             log.info(f"{name}: dropped {duplicates:,} duplicate documents")
-        surveyed = survey(bar(f"reading {name}", documents, unit=" documents"))
+        surveyed = survey(progress_bar(f"reading {name}", documents, unit=" documents"))
         if surveyed.words < _FEWEST_WORDS:
             raise CorpusError(f"{source} has {surveyed.words:,} words, too few to train on. Name a larger corpus.")
         heldout_share = max(settings.heldout, _FEWEST_HELDOUT_WORDS / surveyed.words)
@@ -170,7 +170,7 @@ def _tokenizer_texts(corpora: Mapping[str, SplitCorpus]) -> Iterator[str]:
     number = 0
     for corpus in corpora.values():
         for document in corpus.part("train"):
-            for piece in pieces(document, _TOKENIZER_PIECE_CHARACTERS):
+            for piece in cut_into_pieces(document, _TOKENIZER_PIECE_CHARACTERS):
                 if number % stride == 0:
                     yield piece.text
                 number += 1
@@ -188,7 +188,7 @@ def _write_text_shards(folder: Path, corpora: Mapping[str, SplitCorpus]) -> dict
                 "by_work": corpus.split.by_work,
             }
             for split in SPLITS:
-                documents = bar(f"{name}: sharding", corpus.part(split))
+                documents = progress_bar(f"{name}: sharding", corpus.part(split))
                 entries[name][split] = list(write_texts(draft, number, split, documents))
     return entries
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from coelm.analysis.constructicon import bare_examples, describe
+from coelm.analysis.constructicon import describe, examples_as_documents
 from coelm.grammar.inventory import Inventory
 from coelm.parsing.taggers import tag_batch
 from coelm.reports.inventory import constructicon_page
@@ -21,7 +21,7 @@ def write_constructicon(source: str, corpus: CorpusInput, page: Path, overwrite:
     if corpus.sources:
         entries = describe(inventory, corpus.tagged(inventory), from_examples=False)
     else:
-        examples = bare_examples(inventory)
+        examples = examples_as_documents(inventory)
         tagged = tag_batch(examples, corpus.tagger(inventory))
         entries = describe(inventory, iter([(examples, tagged)]), from_examples=True)
     counted_in = ", ".join(Path(name).name for name in corpus.sources)

@@ -8,7 +8,7 @@ from typing import Any
 from coelm.corpus.splits import ChainedCorpora
 from coelm.cxgbert.data.bands import Band
 from coelm.cxgbert.data.document_files import write_documents
-from coelm.cxgbert.data.edge_files import read_splits
+from coelm.cxgbert.data.edge_files import read_edge_splits
 from coelm.cxgbert.data.pair_files import read_bands
 from coelm.cxgbert.data.pairs import write_pairs
 from coelm.cxgbert.data.sentences import Sentences
@@ -98,7 +98,7 @@ def probe_edges(
     trust_remote_code: bool = False,
 ) -> dict[str, Any]:
     """Return how well a small network predicts the labels of spans from one frozen layer of the model."""
-    splits = read_splits(train, dev, test, labels)
+    splits = read_edge_splits(train, dev, test, labels)
 
     from coelm.cxgbert.probes.edge_probe import EdgeProbe
     from coelm.cxgbert.probes.encoder import Encoder

@@ -9,7 +9,7 @@ from coelm.corpus.documents import Document
 from coelm.corpus.readers import Corpus, open_domains
 from coelm.grammar.inventory import Inventory
 from coelm.parsing.taggers import BUILTIN, TaggedCorpus, tag_corpus
-from coelm.progress import bar
+from coelm.progress import progress_bar
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,9 @@ class CorpusInput:
     def documents(self) -> Iterator[Document]:
         """Return the documents of all sources, as one stream."""
         corpora = [Corpus(source, self.text_column, self.skip_bad) for source in self.sources]
-        return iter(bar("reading", chain.from_iterable(corpora), unit=" documents", disable=not self.show_progress))
+        return iter(
+            progress_bar("reading", chain.from_iterable(corpora), unit=" documents", disable=not self.show_progress)
+        )
 
     def tagger(self, inventory: Inventory | None = None) -> str:
         """Return the name of the tagger to use. Refuse one that can't give the tags in the inventory's patterns."""

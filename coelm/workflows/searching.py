@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
-from coelm.analysis.association import Filler, Key, Usage, collostructions, keyness
-from coelm.analysis.concordance import ORDERS, Hit, Search
+from coelm.analysis.association import ConstructionCounts, Filler, KeyConstruction, collostructions, keyness
+from coelm.analysis.concordance import SORT_KEYS, Hit, Search
 from coelm.corpus.sampling import sample_stream
 from coelm.errors import PatternError
 from coelm.grammar.inventory import Inventory
@@ -41,7 +41,7 @@ def find_concordance(
     if sample_size:
         lines = sample_stream(lines, sample_size, seed)
     if order:
-        lines = sorted(lines, key=ORDERS[order])
+        lines = sorted(lines, key=SORT_KEYS[order])
     return Concordance(lines, search)
 
 
@@ -53,10 +53,10 @@ def find_fillers(pattern: str, corpus: CorpusInput) -> dict[str, list[Filler]]:
     return collostructions(query, corpus.tagged())
 
 
-def compare_corpora(corpora: CorpusInput, inventory: Inventory) -> list[Key]:
+def compare_corpora(corpora: CorpusInput, inventory: Inventory) -> list[KeyConstruction]:
     """Return the constructions, from the most typical of the first source to the most typical of the second."""
     first, second = (
-        Usage(inventory, replace(corpora, sources=[source]).tagged(inventory), str(source))
+        ConstructionCounts(inventory, replace(corpora, sources=[source]).tagged(inventory), str(source))
         for source in corpora.sources
     )
     return keyness(inventory, first, second)

@@ -31,7 +31,7 @@ def brute_force(patterns, sentences):
 @given(st.lists(PATTERNS, unique=True, max_size=80), SENTENCES)
 def test_it_agrees_with_brute_force(texts, sentences):
     patterns = [Pattern.parse(text) for text in texts]
-    words = Words.given([[GivenWord(*word, -1, 0, 1) for word in sentence] for sentence in sentences])
+    words = Words.from_given_words([[GivenWord(*word, -1, 0, 1) for word in sentence] for sentence in sentences])
     matches = Matcher(patterns).match(Tagged.of(words, [word[1:] for sentence in sentences for word in sentence]))
     assert list(zip(*matches, strict=True)) == sorted(brute_force(patterns, sentences))
 

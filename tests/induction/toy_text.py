@@ -28,7 +28,7 @@ def tagged(sentences):
         # The offsets only tell `Words.given` that a space follows each word.
         given.append([GivenWord(word, tag, "_", head=-1, start=0, end=1) for word, tag in split(sentence)])
         tags += [(tag, "_") for _, tag in split(sentence)]
-    return Tagged.of(Words.given(given), tags)
+    return Tagged.of(Words.from_given_words(given), tags)
 
 
 def encode(sentences, patterns):

@@ -29,7 +29,9 @@ def test_a_paragraphs_tags_do_not_depend_on_its_neighbours(texts):
 
 def test_the_majority_wins_and_a_tagger_with_other_words_abstains():
     words, noun, verb = segment(["a well-known plan"]), ("NOUN", "NN"), ("VERB", "VB")
-    joined = Words.at(words.text, np.array([0, 2, 13]), np.array([1, 12, 17]), np.array([0, 3]), np.array([0]))
+    joined = Words.from_offsets(
+        words.text, np.array([0, 2, 13]), np.array([1, 12, 17]), np.array([0, 3]), np.array([0])
+    )
     opinions = [Tagged.of(words, [noun] * 5), Tagged.of(words, [verb] * 5), Tagged.of(joined, [noun, verb, verb])]
     assert vote(opinions).pairs() == [noun, noun, noun, noun, verb]
 

@@ -27,9 +27,9 @@ def run(args: Namespace) -> None:
     read_manifest(args.documents, "documents")  # A wrong folder shows at once, before torch has loaded.
 
     from coelm.cxgbert.pretraining.run import PretrainingRun
-    from coelm.reports.cxgbert import clone_table
+    from coelm.reports.cxgbert import pretraining_table
 
     pretraining = PretrainingRun(args.documents, args.output, recipe, args.trust_remote_code)
     figures = pretraining.run(args.overwrite)["objectives"]
     if pretraining.args.process_index == 0:
-        print(json.dumps(figures) if args.json else clone_table(figures))
+        print(json.dumps(figures) if args.json else pretraining_table(figures))

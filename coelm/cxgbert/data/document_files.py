@@ -23,7 +23,7 @@ from coelm.errors import SettingsError, StorageError, first_line
 from coelm.grammar.inventory import Inventory
 from coelm.hub_cards.cards import render_card
 from coelm.parsing.taggers import TaggedCorpus
-from coelm.progress import bar
+from coelm.progress import progress_bar
 from coelm.settings import DocumentSettings
 from coelm.storage import atomic, read_manifest, write_manifest
 
@@ -41,7 +41,7 @@ def write_documents(
     `corpus` is read twice, and `tag` is the function that tags it. Whole works are held out before the documents are
     made, because one sentence belongs to many construction documents.
     """
-    surveyed = survey(bar("reading", corpus, unit=" documents"))
+    surveyed = survey(progress_bar("reading", corpus, unit=" documents"))
     document_is_heldout = []
 
     def documents() -> Iterator[Document]:
@@ -51,7 +51,7 @@ def write_documents(
             document_is_heldout.append(part == 1)
             yield document
 
-    sentences = Sentences.of(tag(bar("matching", documents(), unit=" documents")), inventory)
+    sentences = Sentences.of(tag(progress_bar("matching", documents(), unit=" documents")), inventory)
     is_heldout = np.array(document_is_heldout, bool)[sentences.documents]
 
     job = {"corpus": surveyed.digest, "inventory": inventory.fingerprint, **asdict(settings)}

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from coelm.corpus.conllu import read_conllu
 from coelm.corpus.faults import FaultHandler
-from coelm.corpus.readers import suffix
+from coelm.corpus.readers import format_suffix
 from coelm.corpus.tables import json_rows
 from coelm.errors import CorpusError
 from coelm.storage.text import read_lines
@@ -31,7 +31,7 @@ class SentenceWithTargets(NamedTuple):
     targets: list[Target]
 
 
-def read_splits(
+def read_edge_splits(
     train: Path, dev: Path | None, test: Path | None, labels: str
 ) -> Mapping[str, list[SentenceWithTargets]]:
     """Return the sentences of the splits "test", "dev" and "train". Sentences without targets are left out.
@@ -63,8 +63,8 @@ def read_splits(
 
 def _read_file(path: Path, labels: str) -> list[SentenceWithTargets]:
     """Return the file's sentences that have at least one target."""
-    faults = FaultHandler(str(path), skippable=False)
-    sentences = _from_conllu(path, labels, faults) if suffix(path) == ".conllu" else _from_json(path, faults)
+    faults = FaultHandler(str(path), suggest_skip_bad=False)
+    sentences = _from_conllu(path, labels, faults) if format_suffix(path) == ".conllu" else _from_json(path, faults)
     with_targets = [sentence for sentence in sentences if sentence.targets]
     if not with_targets:
         raise CorpusError(f"{path} has no labelled spans. Name a file that has some, or other --labels.")
@@ -76,7 +76,7 @@ def _from_conllu(path: Path, labels: str, faults: FaultHandler) -> Iterator[Sent
 
     A dependency has two spans: the word and its head. The root has no head, and so is no target.
     """
-    for sentence in read_conllu(read_lines(path, faults.broken), path.name, faults):
+    for sentence in read_conllu(read_lines(path, faults.handle_broken), path.name, faults):
         rows = (line.split("\t") for line in sentence.lines)
         # Comments, multiword tokens (1-2) and empty nodes (1.1) are not words.
         word_rows = (cells for cells in rows if cells[0].isdecimal())
@@ -102,7 +102,7 @@ def _from_json(path: Path, faults: FaultHandler) -> Iterator[SentenceWithTargets
             yield SentenceWithTargets(words, [_parse_target(target, len(words)) for target in row["targets"]])
         except (KeyError, TypeError, ValueError, AttributeError):
             example = '{"text": "a b", "targets": [{"span1": [0, 2], "label": "NP"}]}'
-            faults.broken(place, f"not a text with labelled spans of its words. Write it as {example}")
+            faults.handle_broken(place, f"not a text with labelled spans of its words. Write it as {example}")
 
 
 def _parse_target(target: Any, word_count: int) -> Target:

@@ -81,7 +81,7 @@ def _numbers_in(band: str) -> list[int]:
 def read_pairs(path: Path) -> list[Pair]:
     """Return the pairs in one file, which must have both positive and negative ones."""
     pairs = []
-    for place, row in csv_rows(path, _HEADER[0], FaultHandler(str(path), skippable=False)):
+    for place, row in csv_rows(path, _HEADER[0], FaultHandler(str(path), suggest_skip_bad=False)):
         cells = {name.lower(): (cell or "").strip() for name, cell in row.items()}
         if any(name.lower() not in cells for name in _HEADER):
             raise CorpusError(f"{path} has no header. Begin it with these, between tabs: {', '.join(_HEADER)}.")

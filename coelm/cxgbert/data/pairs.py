@@ -19,7 +19,7 @@ from coelm.cxgbert.data.pair_files import SPLITS, Pair, Splits, write_band
 from coelm.cxgbert.data.sentences import Sentences
 from coelm.errors import CorpusError
 from coelm.grammar.inventory import Inventory
-from coelm.progress import bar, log
+from coelm.progress import log, progress_bar
 from coelm.settings import PairSettings
 from coelm.storage import atomic, write_manifest
 
@@ -173,7 +173,7 @@ class _PairSampler:
         splits: dict[str, list[Pair]] = {name: [] for name in SPLITS}
         for group, destinations in groups:
             pool = _NegativePool(self.sentences, group, self.vectors, self.pool_size, self.rng)
-            for construction in bar("pairing", group.tolist(), unit=" constructions"):
+            for construction in progress_bar("pairing", group.tolist(), unit=" constructions"):
                 drawn = self._draw_pairs(construction, pool)
                 for name, (positive, negative) in zip(destinations, drawn, strict=False):
                     splits[name] += [positive, negative]

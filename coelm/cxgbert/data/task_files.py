@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from coelm.corpus.faults import FaultHandler
-from coelm.corpus.readers import Corpus, suffix
+from coelm.corpus.readers import Corpus, format_suffix
 from coelm.corpus.tables import Rows, csv_rows, hub_rows, json_rows, parquet_rows
 from coelm.errors import CorpusError
 from coelm.storage.text import read_lines
@@ -33,8 +33,8 @@ def task_rows(source: str, first_field: str) -> Rows:
     if not Corpus(source).files:
         return hub_rows(source)
 
-    faults = FaultHandler(source, skippable=False)
-    match suffix(path):
+    faults = FaultHandler(source, suggest_skip_bad=False)
+    match format_suffix(path):
         case ".json" | ".jsonl" | ".ndjson":
             return _with_squad_flattened(json_rows(path, first_field, faults), faults)
         case ".csv":
@@ -48,7 +48,7 @@ def task_rows(source: str, first_field: str) -> Rows:
 def _glue_rows(path: Path, faults: FaultHandler) -> Rows:
     """Yield (place, row) for each line of data in one of GLUE's own tab-separated files."""
     header: list[str] = []
-    for number, line in enumerate(read_lines(path, faults.broken), 1):
+    for number, line in enumerate(read_lines(path, faults.handle_broken), 1):
         if not line.strip():
             continue
         cells = [_unquoted(cell) for cell in line.rstrip("\n").split("\t")]
@@ -62,7 +62,7 @@ def _glue_rows(path: Path, faults: FaultHandler) -> Rows:
                 continue
         if len(cells) != len(header):
             problem = f"it has {len(cells)} cells between tabs, not {len(header)}. Write one cell for each column"
-            faults.broken(f"line {number}", problem)
+            faults.handle_broken(f"line {number}", problem)
         yield f"line {number}", dict(zip(header, cells, strict=True))
 
 
@@ -85,14 +85,14 @@ def _conll_rows(path: Path, faults: FaultHandler) -> Rows:
         _, cells = numbered_line
         return not cells or cells[0] == "-DOCSTART-"
 
-    lines = ((number, line.split()) for number, line in enumerate(read_lines(path, faults.broken), 1))
+    lines = ((number, line.split()) for number, line in enumerate(read_lines(path, faults.handle_broken), 1))
     for separates, group in groupby(lines, is_separator):
         if separates:
             continue
         sentence = list(group)
         for number, cells in sentence:
             if len(cells) < 2:
-                faults.broken(f"line {number}", "a word has no tag. Write one after it, such as O or B-PER")
+                faults.handle_broken(f"line {number}", "a word has no tag. Write one after it, such as O or B-PER")
         first_number, _ = sentence[0]
         words = [cells[0] for _, cells in sentence]
         tags = [cells[-1] for _, cells in sentence]
@@ -109,7 +109,7 @@ def _with_squad_flattened(rows: Rows, faults: FaultHandler) -> Rows:
             for number, question in enumerate(_squad_questions(row["data"]), 1):
                 yield f"question {number}", question
         except (KeyError, TypeError) as error:
-            faults.broken(place, f"not SQuAD's layout ({error}). Nest paragraphs, qas and answers as it does")
+            faults.handle_broken(place, f"not SQuAD's layout ({error}). Nest paragraphs, qas and answers as it does")
 
 
 def _squad_questions(articles: Any) -> Iterator[dict[str, Any]]:

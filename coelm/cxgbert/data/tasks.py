@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from coelm.cxgbert.data.task_files import task_rows
 from coelm.errors import CorpusError, SettingsError, did_you_mean
-from coelm.progress import bar, log
+from coelm.progress import log, progress_bar
 
 
 class Task(NamedTuple):
@@ -84,7 +84,7 @@ def _read_rows(name: str, source: str) -> list[Row]:
     """Return all the rows in one source of the task `name`, or raise an error that names the first bad row."""
     task = TASKS[name]
     rows = []
-    for place, row in bar("reading", task_rows(source, task.inputs[0]), unit=" rows"):
+    for place, row in progress_bar("reading", task_rows(source, task.inputs[0]), unit=" rows"):
         if missing := [field for field in (*task.inputs, task.target) if row.get(field) is None]:
             raise CorpusError(f"{source}, {place} has no {', '.join(missing)}. Add what is missing.")
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from coelm.errors import CorpusError
-from coelm.progress import bar
+from coelm.progress import progress_bar
 from coelm.storage.text import read_lines
 
 
@@ -31,7 +31,7 @@ def _read_wanted(path: Path, wanted: set[str]) -> dict[str, np.ndarray]:
     """Return the first vector in the file for each wanted word that has one. Other words' numbers are not parsed."""
     vectors: dict[str, np.ndarray] = {}
     width = 0  # The file's first vector sets this.
-    for number, line in enumerate(bar("reading vectors", read_lines(path), unit=" words"), 1):
+    for number, line in enumerate(progress_bar("reading vectors", read_lines(path), unit=" words"), 1):
         cells = line.split()
         if not cells:
             continue

@@ -11,7 +11,7 @@ from transformers import BertForPreTraining, default_data_collator
 
 from coelm.cxgbert.pretraining.instances import Instances
 from coelm.modeling_coelm import IGNORED
-from coelm.progress import bar
+from coelm.progress import progress_bar
 from coelm.trainer.resumable_trainer import ResumableTrainer
 
 _SCORING_BATCH_SIZE = 32
@@ -67,7 +67,7 @@ class BertCloneTrainer(ResumableTrainer):
         batches = DataLoader(
             instances, _SCORING_BATCH_SIZE, collate_fn=default_data_collator, generator=torch.Generator()
         )
-        sums: Any = sum(self.model(**self._prepare_inputs(batch))["sums"] for batch in bar("scoring", batches))
+        sums: Any = sum(self.model(**self._prepare_inputs(batch))["sums"] for batch in progress_bar("scoring", batches))
         scores = {}
         for objective, (summed_loss, right, count) in zip(("masked", "next"), sums.tolist(), strict=True):
             scores[f"{objective}_accuracy"] = right / max(count, 1)

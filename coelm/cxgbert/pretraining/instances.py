@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from coelm.cxgbert.data.documents import Documents
 from coelm.modeling_coelm import IGNORED
-from coelm.progress import bar
+from coelm.progress import progress_bar
 from coelm.settings import BertSettings
 
 _SENTENCES_PER_BATCH = 5000
@@ -26,7 +26,7 @@ class SentenceTokens:
     def __init__(self, texts: Sequence[str], tokenizer: Any) -> None:
         options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
         batches = []
-        for start in bar("tokenizing", range(0, len(texts), _SENTENCES_PER_BATCH)):
+        for start in progress_bar("tokenizing", range(0, len(texts), _SENTENCES_PER_BATCH)):
             encoded = tokenizer(texts[start : start + _SENTENCES_PER_BATCH], **options)
             batches.append(pa.array(encoded.input_ids, pa.large_list(pa.int32())))
         lists = pa.concat_arrays(batches)

@@ -12,7 +12,7 @@ from transformers.models.auto.modeling_auto import (
 )
 
 from coelm.cxgbert.probes.fitting import Example, fit, on_device, predict
-from coelm.data.annotation import project
+from coelm.data.annotation import token_spans
 from coelm.errors import StorageError
 from coelm.models.loading import load_model, load_tokenizer, model_folder, model_version
 from coelm.settings import FittingSettings
@@ -121,7 +121,7 @@ class Encoder:
             # Special tokens such as [CLS] belong to no sequence, and cover no characters.
             text_positions = np.flatnonzero([sequence is not None for sequence in encoding.sequence_ids])
             offsets = np.array(encoding.offsets).reshape(-1, 2)[text_positions]
-            starts, ends = project(character_starts, character_ends, offsets)
+            starts, ends = token_spans(character_starts, character_ends, offsets)
             leading_specials = text_positions[0] if len(text_positions) else 0
             aligned.append(AlignedSentence(example, starts + leading_specials, ends + leading_specials))
         return aligned

@@ -11,7 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from coelm.descent import descend
 from coelm.modeling_coelm import IGNORED
-from coelm.progress import bar
+from coelm.progress import progress_bar
 from coelm.settings import FittingSettings
 
 Example = Mapping[str, Any]
@@ -86,7 +86,7 @@ def predict(
     """
     model.eval()
     results: dict[int, torch.Tensor] = {}
-    with bar("scoring", total=len(examples), unit=" rows") as progress:
+    with progress_bar("scoring", total=len(examples), unit=" rows") as progress:
         for indices, batch in _micro_batches(model, examples):
             inputs = {name: value for name, value in batch.items() if name not in _TARGET_NAMES}
             rows = read(model(**inputs)).cpu()

@@ -5,7 +5,7 @@ from statistics import fmean, mode
 
 import pytest
 
-from coelm.cxgbert.data.edge_files import read_splits
+from coelm.cxgbert.data.edge_files import read_edge_splits
 from coelm.cxgbert.probes.encoder import Encoder
 from tests.support import conllu, refusal, run, shared
 
@@ -39,7 +39,7 @@ def test_tags_and_dependencies_come_from_conllu(write):
     text = conllu("Dogs/NOUN/NNS/2 bark/VERB/VBP/0").replace("2\t_\t_\t_\n", "2\tnsubj\t_\t_\n")
     path = write("a.conllu", text)
     upos, xpos, edges = (
-        read_splits(path, path, path, kind)["test"][0].targets for kind in ("upos", "xpos", "dependencies")
+        read_edge_splits(path, path, path, kind)["test"][0].targets for kind in ("upos", "xpos", "dependencies")
     )
     assert upos == [(((0, 1),), ("NOUN",)), (((1, 2),), ("VERB",))] and xpos[1].labels == ("VBP",)
     assert edges == [(((0, 1), (1, 2)), ("nsubj",))]
