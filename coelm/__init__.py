@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from coelm.configuration_coelm import CoelmConfig
     from coelm.data.annotation import annotate
     from coelm.data.dataset import ReassembledDataset
+    from coelm.data.reassembly import reassemble
     from coelm.errors import CoelmError
     from coelm.grammar.inventory import Inventory
     from coelm.induction.pipeline import induce
@@ -33,6 +34,7 @@ __all__ = [
     "ReassembledDataset",
     "annotate",
     "induce",
+    "reassemble",
 ]
 
 # Each name is imported when it is first used, so that work which needs no model never waits for torch.
@@ -47,6 +49,7 @@ _MODULES = {
     "ReassembledDataset": "data.dataset",
     "annotate": "data.annotation",
     "induce": "induction.pipeline",
+    "reassemble": "data.reassembly",
 }
 
 

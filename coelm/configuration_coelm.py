@@ -1,17 +1,44 @@
 """Defines CoELM's configuration. This file is copied into every checkpoint, so it imports nothing of coelm."""
 
-from dataclasses import fields
+from dataclasses import fields, is_dataclass
 from difflib import get_close_matches
 from typing import Any
 
-from huggingface_hub.dataclasses import strict
 from transformers import LlamaConfig
+from transformers.utils.versions import require_version
+
+# transformers loads this file first, so an older release is refused before it can misread the model.
+require_version("transformers>=4.57", "A CoELM checkpoint needs it. Run: pip install --upgrade transformers")
 
 _MISSPELLING_SIMILARITY = 0.88
 """An unknown keyword that is at least this similar to a setting's name is taken for a misspelling."""
 
 
-@strict
+def rotary_settings_for_version_4(rope_parameters: dict[str, Any]) -> dict[str, Any]:
+    """Return the settings in `rope_parameters` under the names that transformers 4 reads."""
+    scaling = dict(rope_parameters)
+    settings: dict[str, Any] = {
+        name: scaling.pop(name) for name in ("rope_theta", "partial_rotary_factor") if name in scaling
+    }
+    if scaling.get("rope_type", "default") != "default":
+        settings["rope_scaling"] = scaling
+    return settings
+
+
+def _paper_rotary_settings(theta: float) -> dict[str, Any]:
+    return {"rope_type": "linear", "factor": 4.0, "rope_theta": theta}
+
+
+def _with_type_checks(config_class: Any) -> Any:
+    """Have the types of a configuration's settings checked, in the releases of transformers that can do so."""
+    if not is_dataclass(LlamaConfig):
+        return config_class
+    from huggingface_hub.dataclasses import strict
+
+    return strict(config_class)
+
+
+@_with_type_checks
 class CoelmConfig(LlamaConfig):
     """Llama's configuration with the defaults of the CoELM paper (Table 7).
 
@@ -49,26 +76,42 @@ class CoelmConfig(LlamaConfig):
         for name in kwargs:
             if similar := get_close_matches(name, known, n=1, cutoff=_MISSPELLING_SIMILARITY):
                 raise ValueError(f"CoelmConfig has no setting {name}. Did you mean {similar[0]}?")
+        if self.num_key_value_heads is None and self.num_attention_heads % 4 == 0:
+            self.num_key_value_heads = 4
+        if self.rope_parameters is None and not kwargs.get("rope_scaling"):
+            self.rope_parameters = _paper_rotary_settings(kwargs.pop("rope_theta", 10000.0))
+        super().__post_init__(**kwargs)
+        self._check_and_name_classes()
+
+    if not is_dataclass(LlamaConfig):
+        # Older releases of transformers neither read the defaults above nor call __post_init__.
+        def __init__(self, **given: Any) -> None:
+            settings = {name: getattr(CoelmConfig, name) for name in CoelmConfig.__annotations__} | given
+            if settings["num_key_value_heads"] is None and settings["num_attention_heads"] % 4 == 0:
+                settings["num_key_value_heads"] = 4
+            if settings["rope_parameters"] is None and not settings.get("rope_scaling"):
+                settings["rope_parameters"] = _paper_rotary_settings(settings.get("rope_theta", 10000.0))
+            super().__init__(**rotary_settings_for_version_4(settings["rope_parameters"] or {}) | settings)
+            self._check_and_name_classes()
+
+    def _check_and_name_classes(self) -> None:
+        """Check the number of constructions, and tell transformers' auto classes where our code is."""
         if not 0 <= self.num_constructions < self.vocab_size:
             raise ValueError(
                 f"num_constructions is {self.num_constructions} and vocab_size is {self.vocab_size}. "
                 "vocab_size counts the constructions too: pass len(tokenizer)."
             )
-        if self.num_key_value_heads is None and self.num_attention_heads % 4 == 0:
-            self.num_key_value_heads = 4
-        if self.rope_parameters is None and not kwargs.get("rope_scaling"):
-            self.rope_parameters = {
-                "rope_type": "linear",
-                "factor": 4.0,
-                "rope_theta": kwargs.pop("rope_theta", 10000.0),
-            }
-        super().__post_init__(**kwargs)
         self.auto_map = {
             "AutoConfig": "configuration_coelm.CoelmConfig",
             "AutoModel": "modeling_coelm.CoelmModel",
             "AutoModelForCausalLM": "modeling_coelm.CoelmForCausalLM",
             "AutoModelForSequenceClassification": "modeling_coelm.CoelmForSequenceClassification",
+            "AutoModelForTokenClassification": "modeling_coelm.CoelmForTokenClassification",
         }
+
+    def to_diff_dict(self) -> dict[str, Any]:
+        """Return the settings to save. They keep the cache on, which Trainer turns off while it trains."""
+        return super().to_diff_dict() | {"use_cache": True}
 
     @property
     def construction_ids(self) -> range:

@@ -3,6 +3,7 @@
 This file is copied into every checkpoint, so it imports nothing of coelm but the configuration beside it.
 """
 
+import inspect
 import math
 from dataclasses import dataclass
 from typing import Any
@@ -10,12 +11,19 @@ from typing import Any
 import torch
 from torch import nn
 from transformers import DynamicCache, DynamicLayer, LlamaForCausalLM, LlamaModel, LlamaPreTrainedModel
-from transformers import initialization as init
-from transformers.modeling_layers import GenericForSequenceClassification
+from transformers.modeling_layers import GenericForSequenceClassification, GenericForTokenClassification
 from transformers.modeling_outputs import CausalLMOutputWithPast
 from transformers.utils import can_return_tuple
 
 from .configuration_coelm import CoelmConfig
+
+try:
+    from transformers import initialization as init
+except ImportError:  # transformers 4 lacks this module.
+    from torch.nn import init
+
+_CACHE = "cache" if "cache" in inspect.signature(LlamaModel.forward).parameters else "past_key_values"
+"""The keyword by which this release's Llama takes its cache. It would ignore the other one without a word."""
 
 IGNORED = -100
 """A label with this value adds nothing to the loss."""
@@ -27,6 +35,40 @@ _NO_TOKEN = -1
 _PREVIOUS_MULTIPLIER = 2_654_435_761
 _CURRENT_MULTIPLIER = 805_459_861
 _HASH_MODULUS = 2_147_483_647
+
+
+def keep_documents_apart(config: Any, inputs: dict[str, Any]) -> dict[str, Any]:
+    """Return a model's inputs, changed so that the documents which are packed into a row can't attend to each other.
+
+    A document begins wherever `position_ids` don't go up by one. Inputs that use a cache or mask some tokens are
+    not packed, and stay as they are.
+    """
+    positions = inputs.get("position_ids")
+    has_cache = inputs.get("cache") is not None or inputs.get("past_key_values") is not None
+    if positions is None or has_cache or inputs.get("use_cache"):
+        return inputs
+    # transformers looks for documents only if there is neither a cache nor a mask, and collators add a mask of ones.
+    inputs = inputs | {"use_cache": False}
+    mask = inputs.get("attention_mask")
+    if mask is not None and not (mask.ndim == 2 and mask.all()):
+        return inputs
+    inputs["attention_mask"] = None
+    if "flash" in (config._attn_implementation or "") and inputs.get("cu_seq_lens_q") is None:
+        tokens = inputs["inputs_embeds"] if inputs.get("input_ids") is None else inputs["input_ids"]
+        inputs |= _flash_attention_bounds(positions.expand(len(tokens), -1))
+    return inputs
+
+
+def _flash_attention_bounds(positions: torch.Tensor) -> dict[str, Any]:
+    """Return the keywords that tell flash-attn where documents begin, given positions of shape (batch, length).
+
+    transformers works these out by itself only for a batch of one row.
+    """
+    begins_document = positions.diff(prepend=positions[:, :1]) != 1
+    starts = begins_document.flatten().nonzero()[:, 0]
+    bounds = nn.functional.pad(starts, (0, 1), value=positions.numel()).int()
+    longest = positions.shape[1]  # An upper limit is enough.
+    return {"cu_seq_lens_q": bounds, "cu_seq_lens_k": bounds, "max_length_q": longest, "max_length_k": longest}
 
 
 class PairMemory(nn.Module):
@@ -153,37 +195,37 @@ class CoelmModel(CoelmPreTrainedModel, LlamaModel):
         A pair memory also takes `previous_ids`, the id of the token before each, for rows in which that token is not
         the one to its left. Other keywords go to `LlamaModel`.
         """
-        cache = kwargs.pop("past_key_values", cache)
-        # Llama keeps documents apart only without a cache or a mask, and padding collators add a mask of ones.
-        if position_ids is not None and cache is None and not use_cache:
-            use_cache = False
-            if attention_mask is not None and attention_mask.ndim == 2 and attention_mask.all():
-                attention_mask = None
-        if self.memory is not None:
-            if input_ids is None:
-                raise ValueError("A model with a pair_memory reads token ids. Pass input_ids, not inputs_embeds.")
-            # Llama would make the cache itself, but too late for the memory to store these ids in it.
-            wants_cache = self.config.use_cache if use_cache is None else use_cache
-            if cache is None and wants_cache:
-                cache = DynamicCache(config=self.config)
-            previous = kwargs.pop("previous_ids", None)
-            if previous is None:
-                previous = self.memory.previous(input_ids, attention_mask, position_ids, cache)
-            recalled = self.memory(input_ids, previous)
-            if self.config.pair_gate:
-                kwargs["recalled"] = recalled  # Llama passes keywords on to its layers, where the hook reads this one.
-            else:
-                inputs_embeds = self.embed_tokens(input_ids) + recalled
-                input_ids = None
-        return super().forward(
+        kwargs[_CACHE] = kwargs.pop("past_key_values", cache)
+        kwargs.update(
             input_ids=input_ids,
             attention_mask=attention_mask,
             position_ids=position_ids,
-            cache=cache,
             inputs_embeds=inputs_embeds,
             use_cache=use_cache,
-            **kwargs,
         )
+        inputs = keep_documents_apart(self.config, kwargs)
+        if self.memory is not None:
+            self._add_pair_memory(self.memory, inputs)
+        return super().forward(**inputs)
+
+    def _add_pair_memory(self, memory: PairMemory, inputs: dict[str, Any]) -> None:
+        """Look up the embeddings of the input's pairs of tokens, and put them into the keywords for Llama."""
+        ids = inputs["input_ids"]
+        if ids is None:
+            raise ValueError("A model with a pair_memory reads token ids. Pass input_ids, not inputs_embeds.")
+        # Llama would make the cache itself, but too late for the memory to store these ids in it.
+        wants_cache = self.config.use_cache if inputs["use_cache"] is None else inputs["use_cache"]
+        if inputs[_CACHE] is None and wants_cache:
+            inputs[_CACHE] = DynamicCache(config=self.config)
+        previous = inputs.pop("previous_ids", None)
+        if previous is None:
+            previous = memory.previous(ids, inputs["attention_mask"], inputs["position_ids"], inputs[_CACHE])
+        recalled = memory(ids, previous)
+        if self.config.pair_gate:
+            inputs["recalled"] = recalled  # Llama passes keywords on to its layers, where the hook reads this one.
+        else:
+            inputs["inputs_embeds"] = self.embed_tokens(ids) + recalled
+            inputs["input_ids"] = None
 
 
 class _ChunkedLoss(torch.autograd.Function):
@@ -319,10 +361,10 @@ class CoelmForCausalLM(CoelmPreTrainedModel, LlamaForCausalLM):
             input_ids=input_ids,
             attention_mask=attention_mask,
             position_ids=position_ids,
-            cache=cache,
             inputs_embeds=inputs_embeds,
             use_cache=use_cache,
         )
+        kwargs[_CACHE] = cache
         # An adapter such as LoRA may have replaced the head with a layer that can't compute the loss.
         if labels is None or not self.training or not isinstance(self.lm_head, CoelmHead):
             return super().forward(labels=labels, logits_to_keep=logits_to_keep, return_dict=True, **kwargs)
@@ -355,4 +397,20 @@ class CoelmForSequenceClassification(GenericForSequenceClassification, CoelmPreT
         self.num_labels = config.num_labels
         self.model = CoelmModel(config)
         self.score = nn.Linear(config.hidden_size, self.num_labels, bias=False)
+        self.post_init()
+
+
+class CoelmForTokenClassification(GenericForTokenClassification, CoelmPreTrainedModel):
+    """CoELM as a tagger, which gives each token a label. A token's label depends only on the text up to that token."""
+
+    _auto_class = "AutoModelForTokenClassification"
+
+    def __init__(self, config: CoelmConfig) -> None:
+        # The generic __init__ is skipped, for the same reason as in CoelmForSequenceClassification.
+        LlamaPreTrainedModel.__init__(self, config)
+        self.num_labels = config.num_labels
+        self.model = CoelmModel(config)
+        dropout = getattr(config, "classifier_dropout", None)
+        self.dropout = nn.Dropout(0.1 if dropout is None else dropout)
+        self.score = nn.Linear(config.hidden_size, self.num_labels)
         self.post_init()

@@ -8,10 +8,10 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import Any, Protocol
 
 from tokenizers import AddedToken, Regex, Tokenizer, decoders, models, normalizers, pre_tokenizers, trainers
-from transformers import AutoTokenizer, TokenizersBackend
+from transformers import AutoTokenizer, PreTrainedTokenizerFast
 
 END = "<|endoftext|>"
 PAD = "<|pad|>"
@@ -36,7 +36,7 @@ class InventoryLike(Protocol):
     def __iter__(self) -> Iterator[ConstructionLike]: ...
 
 
-class CxgTokenizer(TokenizersBackend):
+class CxgTokenizer(PreTrainedTokenizerFast):
     """A fast tokenizer whose last ids stand for the constructions of an inventory.
 
     Build one with `from_base` or `train`, or load one with `from_pretrained`. Tokenizing never gives a construction's
@@ -48,7 +48,7 @@ class CxgTokenizer(TokenizersBackend):
     _auto_class = "AutoTokenizer"
 
     @classmethod
-    def from_base(cls, base: Any, inventory: InventoryLike, **loading: Any) -> Self:
+    def from_base(cls, base: Any, inventory: InventoryLike, **loading: Any) -> "CxgTokenizer":
         """Return a copy of the tokenizer `base`, with a token added for each construction of `inventory`.
 
         `base` is any fast tokenizer, or its folder or Hub id. Its tokens keep their ids. If it has to be loaded,
@@ -74,7 +74,7 @@ class CxgTokenizer(TokenizersBackend):
     @classmethod
     def train(
         cls, texts: Iterable[str], inventory: InventoryLike, vocab_size: int = 4096, style: str = "byte-level"
-    ) -> Self:
+    ) -> "CxgTokenizer":
         """Train a BPE tokenizer on `texts`, and return it with a token added for each construction of `inventory`.
 
         `vocab_size` is the number of tokens to aim for, without the constructions. `style` is "byte-level", as in
@@ -86,7 +86,7 @@ class CxgTokenizer(TokenizersBackend):
         return cls._build(backend, inventory, bos_token=END, eos_token=END, pad_token=PAD)
 
     @classmethod
-    def _build(cls, backend: Tokenizer, inventory: InventoryLike, **options: Any) -> Self:
+    def _build(cls, backend: Tokenizer, inventory: InventoryLike, **options: Any) -> "CxgTokenizer":
         """Return a tokenizer with the backend's tokens, followed by the inventory's construction tokens."""
         constructions = list(inventory)
         # This is saved in tokenizer_config.json, so it is compact: a digit says whether a construction is schematic,

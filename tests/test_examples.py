@@ -6,6 +6,7 @@ import runpy
 import shlex
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 import torch
@@ -19,6 +20,7 @@ from coelm.trainer.arguments import training_values
 from tests.support import ROOT, run, spawn, without_coelm
 
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = [page for page in PAGES if page.name != "api.md"]  # The reference's Python blocks are signatures.
 
 
 @pytest.fixture
@@ -60,7 +62,7 @@ def commands(page):
     return re.findall(r"^coelm (.*)", "".join(blocks(page, "sh")).replace("\\\n", ""), re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "python")], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [page for page in MANUAL if blocks(page, "python")], ids=lambda page: page.name)
 def test_a_pages_python_runs(page, files, model_folder, tmp_path, monkeypatch, capsys):
     """With small stand-ins for the files that the manual names, and fewer steps."""
     monkeypatch.chdir(tmp_path)
@@ -126,5 +128,5 @@ def test_the_output_that_a_page_shows_is_real(page, monkeypatch):
 def test_the_api_reference_has_every_public_name_as_the_docstrings_describe_it():
     page = (ROOT / "docs/api.md").read_text()
     assert sorted(re.findall(r"^## `coelm\.(\w+)`", page, re.MULTILINE)) == sorted(coelm.__all__)
-    built = spawn(sys.executable, "-m", "griffe2md", "coelm", cwd=ROOT).out
+    built = spawn(Path(sys.executable).with_name("griffe2md"), "coelm", cwd=ROOT).out
     assert page.strip() == built.strip(), "Run make api."

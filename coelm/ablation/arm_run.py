@@ -11,10 +11,10 @@ from datasets import Dataset
 from transformers import TrainerCallback
 
 from coelm.errors import CorpusError
-from coelm.evaluation.bits_per_byte import PlainText
+from coelm.evaluation.bits_per_byte import PlainText, sample_text
 from coelm.modeling_coelm import CoelmForCausalLM
 from coelm.trainer.coelm_trainer import CoelmTrainer
-from coelm.trainer.training_run import TrainingRun, sample_text
+from coelm.trainer.training_run import TrainingRun
 
 _PROGRESS_DIVISOR = 8
 """The sample that is scored during a run is this many times smaller than the one that is scored at its end."""
@@ -33,6 +33,8 @@ class Halves(NamedTuple):
 
 class ArmRun(TrainingRun):
     """A training run that is timed, and is scored separately on a validation half and a test half of held-out text."""
+
+    can_be_launched = False
 
     def trainer(self, model: Any) -> CoelmTrainer:
         """Return a trainer that also logs the time spent. If the run has no markers, its softmax leaves them out."""

@@ -73,8 +73,9 @@ class AblationStudy:
     def run(self, tasks: Sequence[Task], probe: bool, overwrite: bool = False) -> dict[str, Any]:
         """Train all runs that are not finished yet, write `results.json`, and return what it holds.
 
-        Each arm's model of the first seed also takes the `tasks`, and the clustering probe if `probe` is set. Of the
-        attempts, only the best does. With `overwrite`, the folder is emptied first.
+        Each arm's model of the first seed also takes the `tasks`, and the clustering probe if `probe` is set.
+        Attempts are trial arms that are first trained with one seed. Only the one with the best validation score gets
+        the other seeds and these tests. With `overwrite`, the folder is emptied first.
         """
         job = self.template.job()
         claim(self.folder, "ablation", {"inventory": job["inventory"], "corpora": job["corpora"]}, overwrite)

@@ -20,7 +20,8 @@ def configure(parser: CommandParser) -> None:
         type=options.listed,
         default=[],
         metavar="A,B",
-        help="Train only these arms, besides the baseline. (default: paper, shuffled and all that the recipe adds)",
+        help="Train only these arms, besides the baseline. A recipe's attempts are trial arms: each gets one seed, "
+        "and only the best gets the others. (default: paper, shuffled and all that the recipe adds)",
     )
     parser.add_argument(
         "--data-dir",

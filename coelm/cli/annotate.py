@@ -19,8 +19,8 @@ def configure(parser: CommandParser) -> None:
     parser.add_argument(
         "--executor",
         choices=("local", "slurm", "ray"),
-        help="Spread the work with the datatrove library: over local processes, a Slurm cluster or a Ray cluster. "
-        "(default: work on this machine, without datatrove)",
+        help="Spread de-duplication and annotation with the datatrove library: over local processes, a Slurm "
+        "cluster or a Ray cluster. (default: work on this machine, without datatrove)",
     )
     parser.add_argument(
         "--executor-option",
@@ -49,7 +49,7 @@ def run(args: Namespace) -> None:
         domains,
         args.output,
         inventory,
-        corpus.tagger(inventory),
+        corpus.tagger_name(inventory),
         recipe,
         executor,
         args.overwrite,
@@ -59,7 +59,7 @@ def run(args: Namespace) -> None:
         words = sum(domain["words"] for domain in manifest["corpora"].values())
         print(f"Annotated {words:,} words. Next: coelm train {args.output} -o MODEL")
     else:
-        print(f"The jobs are submitted. When they have ended, run this command again to finish {args.output}.")
+        print(f"The jobs are submitted. When they have ended, run this command again to go on with {args.output}.")
 
 
 def _name_and_value(text: str) -> tuple[str, int | str]:

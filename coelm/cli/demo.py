@@ -1,5 +1,6 @@
 """Do all of coelm run on the built-in sample corpus, in under ten minutes on two cores."""
 
+import os
 from argparse import Namespace
 
 from coelm.cli import options
@@ -15,5 +16,6 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    os.environ.setdefault("CUDA_VISIBLE_DEVICES", "0")  # The demo is one process, which trains on one GPU.
     args.corpora = sorted((RESOURCES / "sample").glob("*.jsonl.gz"))
     run_command.run(args)

@@ -50,15 +50,16 @@ def shots(text: str) -> list[int]:
 
 
 def run(args: Namespace) -> None:
-    from coelm.evaluation.tasks import plan_tasks
+    from coelm.workflows.evaluating import evaluate_models
 
     domains = options.corpus_input(args).domains()
-    tasks = plan_tasks(args.tasks, args.data_dir, domains, args.shots, args.limit, args.seed)
+    planning = (args.tasks, args.data_dir, domains, args.shots, args.limit, args.seed)
+    evaluation = evaluate_models(args.models, *planning, args.trust_remote_code)
 
-    from coelm.evaluation.evaluator import evaluators
     from coelm.reports.evaluation import as_json, results_table
 
-    results = {
-        evaluator.source: evaluator.evaluate(tasks) for evaluator in evaluators(args.models, args.trust_remote_code)
-    }
-    print(json.dumps(as_json(results)) if args.json else results_table(results))
+    if args.json:
+        print(json.dumps(as_json(evaluation.results) | {"failed": evaluation.failures}))
+    elif any(evaluation.results.values()):
+        print(results_table(evaluation.results))
+    evaluation.raise_failures()

@@ -51,6 +51,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         atexit.register(gc.freeze)
     args = parse(argv)
     _set_up_output()
+    # torch's threads would spin while they wait for each other, which wastes their turn on a busy machine.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     try:
         if getattr(args, "overwrite", False) and args.output:
             check_inputs_survive(_inputs(args), args.output)

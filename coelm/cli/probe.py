@@ -25,7 +25,8 @@ def configure(parser: CommandParser) -> None:
         type=options.positive,
         default=5,
         metavar="N",
-        help="Repeat the test with N random sets of five constructions, and report the mean. (default: 5)",
+        help="Repeat the test with N random sets of five constructions of each kind (schematic and "
+        "semi-idiomatic), and report each kind's mean. (default: 5)",
     )
     options.add_seed(parser, "the constructions, their phrases and the untrained model's weights")
     parser.set_defaults(corpora=[RESOURCES / "sample"])

@@ -19,6 +19,13 @@ def configure(parser: CommandParser) -> None:
         action="store_true",
         help="Train nothing. Print the number of parameters and tokens, the memory needed, and when markers appear.",
     )
+    parser.add_argument(
+        "--early-stopping-patience",
+        type=options.positive,
+        metavar="N",
+        help="Stop after N held-out scores in a row that are not the best so far, and keep the best model. The model "
+        "is scored every --eval-steps. (default: train to the end)",
+    )
     options.add_json(parser)
     options.add_trust(parser)
     setting_flags.add_recipe(parser, "model", "data", "curriculum", "training")
@@ -32,7 +39,7 @@ def run(args: Namespace) -> None:
     from coelm.reports.training import training_summary
     from coelm.trainer.training_run import TrainingRun
 
-    training = TrainingRun(args.annotated, args.output, recipe, args.trust_remote_code)
+    training = TrainingRun(args.annotated, args.output, recipe, args.trust_remote_code, args.early_stopping_patience)
     if args.dry_run:
         figures = {"plan": training.plan()}
     else:

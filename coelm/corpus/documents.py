@@ -42,6 +42,11 @@ class Document:
             object.__setattr__(self, "work", self.id.partition("#")[0])
 
     @property
+    def has_tags(self) -> bool:
+        """Whether the file gave the document's words, with a tag for any of them."""
+        return bool(self.words) and any(word.upos != "_" or word.xpos != "_" for word in self.words)
+
+    @property
     def size(self) -> int:
         """The number of words. Unless CoNLL-U gave the words, they are counted by splitting at white space."""
         return len(self.words or self.text.split())
@@ -50,15 +55,18 @@ class Document:
 def batches(documents: Iterable[Document], characters: int = 500_000) -> Iterator[list[Document]]:
     """Yield lists of consecutive documents. A list ends once it holds `characters` characters or more.
 
-    CoNLL-U sentences never share a list with other documents, because the two are tagged in different ways.
+    Raw text, given words, and given words with tags never share a list, because they are tagged in different ways.
     """
     batch: list[Document] = []
+    batch_kind = None
     size = 0
     for document in documents:
-        if batch and (size >= characters or bool(document.words) != bool(batch[0].words)):
+        kind = (bool(document.words), document.has_tags)
+        if batch and (size >= characters or kind != batch_kind):
             yield batch
             batch = []
             size = 0
+        batch_kind = kind
         batch.append(document)
         size += len(document.text) + 1
     if batch:

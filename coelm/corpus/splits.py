@@ -6,9 +6,11 @@ blocks of neighbouring paragraphs stay together instead.
 
 import hashlib
 import random
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 from coelm.corpus.documents import Document
 
@@ -18,6 +20,8 @@ _FEWEST_BLOCKS = 200
 """A small corpus gets smaller blocks, so that it still has about this many."""
 _MOST_OVERFILL = 1.25
 """A part may grow to this multiple of its target size. Only the largest part has no limit."""
+_MOST_WORKS = 5_000_000
+"""The sizes of more works than this would fill the memory, so a hash of its name decides where each one goes."""
 _BREAKS = ("\n\n", ".\n", ". ", "\n", " ")
 """The places at which a long document may be cut, from the best to the worst."""
 
@@ -29,7 +33,10 @@ class Survey:
     words: int
     """The number of words, as `Document.size` counts them."""
     characters: Mapping[str, int]
-    """The number of characters in each work, by the work's name."""
+    """The number of characters in each work, by the work's name. It is empty if there are over 5 million works."""
+    total_characters: int
+    needs_tagger: bool
+    """Whether any document comes without words and tags of its own."""
     digest: str
     """A hash of the documents' works, texts and given words, which shows whether the corpus has changed."""
 
@@ -37,13 +44,20 @@ class Survey:
 def survey(documents: Iterable[Document]) -> Survey:
     """Read a corpus once, and return its size and its fingerprint."""
     words = 0
-    characters = Counter[str]()
+    total = 0
+    needs_tagger = False
+    characters: Counter[str] | None = Counter()
     digest = hashlib.blake2b(digest_size=8)
     for document in documents:
         words += document.size
-        characters[document.work] += len(document.text)
+        total += len(document.text)
+        needs_tagger = needs_tagger or not document.has_tags
+        if characters is not None:
+            characters[document.work] += len(document.text)
+            if len(characters) > _MOST_WORKS:
+                characters = None
         digest.update(f"{document.work}\0{document.text}\0{document.words}".encode(errors="replace"))
-    return Survey(words, characters, digest.hexdigest())
+    return Survey(words, characters or {}, total, needs_tagger, digest.hexdigest())
 
 
 class Split:
@@ -54,12 +68,15 @@ class Split:
 
     def __init__(self, documents: Iterable[Document], surveyed: Survey, shares: Sequence[float], seed: int) -> None:
         self.documents = documents
-        total = sum(surveyed.characters.values())
+        total = surveyed.total_characters
         targets = [total * share / sum(shares) for share in shares]
         self._block_size = max(1, min(_LARGEST_BLOCK, total // _FEWEST_BLOCKS))
 
         self._part_of_unit, sizes = _assign_units(surveyed.characters, targets, seed)
-        self.by_work = all(abs(size - target) <= target / 2 for size, target in zip(sizes, targets, strict=True))
+        self._seed = seed
+        self._share_ends = list(accumulate(share / sum(shares) for share in shares))
+        fits = all(abs(size - target) <= target / 2 for size, target in zip(sizes, targets, strict=True))
+        self.by_work = fits or not surveyed.characters
         """Whether works stay whole. They do if no part then misses its target size by more than half."""
 
         if not self.by_work:
@@ -70,7 +87,14 @@ class Split:
 
     def __iter__(self) -> Iterator[tuple[int, Document]]:
         """Yield (number of the part, document) in the corpus's order. Unless `by_work`, long documents are cut up."""
-        return ((self._part_of_unit[unit], document) for unit, document in self._units())
+        return ((self._part_of(unit), document) for unit, document in self._units())
+
+    def _part_of(self, unit: str) -> int:
+        """Return the number of the part that a work or a block belongs to."""
+        if self._part_of_unit:
+            return self._part_of_unit[unit]
+        digest = hashlib.blake2b(f"{self._seed} {unit}".encode(errors="replace"), digest_size=4).digest()
+        return bisect(self._share_ends[:-1], int.from_bytes(digest) / 2**32)
 
     def _units(self) -> Iterator[tuple[str, Document]]:
         """Yield (unit, document or piece of one). The unit is the name of the work or the block that stays together."""

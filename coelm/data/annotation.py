@@ -1,65 +1,78 @@
 """Annotates texts with their tokens and constructs. This is done once, so that training need not tokenize or match."""
 
 from collections.abc import Sequence
-from itertools import chain, pairwise
-from typing import Any
+from itertools import chain
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-from datasets import Dataset, DatasetDict
+from datasets import Dataset, DatasetDict, IterableDataset, IterableDatasetDict
 from datasets.fingerprint import Hasher
 from tokenizers import Tokenizer
 
 from coelm import __version__
+from coelm.corpus.documents import Document, batches
 from coelm.data.spans import COLUMNS, MAX_TOKENS_IN_AN_ENTRY, Spans
 from coelm.errors import CorpusError, StorageError
 from coelm.grammar.inventory import Inventory
-from coelm.parsing.taggers import check_language, load_tagger
+from coelm.parsing.taggers import check_language, tag_batch, tagger_version
+from coelm.parsing.words import Words
 
 DESCRIPTION_PREFIX = "Annotated by coelm for tokenizer "
 """An annotated dataset's description is this text followed by its tokenizer's fingerprint."""
 
 _CHARACTERS_AT_ONCE = 250_000
 
+AnyDataset: TypeAlias = Dataset | DatasetDict | IterableDataset | IterableDatasetDict
+
 
 def annotate(
-    dataset: Dataset | DatasetDict,
+    dataset: AnyDataset,
     tokenizer: Any,
     inventory: Inventory,
     *,
     text_column: str = "text",
     tagger: str | None = None,
     **options: Any,
-) -> Dataset | DatasetDict:
-    """Return the dataset with each text's tokens and constructs added, ready for a `ReassembledDataset`.
+) -> AnyDataset:
+    """Return the dataset with each text's tokens and constructs added, for a `ReassembledDataset` or `reassemble`.
 
     The new columns are `input_ids`, `construct_spans` and `construct_ids`. Of a `DatasetDict`, every split is
-    annotated. `tokenizer` is a `CxgTokenizer` that was built for `inventory`, whose constructions are looked for in
-    the column `text_column`. `tagger` names a part-of-speech tagger to use in place of the inventory's.
-    `options`, such as `num_proc`, go to `Dataset.map`.
+    annotated. A streamed dataset gives a stream, which is annotated as it is read.
+
+    `tokenizer` is a `CxgTokenizer` that was built for `inventory`, whose constructions are looked for in the column
+    `text_column`. `tagger` names a part-of-speech tagger to use in place of the inventory's. `options`, such as
+    `num_proc`, go to the dataset's `map`.
     """
-    if isinstance(dataset, DatasetDict):
+    if isinstance(dataset, DatasetDict | IterableDatasetDict):
         splits = {
             name: annotate(split, tokenizer, inventory, text_column=text_column, tagger=tagger, **options)
             for name, split in dataset.items()
         }
-        return DatasetDict(splits)
-    if not isinstance(dataset, Dataset):
+        return type(dataset)(splits)
+    if not isinstance(dataset, Dataset | IterableDataset):
         raise CorpusError(
             f"annotate takes a datasets.Dataset, not a {type(dataset).__name__}. "
             'Try Dataset.from_dict({"text": texts}).'
         )
-    if text_column not in dataset.column_names:
-        raise CorpusError(
-            f'The dataset has no column "{text_column}". It has: {", ".join(dataset.column_names)}. Pass text_column.'
-        )
-    annotator = Annotator(tokenizer, inventory, tagger or inventory.tagger, text_column)
-    # datasets finds a cached result by its fingerprint, so the fingerprint covers all that decides the result.
-    cache_key = [dataset._fingerprint, tokenizer.fingerprint, annotator.tagger, text_column, __version__, options]
-    options = {"desc": "Annotating", "new_fingerprint": Hasher.hash(cache_key), **options}
-    annotated = dataset.with_format("arrow").map(annotator, batched=True, **options).with_format(None)
+    if dataset.column_names is not None:  # A stream may not know its columns before it is read.
+        _check_text_column(dataset.column_names, text_column)
+    tagger = tagger or inventory.tagger
+    inventory.check_tagger(tagger)
+    annotator = Annotator(tokenizer, inventory, tagger, text_column)
+    if isinstance(dataset, Dataset):
+        # datasets finds a cached result by its fingerprint, so the fingerprint covers all that decides the result.
+        tools = [tokenizer.fingerprint, annotator.backend.to_str(), tagger_version(tagger), tagger, __version__]
+        fingerprint = Hasher.hash([dataset._fingerprint, tools, text_column, options])
+        options = {"desc": "Annotating", "new_fingerprint": fingerprint, **options}
+    annotated = dataset.with_format("arrow").map(annotator, **{"batched": True, **options}).with_format(None)
     annotated.info.description = DESCRIPTION_PREFIX + tokenizer.fingerprint
     return annotated
+
+
+def _check_text_column(columns: Sequence[str], text_column: str) -> None:
+    if text_column not in columns:
+        raise CorpusError(f'The dataset has no column "{text_column}". It has: {", ".join(columns)}. Pass text_column.')
 
 
 def check_tokenizer(tokenizer: Any, inventory: Inventory) -> None:
@@ -78,7 +91,6 @@ class Annotator:
 
     def __init__(self, tokenizer: Any, inventory: Inventory, tagger: str, text_column: str = "text") -> None:
         check_tokenizer(tokenizer, inventory)
-        inventory.check_tagger(tagger)
         # The backend is copied, so that the caller's tokenizer keeps its padding and truncation.
         self.backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
         self.backend.no_padding()
@@ -90,27 +102,29 @@ class Annotator:
 
     def __call__(self, table: pa.Table) -> pa.Table:
         """Return the table with the `COLUMNS` appended. They replace any columns that have their names."""
-        texts = [text or "" for text in table[self.text_column].to_pylist()]
-        check_language(texts, self.tagger)
-        batch_numbers = np.cumsum([len(text) for text in texts]) // _CHARACTERS_AT_ONCE
-        cuts = [0, *(np.flatnonzero(np.diff(batch_numbers)) + 1), len(texts)]
-        batches = [self._annotate(texts[start:end]) for start, end in pairwise(cuts)]
-
+        _check_text_column(table.column_names, self.text_column)
+        documents = [Document("", text or "") for text in table[self.text_column].to_pylist()]
         table = table.drop_columns([name for name in COLUMNS if name in table.column_names])
-        for number, name in enumerate(COLUMNS):
-            table = table.append_column(name, pa.concat_arrays([columns[number] for columns in batches]))
+        for name, column in self.columns(documents).items():
+            table = table.append_column(name, column)
         return table
 
-    def _annotate(self, texts: Sequence[str]) -> list[pa.ListArray]:
-        """Return an array for each of the `COLUMNS`, with a row for each text."""
-        tagged = load_tagger(self.tagger).tag_texts(texts)
-        words = tagged.words
-        matches = self.matcher.match(tagged)
-        ids, offsets, document_bounds = self._tokenize(texts)
-        # The words' offsets count from the start of the joined texts, so the tokens' offsets must too.
-        offsets += np.repeat(words.origins, np.diff(document_bounds))[:, None]
+    def columns(self, documents: Sequence[Document]) -> dict[str, pa.ListArray]:
+        """Return each of the `COLUMNS` by its name, with a row for each document."""
+        check_language((document.text for document in documents if not document.has_tags), self.tagger)
+        parts = [self._annotate(batch) for batch in batches(documents, _CHARACTERS_AT_ONCE)]
+        return {name: pa.concat_arrays([part[number] for part in parts]) for number, name in enumerate(COLUMNS)}
 
-        starts, ends = token_spans(words.starts[matches.starts], words.ends[matches.ends - 1], offsets)
+    def _annotate(self, batch: Sequence[Document]) -> list[pa.ListArray]:
+        """Return an array for each of the `COLUMNS`, with a row for each document."""
+        tagged = tag_batch(batch, self.tagger, retag=not batch[0].has_tags)
+        matches = self.matcher.match(tagged)
+        ids, offsets, document_bounds = self._tokenize([document.text for document in batch])
+        word_starts, word_ends, origins = _word_offsets(batch, tagged.words)
+        # The words' offsets count from the start of the joined texts, so the tokens' offsets must too.
+        offsets += np.repeat(origins, np.diff(document_bounds))[:, None]
+
+        starts, ends = token_spans(word_starts[matches.starts], word_ends[matches.ends - 1], offsets)
         lengths = ends - starts
         storable = (lengths > 0) & (lengths <= MAX_TOKENS_IN_AN_ENTRY)
         spans = Spans(starts[storable], lengths[storable], matches.patterns[storable].astype(self.id_type))
@@ -131,6 +145,17 @@ class Annotator:
         pairs = chain.from_iterable(encoding.offsets for encoding in encodings)
         offsets = np.fromiter(chain.from_iterable(pairs), np.int64, 2 * count).reshape(-1, 2)
         return ids, offsets, bounds
+
+
+def _word_offsets(batch: Sequence[Document], words: Words) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Return where the words start, where they end, and where the documents start, in the documents' joined texts."""
+    if not batch[0].words:
+        return words.starts, words.ends, words.origins
+    # Given words needn't spell their text, as "de" and "le" don't spell "du", so the file's own offsets are used.
+    origins = np.cumsum([0, *(len(document.text) + 1 for document in batch[:-1])])
+    spans = np.array([(word.start, word.end) for document in batch for word in document.words])
+    spans += np.repeat(origins, np.diff(words.documents))[:, None]
+    return spans[:, 0], spans[:, 1], origins
 
 
 def token_spans(starts: np.ndarray, ends: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
+from weakref import WeakSet
 
 import numpy as np
-from datasets import Dataset, DatasetDict
+from datasets import Dataset, DatasetDict, IterableDataset
 
 from coelm.data.annotation import DESCRIPTION_PREFIX
 from coelm.data.curriculum import Curriculum
@@ -36,22 +37,27 @@ class ReassembledDataset:
     To make a row, a window of plain tokens gets markers at its step's p_s and p_a, and is cut back to `block_size`.
     A row depends only on its index and the seed, so loader workers, processes and resumed runs agree exactly.
     Trainer needs a `CurriculumCallback` too, which tells the dataset which step an index belongs to.
+
+    As a Trainer's `eval_dataset`, it gives each window of its text once, without markers. One that is made after the
+    Trainer, such as for `trainer.evaluate`, needs `for_evaluation=True`.
     """
+
+    _instances: ClassVar["WeakSet[ReassembledDataset]"] = WeakSet()
 
     def __init__(
         self,
-        annotated: Dataset | Sequence[Dataset],
+        annotated: Dataset | Sequence[Dataset | TokenRing],
         tokenizer: Any,
         block_size: int = 2048,
         weights: Sequence[float] | None = None,
+        *,
+        for_evaluation: bool = False,
     ) -> None:
         self.tokenizer = tokenizer
         self.block_size = block_size
         self.markers = Markers.of(tokenizer)
         corpora = annotated if isinstance(annotated, list | tuple) else [annotated]
-        for corpus in corpora:
-            _check_annotated(corpus, tokenizer)
-        self.rings = [TokenRing(corpus, tokenizer.eos_token_id) for corpus in corpora]
+        self.rings = [_as_ring(corpus, tokenizer) for corpus in corpora]
         """For each corpus, its documents joined into one circular sequence of tokens."""
 
         sizes = [len(ring) for ring in self.rings]
@@ -62,9 +68,20 @@ class ReassembledDataset:
             )
         if weights is not None:
             _check_weights(weights, len(corpora))
-        self.mixture = Mixture(weights or sizes)
+        self.mixture = Mixture(sizes if weights is None else weights)
         self.schedule: Schedule | None = None
         """The run's curriculum, batch size and seed. It is None until a `CurriculumCallback` sets it."""
+        self._for_evaluation = for_evaluation
+        self._instances.add(self)
+
+    def _keep_the_others_for_evaluation(self) -> None:
+        """Let the other datasets of this tokenizer give plain rows for as long as they have no schedule.
+
+        Trainer doesn't show a callback its `eval_dataset`, so this is how that one learns that it needs no curriculum.
+        """
+        for other in self._instances:
+            if other.tokenizer is self.tokenizer:
+                other._for_evaluation = True
 
     @property
     def rows_in_an_epoch(self) -> int:
@@ -82,11 +99,9 @@ class ReassembledDataset:
 
         The labels are a copy of the ids, since the model shifts them. Positions start again at each document.
         """
-        if self.schedule is None:
-            raise SettingsError(
-                "A ReassembledDataset needs its curriculum. Give Trainer callbacks=[coelm.CurriculumCallback(dataset)]."
-            )
         index = range(len(self))[index]  # As in a list, a negative index counts from the end, and a bad one raises.
+        if self.schedule is None:
+            return self._evaluation_row(index)
         size = self.block_size
         seed = self.schedule.seed
         curriculum = self.schedule.curriculum
@@ -95,6 +110,7 @@ class ReassembledDataset:
         ring = self.rings[corpus]
         start = window_start(earlier_rows, len(ring), size, (seed, corpus))
         tokens, spans, document_starts = ring.window(start, size)
+        self.markers.check_plain(tokens)
 
         p_s, p_a = curriculum.at(index // self.schedule.global_batch)
         if p_s:
@@ -105,7 +121,35 @@ class ReassembledDataset:
             tokens = np.insert(tokens, places, marker_ids)[:size]
             markers_before = places.searchsorted(document_starts)
             document_starts = document_starts + markers_before
-        return {"input_ids": tokens, "labels": tokens.copy(), "position_ids": _position_ids(document_starts, size)}
+        return _row(tokens, document_starts)
+
+    def _evaluation_row(self, index: int) -> dict[str, np.ndarray]:
+        """Return a row without markers. The rows follow each other through each corpus in turn."""
+        if not self._for_evaluation:
+            raise SettingsError(
+                "A ReassembledDataset needs its curriculum. "
+                "Give Trainer callbacks=[coelm.CurriculumCallback(dataset)]. "
+                "If the dataset is only to be scored, make it with for_evaluation=True."
+            )
+        for ring in self.rings:
+            rows = len(ring) // self.block_size
+            if index < rows:
+                break
+            index -= rows
+        tokens, _, document_starts = ring.window(index * self.block_size, self.block_size)
+        return _row(tokens, document_starts)
+
+
+def _row(tokens: np.ndarray, document_starts: np.ndarray) -> dict[str, np.ndarray]:
+    return {"input_ids": tokens, "labels": tokens.copy(), "position_ids": _position_ids(document_starts, len(tokens))}
+
+
+def _as_ring(corpus: Any, tokenizer: Any) -> TokenRing:
+    """Return an annotated dataset as a ring. `coelm train` passes rings that read its shards, and those are kept."""
+    if isinstance(corpus, TokenRing):
+        return corpus
+    _check_annotated(corpus, tokenizer)
+    return TokenRing.of_dataset(corpus, tokenizer.eos_token_id)
 
 
 def _position_ids(document_starts: np.ndarray, size: int) -> np.ndarray:
@@ -120,6 +164,8 @@ def _check_annotated(annotated: Any, tokenizer: Any) -> None:
     """Refuse anything but a single annotated dataset, and one whose description names another tokenizer."""
     if isinstance(annotated, DatasetDict):
         raise CorpusError(f'Pass one split of the annotated dataset, such as annotated["{next(iter(annotated))}"].')
+    if isinstance(annotated, IterableDataset):
+        raise CorpusError("A ReassembledDataset can't read a stream. Map coelm.reassemble over the stream instead.")
     columns = getattr(annotated, "column_names", None) or ()
     if not set(COLUMNS) <= set(columns):
         raise CorpusError("The dataset has no constructs, or no rows. Pass what coelm.annotate returns for some text.")

@@ -1,4 +1,4 @@
-"""Runs the annotation of shards: on this machine, or as a datatrove pipeline on local processes, Slurm or Ray."""
+"""Runs the work on shards: on this machine, or as datatrove pipelines on local processes, Slurm or Ray."""
 
 import multiprocessing
 import os
@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from coelm.data.duplicate_search import DuplicateSearch
 from coelm.data.shards import AnnotatedCorpus
 from coelm.errors import SettingsError, needs_extra
 from coelm.progress import progress_bar
@@ -22,8 +23,8 @@ from coelm.storage import remove
 _WORKER_CORPUS: list[AnnotatedCorpus] = []
 """In a forked worker, this holds the one corpus that the worker annotates. Elsewhere it is empty."""
 
-_SHARDS_IN_A_TASK = 128
-"""This many shards take a few minutes, beside which starting a task on a cluster costs little."""
+_UNITS_IN_A_TASK = 16
+"""A task gets at most about this many shards. At the size of the paper's corpus, they take about an hour."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,10 @@ class Executor:
         if self.name is None:
             self._annotate_in_pool(corpus, shards)
         else:
-            self._annotate_with_datatrove(corpus.folder.resolve(), shards)
+            from coelm.data.pipeline_step import AnnotationStep
+
+            folder = corpus.folder.resolve()
+            self._run_step(AnnotationStep(folder, shards), len(shards), folder / "logs", "annotate")
 
     def _annotate_in_pool(self, corpus: AnnotatedCorpus, shards: Sequence[str]) -> None:
         """Annotate the shards in forked processes, or in threads where forking is impossible or not worth it."""
@@ -73,27 +77,47 @@ class Executor:
             interrupted = isinstance(sys.exception(), KeyboardInterrupt)
             pool.shutdown(wait=not interrupted, cancel_futures=True)
 
-    def _annotate_with_datatrove(self, folder: Path, shards: Sequence[str]) -> None:
+    def find_duplicates(self, search: DuplicateSearch) -> None:
+        """Run the workers' stages of a search for copies, and wait for them. With Slurm, only submit the jobs."""
+        from coelm.data.pipeline_step import EachUnitStep
+
+        stages: list[tuple[Any, list[Any]]] = [
+            (search.sign, search.unsigned_shards()),
+            (search.search, search.unsearched_buckets()),
+        ]
+        earlier = None
+        for work, units in stages:
+            if units:
+                logs = search.folder / "logs" / work.__name__
+                earlier = self._run_step(EachUnitStep(work, units), len(units), logs, work.__name__, earlier)
+
+    def _run_step(self, step: Any, units: int, logs: Path, job_name: str, earlier: Any = None) -> Any:
+        """Run a datatrove step that has so many units of work, and return its executor.
+
+        A Slurm job waits for the job of the `earlier` executor to end.
+        """
         from datatrove import executor
 
-        from coelm.data.pipeline_step import AnnotationStep
-
-        # datatrove would skip the tasks that it has marked as complete, but only the shards' files say what is done.
-        remove(folder / "logs" / "completions")
-        tasks = min(len(shards), max(self.workers, len(shards) // _SHARDS_IN_A_TASK))
-        options = {"tasks": tasks, "workers": min(self.workers, tasks), "logging_dir": str(folder / "logs")}
+        # datatrove would skip the tasks that it has marked as complete, but only our own files say what is done.
+        remove(logs / "completions")
+        tasks = min(units, max(self.workers, units // _UNITS_IN_A_TASK))
+        options = {"tasks": tasks, "workers": min(self.workers, tasks), "logging_dir": str(logs)}
         if self.name == "slurm":
             # The jobs must find the programs of the Python environment that submitted them.
             scripts = shlex.quote(str(Path(sys.executable).parent))
-            options |= {"job_name": "coelm-annotate", "time": "02:00:00", "env_command": f"export PATH={scripts}:$PATH"}
+            options |= {"job_name": f"coelm-{job_name}", "time": "02:00:00", "mem_per_cpu_gb": 4, "depends": earlier}
+            options["env_command"] = f"export PATH={scripts}:$PATH"
+        if self.name == "local" and "forkserver" not in multiprocessing.get_all_start_methods():
+            options["start_method"] = "spawn"  # Windows lacks datatrove's default.
         executor_class = getattr(executor, f"{str(self.name).capitalize()}PipelineExecutor")
         try:
-            pipeline = executor_class([AnnotationStep(folder, shards)], **(options | self.options))
+            pipeline = executor_class([step], **(options | self.options))
         except TypeError as error:
             raise SettingsError(f"--executor-option: {error}. See datatrove's {executor_class.__name__}.") from None
         if self.name == "ray":
             _connect_to_ray()
         pipeline.run()
+        return pipeline
 
 
 def _start_worker(corpus: AnnotatedCorpus) -> None:

@@ -1,12 +1,18 @@
 """Packs annotated documents into windows of a fixed length, which are read straight from Arrow's memory map."""
 
-from functools import cached_property
+from bisect import bisect
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 from datasets import Dataset
 
 from coelm.data.spans import COLUMNS, Spans
+
+_MOST_OPEN_SHARDS = 128
+_MOST_TOKENS_TO_COUNT = 500_000_000
 
 
 class Window(NamedTuple):
@@ -26,52 +32,93 @@ class _ListColumn(NamedTuple):
     values: np.ndarray
 
 
+class Shard:
+    """The annotated documents of one Arrow table, as a sequence of tokens with a separator before each document."""
+
+    def __init__(self, table: pa.Table) -> None:
+        self._batches = []
+        """For each of Arrow's batches, its `COLUMNS`, of which the first holds the tokens. Nothing is copied."""
+        sizes = []
+        for batch in table.to_batches():
+            if len(batch):
+                columns = [batch[name] for name in COLUMNS]
+                lists = [_ListColumn(column.offsets.to_numpy(), column.values.to_numpy()) for column in columns]
+                self._batches.append(lists)
+                sizes.append(_separator_position(lists[0].offsets, len(batch)))
+        self._bounds = np.cumsum([0, *sizes])
+        """The position at which each batch begins, and then the shard's length."""
+
+    def __len__(self) -> int:
+        """Return the number of tokens, including the separators."""
+        return int(self._bounds[-1])
+
+    def token_ids(self) -> Iterator[np.ndarray]:
+        """Yield the tokens of each batch, without separators."""
+        for ids, *_ in self._batches:
+            yield ids.values[ids.offsets[0] : ids.offsets[-1]]
+
+    def document_at(self, position: int) -> tuple[list[np.ndarray], int]:
+        """Return the `COLUMNS` of the document at a position, and the index of its token that is there.
+
+        The index is -1 at the document's separator.
+        """
+        number = self._bounds.searchsorted(position, "right") - 1
+        columns = self._batches[number]
+        position -= int(self._bounds[number])
+        separator_of = partial(_separator_position, columns[0].offsets)
+        row = bisect(range(len(columns[0].offsets)), position, key=separator_of) - 1
+        document = [values[offsets[row] : offsets[row + 1]] for offsets, values in columns]
+        return document, position - separator_of(row) - 1
+
+
+def _separator_position(token_offsets: np.ndarray, row: int) -> int:
+    """Return where a document's separator stands in its batch: after all earlier documents and their separators."""
+    return int(token_offsets[row]) - int(token_offsets[0]) + row
+
+
 class TokenRing:
     """Presents a corpus as a ring: a circular sequence of tokens, in which the first document follows the last.
 
     The token `separator` stands before each document. A window can begin anywhere, since it never meets an end.
+    The corpus consists of shards with `sizes` tokens, and `read` returns the table of a shard, given its number.
+    A shard is read only when it is needed, and few stay open.
     """
 
-    def __init__(self, annotated: Dataset, separator: int) -> None:
-        self.annotated = annotated
+    def __init__(self, read: Callable[[int], pa.Table], sizes: Sequence[int] | np.ndarray, separator: int) -> None:
         self.separator = separator
+        self._read = read
+        self._bounds = np.append(0, np.cumsum(sizes))
+        """The position in the ring at which each shard begins, and then the ring's length."""
+        self._open_shards: dict[int, Shard] = {}
+
+    @classmethod
+    def of_dataset(cls, annotated: Dataset, separator: int) -> "TokenRing":
+        """Return the ring of an annotated dataset, which counts as one shard."""
+        read = partial(_whole_table, annotated)
+        shard = Shard(read(0))
+        ring = cls(read, [len(shard)], separator)
+        ring._open_shards[0] = shard
+        return ring
 
     def __getstate__(self) -> dict[str, Any]:
-        # Pickling the cached arrays would copy the corpus. A loader worker maps the files itself.
-        return {"annotated": self.annotated, "separator": self.separator}
-
-    @cached_property
-    def _batches(self) -> list[list[_ListColumn]]:
-        """For each of Arrow's batches, its `COLUMNS`, of which the first holds the tokens. Nothing is copied."""
-        table = self.annotated.select_columns(list(COLUMNS)).with_format("arrow")[:]
-        batches = []
-        for batch in table.to_batches():
-            if len(batch):
-                columns = [batch[name] for name in COLUMNS]
-                batches.append([_ListColumn(column.offsets.to_numpy(), column.values.to_numpy()) for column in columns])
-        return batches
-
-    @cached_property
-    def _batch_bounds(self) -> np.ndarray:
-        """The position in the ring at which each batch begins, and then the ring's length."""
-        sizes = []
-        for ids, *_ in self._batches:
-            tokens = int(ids.offsets[-1]) - int(ids.offsets[0])
-            separators = len(ids.offsets) - 1
-            sizes.append(tokens + separators)
-        return np.cumsum([0, *sizes])
+        # Pickling the open shards would copy them. A loader worker maps the files itself.
+        return vars(self) | {"_open_shards": {}}
 
     def __len__(self) -> int:
         """Return the number of tokens, including the separators."""
-        return int(self._batch_bounds[-1])
+        return int(self._bounds[-1])
 
     def token_counts(self, vocabulary: int) -> np.ndarray:
-        """Return how often each token id occurs, as an array of shape (vocabulary,). Separators are not counted."""
+        """Return how often each token id occurs, as an array of shape (vocabulary,). Separators are not counted.
+
+        The counts for a corpus of over 500 million tokens are estimated from evenly spaced shards.
+        """
+        stride = 1 + len(self) // _MOST_TOKENS_TO_COUNT
         counts = np.zeros(vocabulary, np.int64)
-        for ids, *_ in self._batches:
-            tokens = ids.values[ids.offsets[0] : ids.offsets[-1]]
-            counts += np.bincount(tokens, minlength=vocabulary)
-        return counts
+        for number in range(0, len(self._bounds) - 1, stride):
+            for tokens in self._shard(number).token_ids():
+                counts += np.bincount(tokens, minlength=vocabulary)
+        return counts * stride
 
     def window(self, start: int, size: int) -> Window:
         """Return the `size` tokens from position `start` on, which wraps around at the ring's length."""
@@ -97,17 +144,18 @@ class TokenRing:
         return Window(tokens, spans, np.array(document_starts, np.int64))
 
     def _document_at(self, position: int) -> tuple[list[np.ndarray], int]:
-        """Return the `COLUMNS` of the document at a position in the ring, and the index of its token that is there.
+        """Return what `Shard.document_at` does, for a position in the ring."""
+        number = int(self._bounds.searchsorted(position, "right")) - 1
+        return self._shard(number).document_at(position - int(self._bounds[number]))
 
-        The index is -1 at the document's separator.
-        """
-        batch_number = self._batch_bounds.searchsorted(position, "right") - 1
-        columns = self._batches[batch_number]
-        position_in_batch = position - self._batch_bounds[batch_number]
+    def _shard(self, number: int) -> Shard:
+        """Return a shard. If it has to be opened, the one that has been open the longest may be closed."""
+        if number not in self._open_shards:
+            if len(self._open_shards) >= _MOST_OPEN_SHARDS:
+                del self._open_shards[next(iter(self._open_shards))]
+            self._open_shards[number] = Shard(self._read(number))
+        return self._open_shards[number]
 
-        token_offsets = columns[0].offsets
-        # A document's separator comes after the tokens of all earlier documents, and one separator for each of them.
-        separators = token_offsets - token_offsets[0] + np.arange(len(token_offsets))
-        row = separators.searchsorted(position_in_batch, "right") - 1
-        document = [values[offsets[row] : offsets[row + 1]] for offsets, values in columns]
-        return document, int(position_in_batch - separators[row] - 1)
+
+def _whole_table(annotated: Dataset, number: int) -> pa.Table:
+    return annotated.select_columns(list(COLUMNS)).with_format("arrow")[:]

@@ -1,6 +1,6 @@
-"""Wraps annotation as a step of a datatrove pipeline."""
+"""Wraps annotation and de-duplication as steps of datatrove pipelines."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -30,3 +30,21 @@ class AnnotationStep(PipelineStep):
             with self.track_time():
                 corpus.annotate(shard)
             self.stat_update("shards")
+
+
+class EachUnitStep(PipelineStep):
+    """Calls `work` for each of the `units`, which the tasks share among them."""
+
+    name = "coelm: de-duplication"
+    type = "DEDUP"
+
+    def __init__(self, work: Callable[[Any], None], units: Sequence[Any]) -> None:
+        super().__init__()
+        self.work = work
+        self.units = list(units)
+
+    def run(self, data: Any = None, rank: int = 0, world_size: int = 1) -> None:
+        """Do the units that fall to task `rank` of `world_size`. No step comes before, so `data` is unused."""
+        for unit in self.units[rank::world_size]:
+            with self.track_time():
+                self.work(unit)

@@ -4,6 +4,8 @@ A marker is a construction's token. It goes before some of that construction's c
 """
 
 import sys
+import zlib
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +14,7 @@ import numpy as np
 
 from coelm.data.reassembly_kernel import choose_constructs
 from coelm.data.spans import COLUMNS, Spans
-from coelm.errors import StorageError
+from coelm.errors import CorpusError, SettingsError, StorageError
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,11 @@ class Markers:
             np.array(tokenizer.construction_weights),
         )
 
+    def check_plain(self, tokens: np.ndarray) -> None:
+        """Refuse tokens that hold markers already, since the stored constructs then point at the wrong ones."""
+        if ((tokens >= self.first_id) & (tokens < self.first_id + len(self.weights))).any():
+            raise CorpusError("The text holds markers already. Pass what coelm.annotate returns, as it is.")
+
     def draw(
         self, spans: Spans, p_s: float, p_a: float, rng: np.random.Generator, room: int = sys.maxsize
     ) -> tuple[np.ndarray, np.ndarray]:
@@ -55,23 +62,33 @@ class Markers:
 
 
 def reassemble(
-    batch: Mapping[str, Sequence[Any]],
-    indices: Sequence[int],
-    *,
-    markers: Markers,
-    p_s: float,
-    p_a: float,
-    seed: int = 0,
-) -> dict[str, list[np.ndarray]]:
-    """Return the column `reassembled_ids`, which has each annotated document's tokens with markers inserted.
+    batch: Mapping[str, Sequence[Any]], tokenizer: Any, p_s: float = 0.5, p_a: float = 0.5, seed: int = 0
+) -> dict[str, list[list[int]]]:
+    """Return `{"input_ids": ...}`, which has each annotated document's tokens with markers inserted.
 
-    Use it as `annotated.map(reassemble, batched=True, with_indices=True, fn_kwargs=...)`. A document's random draws
-    depend only on its index and the seed. `input_ids` is left as it is, because the stored constructs refer to it.
+    Use it as `annotated.map(coelm.reassemble, batched=True, fn_kwargs={"tokenizer": tokenizer})`, on a dataset or a
+    stream from `annotate`. A construct gets a marker with probability `p_s * p_a` if its construction is schematic,
+    and `p_s * (1 - p_a)` otherwise. Removing the markers gives back the plain tokens.
+
+    A document's markers depend only on its tokens and the `seed`, however the dataset is batched or shuffled. Only
+    copies of a document within one batch are told apart, and get markers of their own.
     """
+    if not (0 <= p_s <= 1 and 0 <= p_a <= 1):
+        raise SettingsError(f"p_s is {p_s} and p_a is {p_a}. Both are probabilities, so give numbers from 0 to 1.")
+    if not set(COLUMNS) <= set(batch):
+        raise CorpusError("The batch has no constructs. Map over what coelm.annotate returns.")
+    markers = Markers.of(tokenizer)
+    copies = Counter[int]()
     rows = []
-    columns = [batch[name] for name in COLUMNS]
-    for index, tokens, packed_spans, construct_ids in zip(indices, *columns, strict=True):
+    for ids, packed_spans, construct_ids in zip(*(batch[name] for name in COLUMNS), strict=False):
+        tokens = np.asarray(ids, "<i4")
+        if tokens.ndim != 1:
+            raise SettingsError("reassemble takes a batch of documents. Pass batched=True to map.")
+        markers.check_plain(tokens)
         spans = Spans.unpack(np.asarray(packed_spans), np.asarray(construct_ids))
-        places, marker_ids = markers.draw(spans, p_s, p_a, np.random.default_rng([seed, index]))
-        rows.append(np.insert(np.asarray(tokens, np.int32), places, marker_ids))
-    return {"reassembled_ids": rows}
+        checksum = zlib.crc32(tokens.tobytes())
+        rng = np.random.default_rng([seed, checksum, copies[checksum]])
+        copies[checksum] += 1
+        places, marker_ids = markers.draw(spans, p_s, p_a, rng)
+        rows.append(np.insert(tokens, places, marker_ids).tolist())
+    return {"input_ids": rows}

@@ -1,49 +1,43 @@
 """Writes and reads the folder that `coelm annotate` makes.
 
 The folder holds a tokenizer, an inventory, and the training and held-out splits of each corpus, cut into shards.
-A shard is first written as plain text in `text/NAME.parquet`, and then annotated into `data/NAME.arrow`.
+A shard is first written as plain text in `text/NAME.parquet`, and then annotated into `data/NAME.arrow`. At the end,
+`index/` gets a file for each split of each corpus, with its shards' sizes and checksums.
 """
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 from datasets import Dataset, concatenate_datasets
 
-from coelm.corpus.documents import Document, batches
-from coelm.corpus.splits import cut_into_pieces
+from coelm.corpus.documents import Document
 from coelm.data.annotation import Annotator, check_tokenizer
+from coelm.data.packing import Shard, TokenRing
+from coelm.data.text_shards import read_text_shard, shard_name
 from coelm.errors import StorageError, first_line
 from coelm.grammar.inventory import Inventory
-from coelm.storage import atomic, read_manifest
+from coelm.progress import progress_bar
+from coelm.storage import atomic, file_checksum, read_manifest
 
 SPLITS = ("train", "heldout")
-SHARD_CHARACTERS = 4_000_000
 
-_PIECE_CHARACTERS = 100_000
-"""A long document is cut into pieces of about this size, as a tokenizer needs a hundred times a text's memory."""
-
-_ROWS_IN_AN_ARROW_BATCH = 1000
-
-
-def write_texts(folder: Path, corpus_number: int, split: str, documents: Iterable[Document]) -> Iterator[str]:
-    """Write one split of a corpus as shards of plain text, and yield each shard's name once it is written."""
-    for number, shard in enumerate(batches(_short_documents(documents), SHARD_CHARACTERS)):
-        name = f"{split}-{corpus_number:03}-{number:06}"
-        table = pa.table({"id": [document.id for document in shard], "text": [document.text for document in shard]})
-        pq.write_table(table, folder / f"{name}.parquet", compression="zstd")
-        yield name
+_INDEX_ENTRY = np.dtype([("tokens", "<i8"), ("bytes", "<i8"), ("checksum", "<u4")])
+_MOST_CHECKED_BYTES = 8 << 30
+"""Of a larger split, only evenly spaced shards have their checksums tested. Every shard has its size tested."""
+_MOST_LOADED_SHARDS = 256
+"""`AnnotatedCorpus.load` takes evenly spaced shards of a split that has more than this many."""
 
 
-def _short_documents(documents: Iterable[Document]) -> Iterator[Document]:
-    """Yield the documents that are not empty, with the long ones cut into pieces."""
-    for document in documents:
-        if document.text:
-            yield from cut_into_pieces(document, _PIECE_CHARACTERS)
+def split_prefix(split: str, corpus_number: int) -> str:
+    """Return what the names of a split's shards begin with, such as "train-000"."""
+    return f"{split}-{corpus_number:03}"
 
 
 @dataclass(frozen=True)
@@ -83,10 +77,23 @@ class AnnotatedCorpus:
     def annotator(self) -> Annotator:
         return Annotator(self.tokenizer, self.inventory, self.manifest["job"]["tagger"])
 
+    @property
+    def versions(self) -> dict[str, Any]:
+        """The digests of the tagger and the tokenizer that made the annotation."""
+        return {
+            "tokenizer": self.manifest["tokenizer"],
+            "tagger": self.manifest["job"].get("versions", {}).get("tagger"),
+        }
+
+    def shard_names(self) -> Iterator[str]:
+        """Yield the name of every shard of every corpus."""
+        for split in SPLITS:
+            for prefix, count in self._splits(split).values():
+                yield from (shard_name(prefix, number) for number in range(count))
+
     def path(self, shard: str) -> Path:
         """Return the path of a shard's annotated file, which exists only once the shard is complete."""
-        # The name comes from the manifest. Only its last part is used, so that it can't lead out of the folder.
-        return self.folder / "data" / f"{Path(shard).name}.arrow"
+        return self.folder / "data" / f"{shard}.arrow"
 
     def missing(self, shards: Iterable[str]) -> list[str]:
         """Return the names of the shards that are not annotated yet."""
@@ -96,24 +103,106 @@ class AnnotatedCorpus:
         """Annotate one shard, unless it is annotated already."""
         if self.path(shard).exists():
             return
-        table = self.annotator(pq.read_table(self.folder / "text" / f"{shard}.parquet"))
-        if shard.startswith("train"):
-            # Only held-out rows keep their text, which scoring needs.
-            table = table.drop_columns("text")
-        with atomic(self.path(shard)) as draft, pa.ipc.new_stream(str(draft), table.schema) as writer:
-            writer.write_table(table, max_chunksize=_ROWS_IN_AN_ARROW_BATCH)
+        batches = (self._annotated_batch(shard, group) for group in read_text_shard(self.folder / "text", shard))
+        first = next(batches)
+        with (
+            atomic(self.path(shard)) as draft,
+            pa.OSFile(str(draft), "wb") as file,
+            pa.ipc.new_stream(file, first.schema) as writer,
+        ):
+            for batch in chain([first], batches):
+                writer.write_batch(batch)
+
+    def _annotated_batch(self, shard: str, documents: list[Document]) -> pa.RecordBatch:
+        columns = {"id": [document.id for document in documents]}
+        if shard.startswith("heldout"):  # Only held-out rows keep their text, which scoring needs.
+            columns["text"] = [document.text for document in documents]
+        return pa.record_batch(columns | self.annotator.columns(documents))
+
+    def write_index(self) -> None:
+        """Record each shard's number of tokens, size and checksum, once all shards are annotated."""
+        for split in SPLITS:
+            for prefix, count in self._splits(split).values():
+                with atomic(self._index_path(prefix)) as draft:
+                    self._measure(prefix, count).tofile(draft)
+
+    def rings(self, split: str) -> dict[str, TokenRing]:
+        """Return the split "train" or "heldout" of each corpus as a ring, by the corpus's name."""
+        self.check_finished()
+        rings = {}
+        for name, (prefix, count) in self._splits(split).items():
+            sizes = self._checked_index(prefix, count)["tokens"]
+            rings[name] = TokenRing(partial(_read_shard, self.folder, prefix), sizes, self.tokenizer.eos_token_id)
+        return rings
 
     def load(self, split: str) -> dict[str, Dataset]:
-        """Return the split "train" or "heldout" of each corpus, by the corpus's name. The files are memory-mapped."""
+        """Return a split of each corpus as a memory-mapped dataset, by its name. Of a huge split, this is a sample."""
+        self.check_finished()
+        datasets = {}
+        for name, (prefix, count) in self._splits(split).items():
+            self._checked_index(prefix, count)
+            numbers = range(0, count, 1 + count // _MOST_LOADED_SHARDS)
+            paths = [self.path(shard_name(prefix, number)) for number in numbers]
+            datasets[name] = concatenate_datasets([Dataset.from_file(str(path)) for path in paths])
+        return datasets
+
+    def check_finished(self) -> None:
+        """Refuse a folder in which some shards are not annotated yet."""
         if not self.manifest.get("finished"):
             raise StorageError(f"{self.folder} is not annotated to the end. Run the same coelm annotate command again.")
-        try:
-            return {name: self._load_shards(corpus[split]) for name, corpus in self.manifest["corpora"].items()}
-        except (OSError, pa.ArrowException) as error:
-            raise StorageError(
-                f"A shard in {self.folder} is missing or damaged ({first_line(error)}). "
-                "Annotate again, with --overwrite."
-            ) from None
 
-    def _load_shards(self, shards: Iterable[str]) -> Dataset:
-        return concatenate_datasets([Dataset.from_file(str(self.path(shard))) for shard in shards])
+    def _splits(self, split: str) -> dict[str, tuple[str, int]]:
+        """Return, by each corpus's name, the prefix of this split's shards and their number."""
+        found = {}
+        for number, (name, corpus) in enumerate(self.manifest["corpora"].items()):
+            shards = corpus[split]
+            count = shards if isinstance(shards, int) else len(shards)  # Version 1 lists the shards' names.
+            found[name] = (split_prefix(split, number), count)
+        return found
+
+    def _index_path(self, prefix: str) -> Path:
+        return self.folder / "index" / f"{prefix}.bin"
+
+    def _measure(self, prefix: str, count: int) -> np.ndarray:
+        """Read a split's shards, and return an array with an `_INDEX_ENTRY` for each."""
+        index = np.zeros(count, _INDEX_ENTRY)
+        for number in progress_bar("indexing", range(count), unit=" shards"):
+            path = self.path(shard_name(prefix, number))
+            tokens = len(Shard(_read_shard(self.folder, prefix, number)))
+            index[number] = (tokens, path.stat().st_size, file_checksum(path))
+        return index
+
+    def _checked_index(self, prefix: str, count: int) -> np.ndarray:
+        """Return a split's index, and refuse a shard that has changed since the index was written."""
+        if self.manifest["format_version"] == 1:
+            return self._measure(prefix, count)
+        with _refuse_damaged(self._index_path(prefix)):
+            index = np.fromfile(self._index_path(prefix), _INDEX_ENTRY)
+            if len(index) != count:
+                raise OSError(f"it lists {len(index):,} of {count:,} shards")
+        stride = 1 + index["bytes"].sum() // _MOST_CHECKED_BYTES
+        for number in progress_bar("checking", range(count), unit=" shards"):
+            path = self.path(shard_name(prefix, number))
+            _, size, checksum = index[number]
+            with _refuse_damaged(path):
+                if path.stat().st_size != size or (number % stride == 0 and file_checksum(path) != checksum):
+                    raise OSError("it was cut short or changed")
+        return index
+
+
+def _read_shard(folder: Path, prefix: str, number: int) -> pa.Table:
+    """Return an annotated shard's table, which is mapped into memory for as long as it is in use."""
+    path = AnnotatedCorpus(folder).path(shard_name(prefix, number))
+    with _refuse_damaged(path), pa.memory_map(str(path)) as file:
+        return pa.ipc.open_stream(file).read_all()
+
+
+@contextmanager
+def _refuse_damaged(path: Path) -> Iterator[None]:
+    """Turn a failure to read a file of the folder into an error that names it."""
+    try:
+        yield
+    except (OSError, pa.ArrowException) as error:
+        raise StorageError(
+            f"{path} is missing or damaged ({first_line(error)}). Restore it, or annotate again with --overwrite."
+        ) from None

@@ -1,7 +1,8 @@
 """Measures how well a model predicts plain text, in bits per byte, a unit that no tokenizer can bias."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +25,39 @@ class PlainText:
     """The token ids of each document."""
     bytes: int
     """The size of all the documents' text in UTF-8."""
+
+
+def sample_text(datasets: Sequence[Any], tokens_each: int) -> PlainText:
+    """Return whole documents, drawn at random from each dataset until it has given `tokens_each` tokens or run out.
+
+    The seed is fixed, so every run is scored on the same documents.
+    """
+    documents = []
+    size = 0
+    for dataset in datasets:
+        tokens = 0
+        for number in np.random.default_rng(0).permutation(len(dataset)).tolist():
+            row = dataset[number]
+            ids = np.array(row["input_ids"], np.int64)
+            documents.append(ids)
+            size += len(row["text"].encode())
+            tokens += len(ids)
+            if tokens >= tokens_each:
+                break
+    return PlainText(documents, size)
+
+
+@contextmanager
+def _full_precision(device: torch.device) -> Iterator[None]:
+    """Turn off autocast, and the shorter TF32 products that a GPU may have been told to use for fp32."""
+    backends: Any = torch.backends
+    earlier = backends.fp32_precision
+    backends.fp32_precision = "ieee"
+    try:
+        with torch.autocast(device.type, enabled=False):
+            yield
+    finally:
+        backends.fp32_precision = earlier
 
 
 @torch.no_grad()
@@ -66,7 +100,8 @@ def _window_losses(model: Any, tokenizer: Any, windows: Sequence[np.ndarray]) ->
     # Any real id can stand in for the padding, since no scored token comes after it.
     inputs = batch[:, :-1].clamp(min=0)
     targets = batch[:, 1:]
-    logits = model(input_ids=inputs, use_cache=False).logits[..., : first_marker_id(tokenizer)]
+    with _full_precision(model.device):
+        logits = model(input_ids=inputs, use_cache=False).logits[..., : first_marker_id(tokenizer)]
     losses = torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction="none")
     return losses.view(len(windows), -1).sum(1).tolist()
 

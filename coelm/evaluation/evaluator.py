@@ -12,14 +12,16 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM, set_seed
 
-from coelm.errors import StorageError, needs_extra
+from coelm.errors import StorageError, first_line, needs_extra
 from coelm.evaluation.clustering import ClusteringResult, Draw, cluster
 from coelm.evaluation.tasks import HARNESS_TASKS, Task
 from coelm.hub_cards.cards import refresh_model_card
 from coelm.modeling_coelm import CoelmForCausalLM
-from coelm.models.loading import load_model, load_tokenizer, model_folder, model_version
+from coelm.models.loading import load_model, load_tokenizer, model_folder, model_version, tokenizer_version
 from coelm.progress import log
 from coelm.storage import ResultFile, cache_folder, result_key
+
+_LONGEST_FILE_NAME = 120
 
 
 class ModelEvaluator:
@@ -32,6 +34,7 @@ class ModelEvaluator:
         self.source = source
         self.trust_remote_code = trust_remote_code
         self.version = model_version(source)
+        self.tokenizer_version = tokenizer_version(source)
         self.folder = Path(model_folder(source))
         self.tokenizer = load_tokenizer(source, trust_remote_code)
         if self.tokenizer.eos_token_id is None and self.tokenizer.bos_token_id is None:
@@ -39,7 +42,10 @@ class ModelEvaluator:
         if self.folder.is_dir() and os.access(self.folder, os.W_OK):
             self._file = ResultFile(self.folder / "evaluation.json")
         else:
-            self._file = ResultFile(cache_folder() / f"{quote(source, safe='')}.json")
+            name = quote(source, safe="")
+            if len(name) > _LONGEST_FILE_NAME:
+                name = result_key(source)
+            self._file = ResultFile(cache_folder() / f"{name}.json")
 
     @cached_property
     def model(self) -> Any:
@@ -49,15 +55,25 @@ class ModelEvaluator:
         device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
         return model.to(device).eval()
 
-    def evaluate(self, tasks: Sequence[Task]) -> dict[str, dict[str, Any]]:
-        """Return the scores as `results[task name][measure]`. A task whose result is stored is not run again."""
+    def evaluate(self, tasks: Sequence[Task], failures: dict[str, str] | None = None) -> dict[str, dict[str, Any]]:
+        """Return the scores as `results[task name][measure]`. A task whose result is stored is not run again.
+
+        With `failures`, a task that fails is left out, and its error is put there under its name.
+        """
         stored = self._stored()
         results = {}
         for task in tasks:
             key = task.fingerprint
             if key not in stored:
                 log.info(f"{self.source}: {task.name}")
-                stored[key] = {"task": task.name, **self._run(task)}
+                try:
+                    stored[key] = {"task": task.name, **self._run(task)}
+                except Exception as error:  # lm-eval and a model's own code can raise any kind of error.
+                    if failures is None:
+                        raise
+                    failures[task.name] = f"{first_line(error)}."
+                    log.warning(f"{task.name} failed, and is left out. {failures[task.name]}")
+                    continue
                 self._store(key, stored[key])
             results[task.name] = _without(stored[key], "task")
         return results
@@ -123,13 +139,15 @@ class ModelEvaluator:
     def _stored(self) -> dict[str, dict[str, Any]]:
         """Return the finished results by their keys, or none if the model has changed since they were stored."""
         stored = self._file.read()
-        return stored["results"] if stored.get("model") == self.version else {}
+        # Release 0.1.0 did not record the tokenizer.
+        same_tokenizer = stored.get("tokenizer", self.tokenizer_version) == self.tokenizer_version
+        return stored["results"] if stored.get("model") == self.version and same_tokenizer else {}
 
     def _store(self, key: str, result: dict[str, Any]) -> None:
         """Add a result to the file of results, and to the model's card if that file is in the model's folder."""
         # The file is read again, since another process may have added results.
         results = self._stored() | {key: result}
-        self._file.write(model=self.version, results=results)
+        self._file.write(model=self.version, tokenizer=self.tokenizer_version, results=results)
         if self._file.path.parent == self.folder:
             refresh_model_card(self.folder, list(results.values()))
 

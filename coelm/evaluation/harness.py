@@ -13,7 +13,7 @@ from lm_eval.models.huggingface import HFLM
 from lm_eval.tasks import TaskManager
 
 from coelm.errors import CorpusError, first_line
-from coelm.evaluation.scoring import Likelihood, likelihoods
+from coelm.evaluation.scoring import Likelihood, encode, likelihoods
 from coelm.evaluation.tasks import HARNESS_TASKS, Task
 
 _FEWSHOT_SEED = 1234
@@ -25,7 +25,10 @@ class MarkerMaskingLM(HFLM):
     """Tokenizes lm-eval's prompts as lm-eval does, but scores them with markers left out of the softmax."""
 
     def _loglikelihood_tokens(self, requests: list[Any], *args: Any, **kwargs: Any) -> list[Likelihood]:
-        token_ids = [(context, continuation) for _texts, context, continuation in requests]
+        token_ids = []
+        for (_, answer), context, continuation in requests:
+            # lm-eval tokenizes prompt and answer together, so a short answer can vanish into the prompt's last token.
+            token_ids.append((context, continuation or encode(self.tokenizer, answer)))
         return likelihoods(self.model, self.tokenizer, token_ids)
 
 
@@ -36,9 +39,9 @@ def load_task(task: Task) -> Any:
     with tempfile.TemporaryDirectory() as folder:
         if task.rows:
             rows_file = Path(folder, "rows.jsonl")
-            rows_file.write_text("".join(json.dumps(row) + "\n" for row in task.rows))
+            rows_file.write_text("".join(json.dumps(row) + "\n" for row in task.rows), encoding="utf-8")
             config |= _local_dataset_config(rows_file)
-        Path(folder, "task.yaml").write_text(json.dumps(config))  # JSON is valid YAML.
+        Path(folder, "task.yaml").write_text(json.dumps(config), encoding="utf-8")  # JSON is valid YAML.
         try:
             manager = TaskManager(include_path=folder, include_defaults=False)
             harness_task = manager.load([task.kind])["tasks"][task.kind]

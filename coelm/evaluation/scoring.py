@@ -5,6 +5,7 @@ stands once, and each continuation follows it as a branch. An attention mask hid
 each is scored as if it stood alone. Several trees share one row of input in the same way.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -39,13 +40,15 @@ class Likelihood(NamedTuple):
 
 @torch.inference_mode()
 def likelihoods(model: Any, tokenizer: Any, requests: Sequence[Request]) -> list[Likelihood]:
-    """Return the likelihood of each request's continuation after its context. Neither part may be empty.
+    """Return the likelihood of each request's continuation after its context, which may not be empty.
 
+    A continuation without tokens counts as impossible, since it would otherwise beat every real answer.
     If a request is longer than the model can read, the start of its context is cut off.
     """
     vocabulary_end = first_marker_id(tokenizer)
-    results = {}
-    with progress_bar("scoring", total=len(requests), unit=" texts") as progress:
+    impossible = Likelihood(-math.inf, greedy=False)
+    results = {number: impossible for number, (_, continuation) in enumerate(requests) if len(continuation) == 0}
+    with progress_bar("scoring", total=len(requests), initial=len(results), unit=" texts") as progress:
         for row in _rows(requests, context_length(model), _can_pack(model)):
             log_probabilities = row.logits(model)[:, :vocabulary_end].float().log_softmax(-1)
             lengths = [len(places) for places in row.scored_places.values()]
@@ -65,7 +68,10 @@ def _likelihood(log_probabilities: torch.Tensor, continuation: Sequence[int]) ->
 
 
 class _Row:
-    """One sequence of input, which holds trees of requests. A token's place is its index in this sequence."""
+    """One sequence of input that packs several requests, so that a context which they share is read only once.
+
+    A context with its continuations is called a tree. A token's place is its index in this sequence.
+    """
 
     def __init__(self) -> None:
         self.tokens: list[tuple[int, int, int, int, int]] = []
@@ -128,6 +134,8 @@ def _rows(requests: Sequence[Request], max_length: int, packed: bool) -> Iterato
     """
     trees: dict[tuple[int, tuple[int, ...]], dict[int, Sequence[int]]] = defaultdict(dict)
     for number, (context, continuation) in enumerate(requests):
+        if len(continuation) == 0:
+            continue
         if len(continuation) > max_length:
             raise SettingsError(
                 f"An answer has {len(continuation)} tokens, and the model reads {max_length}. Leave its task out."

@@ -102,12 +102,15 @@ def plan_tasks(
     shots: Sequence[int],
     limit: int | None,
     seed: int,
+    failures: dict[str, str] | None = None,
 ) -> list[Task]:
     """Return the tasks with these names, with their rows read and checked.
 
     `folder` holds the tasks' files. Bits per byte gives a task for each corpus in `domains`, and a task that takes
     solved examples gives one for each number in `shots`. Without `names`, all tasks that have a file or a corpus are
     chosen, and if none has, the paper's benchmarks are.
+
+    With `failures`, a task whose data can't be read is left out, and its error is put there under its name.
     """
     if folder and not folder.is_dir():
         raise CorpusError(f"{folder} is not a folder. Name the one that holds files such as piqa.jsonl.")
@@ -120,10 +123,15 @@ def plan_tasks(
             raise SettingsError(
                 f"There is no task {kind}.{did_you_mean(kind, _KINDS)} Choose from: {', '.join(_KINDS)}."
             )
-        if kind == _BITS_PER_BYTE:
-            tasks += _tasks_by_corpus(domains, limit, seed)
-        else:
-            tasks += _tasks_by_shots(kind, folder, shots, limit, seed)
+        try:
+            if kind == _BITS_PER_BYTE:
+                tasks += _tasks_by_corpus(domains, limit, seed)
+            else:
+                tasks += _tasks_by_shots(kind, folder, shots, limit, seed)
+        except CorpusError as error:
+            if failures is None:
+                raise
+            failures[kind] = str(error)
     return tasks
 
 

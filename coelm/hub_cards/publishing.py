@@ -78,5 +78,7 @@ def _published_card(path: Path, repo_id: str, license: str | None) -> str:
     """Return the card with the repository's id in its example code, and with the licence if one is given."""
     card = path.read_text(encoding="utf-8").replace(PLACEHOLDER, f'"{repo_id}"')
     if license:
-        card = re.sub(r"(?m)^license: .*", f"license: {license}", card, count=1)
+        card, replaced = re.subn(r"(?m)^license: .*", f"license: {license}", card, count=1)
+        if not replaced:
+            card = card.replace("---\n", f"---\nlicense: {license}\n", 1)
     return card

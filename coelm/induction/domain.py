@@ -83,7 +83,7 @@ class Domain:
             log.info(f"{self.name}: already induced")
         else:
             write_text(path, json.dumps(asdict(self._run_stages())))
-        stored = json.loads(path.read_text())
+        stored = json.loads(path.read_text(encoding="utf-8"))
         choices = [Choice(**choice) for choice in stored["choices"]]
         return Findings(stored["figures"], stored["xpos"], choices)
 

@@ -10,18 +10,22 @@ from transformers import LlamaConfig, LlamaForCausalLM, TokenizersBackend
 from coelm.errors import StorageError
 from coelm.hub_cards.cards import render_card
 from coelm.modeling_coelm import CoelmForCausalLM
+from coelm.models.gguf_files import write_gguf
 from coelm.models.loading import load_model, load_tokenizer, model_folder
+from coelm.models.portability import make_portable
 from coelm.storage import MANIFEST, atomic, check_writable, read_manifest, write_manifest
 
 _NOT_FOR_LLAMA = "model_type auto_map architectures num_constructions pair_memory pair_gate _name_or_path".split()
 """The entries of a CoELM's configuration that a plain Llama must not inherit."""
 
 
-def export(source: str, folder: Path, trust_remote_code: bool = False, overwrite: bool = False) -> str:
+def export(
+    source: str, folder: Path, trust_remote_code: bool = False, overwrite: bool = False, gguf: bool = False
+) -> str:
     """Write the model `source` into `folder` without its construction tokens, and return the name of its new class.
 
     A CoELM becomes a `LlamaForCausalLM`, and any other model keeps its class. The logits of the plain tokens stay
-    as they were.
+    as they were. With `gguf`, the folder also gets `model.gguf` for llama.cpp.
     """
     check_writable(folder, overwrite)
     source_folder = Path(model_folder(source))
@@ -38,9 +42,14 @@ def export(source: str, folder: Path, trust_remote_code: bool = False, overwrite
     model.generation_config.suppress_tokens = [token for token in suppressed if token < plain_size] or None
     plain = _as_llama(model) if isinstance(model, CoelmForCausalLM) else model
     vars(plain.config).pop("num_constructions", None)
+    plain.config.use_cache = True
     with atomic(folder) as draft:
         plain.save_pretrained(draft)
-        _plain_tokenizer(tokenizer).save_pretrained(draft)
+        plain_tokenizer = _plain_tokenizer(tokenizer)
+        plain_tokenizer.save_pretrained(draft)
+        if gguf:
+            write_gguf(draft / "model.gguf", plain, plain_tokenizer)
+        make_portable(draft)
         manifest = _exported_manifest(source_folder)
         write_manifest(draft, "model", **manifest)
         if "scores" in manifest:

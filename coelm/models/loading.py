@@ -1,6 +1,5 @@
 """Loads a model or a tokenizer, ours or anyone's. A `source` is a model's folder, a run's folder or a Hub id."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,14 +12,21 @@ from transformers.models.auto.tokenization_auto import get_tokenizer_config
 from transformers.utils import cached_file
 
 from coelm.errors import StorageError, first_line
-from coelm.modeling_coelm import CoelmForCausalLM, CoelmForSequenceClassification, CoelmModel
-from coelm.storage import MANIFEST, read_manifest
+from coelm.modeling_coelm import (
+    CoelmForCausalLM,
+    CoelmForSequenceClassification,
+    CoelmForTokenClassification,
+    CoelmModel,
+)
+from coelm.storage import MANIFEST, files_digest, read_manifest
 from coelm.tokenization_cxg import CxgTokenizer
 
+_TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json", "tokenizer.model", "vocab.txt", "merges.txt")
 _COELM_CLASSES: dict[str, Any] = {
     "AutoModel": CoelmModel,
     "AutoModelForCausalLM": CoelmForCausalLM,
     "AutoModelForSequenceClassification": CoelmForSequenceClassification,
+    "AutoModelForTokenClassification": CoelmForTokenClassification,
 }
 
 
@@ -58,11 +64,22 @@ def model_version(source: str) -> str:
         config = Path(cached_file(model_folder(source), "config.json") or "")
     if not folder.is_dir():
         return config.parent.name  # The Hub's cache names each snapshot's folder after its commit.
-    digest = hashlib.blake2b(digest_size=8)
-    for path in sorted([config, *folder.glob("*.safetensors"), *folder.glob("pytorch_model*.bin")]):
-        with path.open("rb") as file:
-            hashlib.file_digest(file, lambda: digest)  # Every file is fed into the same digest.
-    return digest.hexdigest()
+    return files_digest([config, *folder.glob("*.safetensors"), *folder.glob("pytorch_model*.bin")])
+
+
+def tokenizer_version(source: str) -> str:
+    """Return a text that changes whenever the tokenizer does: a digest of its files, in a folder or on the Hub."""
+    with _explain_errors("tokenizer", source):
+        paths = [
+            cached_file(
+                model_folder(source),
+                name,
+                _raise_exceptions_for_missing_entries=False,
+                _raise_exceptions_for_connection_errors=False,
+            )
+            for name in _TOKENIZER_FILES
+        ]
+    return files_digest(Path(path) for path in paths if path)
 
 
 def model_folder(source: str) -> str:

@@ -14,10 +14,11 @@ from coelm.parsing.ensemble import Ensemble
 from coelm.parsing.spacy_tagger import SpacyTagger
 from coelm.parsing.words import Tagged, Tagger, Words
 from coelm.progress import log
-from coelm.storage import RESOURCES
+from coelm.storage import RESOURCES, files_digest
 
 BUILTIN = "builtin"
 """The name of the English tagger that ships with the package."""
+_BUILTIN_FILE = RESOURCES / "tagger-en.safetensors"
 TaggedCorpus = Iterator[tuple[list[Document], Tagged]]
 """Pairs of a batch of documents and the batch's tagged words."""
 
@@ -30,7 +31,6 @@ _LEAST_ENGLISH_SHARE = 0.04
 _FEWEST_WORDS_TO_JUDGE = 30
 
 
-@cache
 def load_tagger(name: str) -> Tagger:
     """Return the tagger with this name, loading it only once.
 
@@ -39,11 +39,28 @@ def load_tagger(name: str) -> Tagger:
     """
     if "," in name:
         return Ensemble([load_tagger(part.strip()) for part in name.split(",")])
+    # A notebook may train a tagger again into the same file, which must then be loaded anew.
+    return _load_one_tagger(name, Path(name).stat().st_mtime_ns if Path(name).exists() else 0)
+
+
+@cache
+def _load_one_tagger(name: str, modified: int) -> Tagger:
     if name == BUILTIN:
-        return BuiltinTagger.load(RESOURCES / "tagger-en.safetensors", name)
+        return BuiltinTagger.load(_BUILTIN_FILE, name)
     if name.endswith(".safetensors") or Path(name).is_file():
         return BuiltinTagger.load(Path(name), name)
     return SpacyTagger(name)
+
+
+def tagger_version(name: str) -> str:
+    """Return a text that changes whenever the named tagger does: a digest of its files, or its package's version."""
+    if "," in name:
+        return ",".join(tagger_version(part.strip()) for part in name.split(","))
+    path = _BUILTIN_FILE if name == BUILTIN else Path(name)
+    if path.exists():
+        return files_digest(file for file in (path, *path.rglob("*")) if file.is_file())
+    packages = entry_points(group="spacy_models", name=name)
+    return "".join(package.dist.version for package in packages if package.dist)
 
 
 def names_only_installed_taggers(name: str) -> bool:

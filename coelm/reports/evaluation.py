@@ -8,7 +8,7 @@ from coelm.reports.pages import page_template
 from coelm.reports.terminal import table
 
 Results = Mapping[str, Mapping[str, Mapping[str, Any]]]
-"""The scores, as `results[model][task][measure]`. All models have the same tasks."""
+"""The scores, as `results[model][task][measure]`. A model lacks the tasks that failed for it."""
 
 _FORMATS = {
     "acc": ".1%",
@@ -34,7 +34,7 @@ def as_json(results: Results) -> dict[str, Any]:
 def results_table(results: Results) -> str:
     """Return the table of `results_rows` as text, followed by any notes on the tasks."""
     rows = results_rows(results)
-    tasks = next(iter(results.values()))
+    tasks = _all_tasks(results)
     notes = dict.fromkeys(f"\n\nNote: {figures['note']}." for figures in tasks.values() if "note" in figures)
     return table(rows, "<<" + ">" * (len(rows[0]) - 2)) + "".join(notes)
 
@@ -42,10 +42,12 @@ def results_table(results: Results) -> str:
 def results_rows(results: Results) -> list[tuple[str, ...]]:
     """Return a header and a row for each measure of each task, with a column for each model."""
     rows = [("task", "measure", "rows", "chance", *results)]
-    for task, figures in next(iter(results.values())).items():
+    for task, figures in _all_tasks(results).items():
         measures = [measure for measure in _FORMATS if measure in figures]
         for measure in measures:
-            scores = [_score_with_error(tasks[task], measure) for tasks in results.values()]
+            scores = [
+                _score_with_error(tasks[task], measure) if task in tasks else "failed" for tasks in results.values()
+            ]
             if measure == measures[0]:
                 size = f"{figures['rows']:,}" if "rows" in figures else ""
                 chance = format(figures["chance"], _FORMATS[measure]) if "chance" in figures else ""
@@ -54,6 +56,15 @@ def results_rows(results: Results) -> list[tuple[str, ...]]:
                 rows.append(("", measure.replace("_", " "), "", "", *scores))
     filled_columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
     return list(zip(*filled_columns, strict=True))
+
+
+def _all_tasks(results: Results) -> dict[str, Mapping[str, Any]]:
+    """Return each task that any model has scores for, with the figures of the first such model."""
+    found: dict[str, Mapping[str, Any]] = {}
+    for tasks in results.values():
+        for task, figures in tasks.items():
+            found.setdefault(task, figures)
+    return found
 
 
 def _score_with_error(figures: Mapping[str, Any], measure: str) -> str:

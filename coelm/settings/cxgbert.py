@@ -105,7 +105,8 @@ class FittingSettings:
     bias_correction: bool = setting(
         False,
         "",
-        "Use Adam's bias correction. BERT's own optimizer leaves it out, which makes the early updates 3 to 6 "
+        "Use Adam's bias correction. The pair probe's frozen column and biLSTM always do. "
+        "BERT's own optimizer leaves it out, which makes the early updates 3 to 6 "
         "times as large.",
     )
     max_length: int = setting(

@@ -1,9 +1,10 @@
 """Reads and writes coelm's files, so that a killed command never leaves half of one behind."""
 
-from coelm.storage.jobs import claim
+from coelm.storage.digests import file_checksum, files_digest
+from coelm.storage.jobs import claim, claim_scratch, job_changes
 from coelm.storage.locations import RESOURCES, cache_folder
 from coelm.storage.manifests import FORMAT_VERSIONS, MANIFEST, check_version, read_manifest, write_manifest
-from coelm.storage.outputs import atomic, remove, write_text
+from coelm.storage.outputs import atomic, beside, remove, write_text
 from coelm.storage.overwriting import check_inputs_survive, check_new_file, check_writable
 from coelm.storage.results import ResultFile, result_key
 
@@ -13,12 +14,17 @@ __all__ = [
     "RESOURCES",
     "ResultFile",
     "atomic",
+    "beside",
     "cache_folder",
     "check_inputs_survive",
     "check_new_file",
     "check_version",
     "check_writable",
     "claim",
+    "claim_scratch",
+    "file_checksum",
+    "files_digest",
+    "job_changes",
     "read_manifest",
     "remove",
     "result_key",

@@ -1,4 +1,7 @@
-"""Lets long work resume. A job is a mapping of all the inputs and settings that decide the work's result."""
+"""Lets long work resume. A job is a mapping of all the inputs and settings that decide the work's result.
+
+A job names a tagger, a tokenizer or a base model as the user did. Its entry `versions` holds digests of their contents.
+"""
 
 import json
 from collections.abc import Iterator
@@ -18,11 +21,9 @@ def claim(folder: Path, kind: str, job: dict[str, Any], overwrite: bool = False)
     The same job finds its folder as it left it. Another job is refused, with an error that says what differs.
     With `overwrite`, the folder is emptied instead.
     """
-    stored_form = json.loads(json.dumps(job, default=asdict))
     if (folder / MANIFEST).is_file() and not overwrite:
         manifest = read_manifest(folder, kind)
-        earlier = _with_new_defaults(manifest.get("job", {}), job)
-        if changes := list(_differences(earlier, stored_form)):
+        if changes := job_changes(manifest.get("job", {}), job):
             raise StorageError(
                 f"{folder} holds other work: {'; '.join(changes[:3])}. Name another folder, or pass --overwrite."
             )
@@ -32,13 +33,29 @@ def claim(folder: Path, kind: str, job: dict[str, Any], overwrite: bool = False)
     if folder.exists():
         for path in folder.iterdir():
             remove(path)
-    write_manifest(folder, kind, job=stored_form)
+    write_manifest(folder, kind, job=_stored_form(job))
     return read_manifest(folder, kind)
+
+
+def claim_scratch(folder: Path, job: dict[str, Any]) -> None:
+    """Take a hidden folder in which a job keeps its finished stages. What another job left there is deleted."""
+    is_stale = (folder / MANIFEST).is_file() and job_changes(read_manifest(folder, "work").get("job", {}), job)
+    claim(folder, "work", job, overwrite=bool(is_stale))
+
+
+def job_changes(earlier: dict[str, Any], job: dict[str, Any]) -> list[str]:
+    """Return a phrase for each way in which a job differs from an `earlier` one that was read from a manifest."""
+    return list(_differences(_with_new_defaults(earlier, job), _stored_form(job)))
+
+
+def _stored_form(job: dict[str, Any]) -> dict[str, Any]:
+    return json.loads(json.dumps(job, default=asdict))
 
 
 def _with_new_defaults(earlier: dict[str, Any], job: dict[str, Any]) -> dict[str, Any]:
     """Return the earlier job, with a default for each setting that its release did not have yet."""
-    completed = dict(earlier)
+    # Release 0.1.0 recorded no versions, so its work is taken to be of the present ones.
+    completed = {"versions": job.get("versions")} | earlier
     for name, section in job.items():
         if is_dataclass(section) and not isinstance(section, type):
             defaults = asdict(type(section)())
@@ -49,6 +66,9 @@ def _with_new_defaults(earlier: dict[str, Any], job: dict[str, Any]) -> dict[str
 def _differences(old: Any, new: Any, name: str = "") -> Iterator[str]:
     """Yield a phrase for each value that differs between two nested mappings."""
     if isinstance(old, dict) and isinstance(new, dict):
+        # Work is stored under each corpus's number, and weights follow the corpora's order.
+        if name.endswith("corpora") and old.keys() == new.keys() and list(old) != list(new):
+            yield f"the order of the corpora was {', '.join(old)} and is now {', '.join(new)}"
         for key in old | new:
             yield from _differences(old.get(key), new.get(key), f"{name}.{key}" if name else key)
     elif old != new:

@@ -10,7 +10,7 @@ from coelm.storage.outputs import write_text
 MANIFEST = "coelm.json"
 FORMAT_VERSIONS = {
     "ablation": 1,
-    "annotated": 1,
+    "annotated": 2,
     "documents": 1,
     "evaluation": 1,
     "inventory": 1,

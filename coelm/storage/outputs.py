@@ -1,9 +1,13 @@
 """Writes a file or a folder so that it appears whole or not at all."""
 
+import hashlib
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+_LONGEST_NAME = 240
 
 
 @contextmanager
@@ -14,8 +18,8 @@ def atomic(target: Path) -> Iterator[Path]:
     """
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.draft")
-    replaced = target.with_name(f".{target.name}.old")
+    draft = beside(target, "draft")
+    replaced = beside(target, "old")
     remove(draft)  # A killed process may have left one.
     try:
         yield draft
@@ -27,6 +31,15 @@ def atomic(target: Path) -> Iterator[Path]:
         remove(replaced)
     finally:
         remove(draft)
+
+
+def beside(path: Path, purpose: str) -> Path:
+    """Return the hidden path `.NAME.PURPOSE` beside a path. A name that would get too long is replaced by its hash."""
+    path = path.resolve()
+    name = path.name
+    if len(os.fsencode(name)) > _LONGEST_NAME:
+        name = hashlib.blake2b(os.fsencode(name), digest_size=8).hexdigest()
+    return path.with_name(f".{name}.{purpose}")
 
 
 def write_text(path: Path, text: str) -> None:

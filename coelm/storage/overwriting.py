@@ -6,6 +6,7 @@ from pathlib import Path
 
 from coelm.errors import SettingsError, StorageError
 from coelm.storage.manifests import MANIFEST
+from coelm.storage.outputs import beside
 
 
 def check_writable(folder: Path, overwrite: bool = False) -> None:
@@ -30,7 +31,7 @@ def check_new_file(path: Path, overwrite: bool = False) -> None:
         raise StorageError(f"{path} exists. Name a new file.")
     if path.exists() and not overwrite:
         raise StorageError(f"{path} exists. Name a new file, or pass --overwrite.")
-    check_writable(path.with_name(f".{path.name}.new"))
+    check_writable(beside(path, "new"))
 
 
 def check_inputs_survive(inputs: Iterable[str | Path], output: Path) -> None:

@@ -13,9 +13,7 @@ from coelm.errors import SettingsError, first_line
 from coelm.settings import Recipe
 from coelm.settings.checking import check_values
 
-_RESERVED = (
-    "output_dir", "resume_from_checkpoint", "save_only_model", "enable_jit_checkpoint", "load_best_model_at_end",
-)  # fmt: skip
+_RESERVED = ("output_dir", "resume_from_checkpoint", "save_only_model", "enable_jit_checkpoint")
 """A recipe may not set these arguments, since a run could then not resume exactly."""
 
 _CHANGEABLE_PREFIXES = (
@@ -46,8 +44,11 @@ def decisive_values(recipe: Recipe) -> dict[str, Any]:
     return {name: value for name, value in values.items() if not name.startswith(_CHANGEABLE_PREFIXES)}
 
 
-def training_arguments(recipe: Recipe, folder: Path) -> TrainingArguments:
-    """Return the arguments for a run that keeps its checkpoints in `folder`. The recipe overrides our defaults."""
+def training_arguments(recipe: Recipe, folder: Path, metric: str = "bits_per_byte") -> TrainingArguments:
+    """Return the arguments for a run that keeps its checkpoints in `folder`. The recipe overrides our defaults.
+
+    `metric` names the held-out score, of which the lowest marks the best checkpoint.
+    """
     values = training_values(recipe)
     on_cpu = values.get("use_cpu") or not torch.accelerator.is_available()
     defaults = {
@@ -62,10 +63,30 @@ def training_arguments(recipe: Recipe, folder: Path) -> TrainingArguments:
     }
     if os.environ.get("ACCELERATE_USE_FSDP", "").lower() == "true":  # `accelerate launch` asks for FSDP this way.
         defaults["fsdp"] = True
+    if values.get("load_best_model_at_end"):
+        if "metric_for_best_model" not in values:
+            defaults |= {"metric_for_best_model": metric, "greater_is_better": False}
+        # Early stopping counts on across a resume. And only a step that was saved can be loaded as the best.
+        defaults["restore_callback_states_from_checkpoint"] = True
+        if values.get("eval_steps"):
+            values["save_steps"] = values["eval_steps"]
     try:
         return TrainingArguments(output_dir=str(folder), **(defaults | values))
     except (ValueError, ImportError) as error:
         raise SettingsError(f"The training settings don't work here: {first_line(error)}.") from None
+
+
+def refuse_data_parallel(args: TrainingArguments, program: str | None) -> None:
+    """Refuse several GPUs in one process, for which Trainer would use `DataParallel` and lose mixed precision.
+
+    `program` is what torchrun should launch instead, or None if the work can't be shared among processes.
+    """
+    if args.n_gpu <= 1:
+        return
+    advice = "To use one, set CUDA_VISIBLE_DEVICES=0 and run this again."
+    if program:
+        advice += f" To use all, run: torchrun --standalone --nproc-per-node {args.n_gpu} {program}"
+    raise SettingsError(f"One process sees {args.n_gpu} GPUs, on which it would lose mixed precision. {advice}")
 
 
 def has_bf16(on_cpu: bool) -> bool:

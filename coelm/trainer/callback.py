@@ -1,6 +1,8 @@
 """Adds the curriculum of markers to any Hugging Face Trainer, as a callback."""
 
 import math
+import shlex
+import sys
 from typing import Any
 
 from transformers import TrainerCallback
@@ -8,8 +10,10 @@ from transformers import TrainerCallback
 from coelm.data.curriculum import Curriculum
 from coelm.data.dataset import ReassembledDataset, Schedule
 from coelm.errors import SettingsError, StorageError
+from coelm.modeling_coelm import keep_documents_apart
 from coelm.settings import CurriculumSettings
 from coelm.settings.checking import check_section
+from coelm.trainer.arguments import refuse_data_parallel
 
 
 def global_batch(args: Any) -> int:
@@ -51,6 +55,8 @@ class CurriculumCallback(TrainerCallback):
       by `p_a` for a construction of tags alone, and by 1 - `p_a` for one with a fixed word.
     - `shuffle_markers` shuffles the markers within each row, as a control.
 
+    A second `ReassembledDataset` can be the Trainer's `eval_dataset`. It then gives rows without markers.
+
     During training, the attributes `p_s` and `p_a` hold the current step's values.
     """
 
@@ -79,20 +85,33 @@ class CurriculumCallback(TrainerCallback):
                 "A row's index says which step it is for. Leave ignore_data_skip, auto_find_batch_size and "
                 "dataloader_in_order at their defaults."
             )
+        if args.bf16 or args.fp16:
+            refuse_data_parallel(args, shlex.join(sys.argv))
         self._schedule = self.schedule(args)
         self.dataset.schedule = self._schedule
+        self.dataset._keep_the_others_for_evaluation()
         args.max_steps = self._schedule.curriculum.steps
         args.train_sampling_strategy = "sequential"
         args.remove_unused_columns = False
         declare_constructions(model, self.dataset.tokenizer)
+        _keep_documents_apart_in(model)
 
-    def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        """Refuse to resume with another global batch or amount of text. Trainer calls this before the first step."""
+    def on_train_begin(self, args: Any, state: Any, control: Any, model: Any = None, **kwargs: Any) -> None:
+        """Keep packed documents apart, and refuse to resume with another global batch or amount of text.
+
+        Trainer calls this before the first step.
+        """
         if self.dataset.schedule is None:
             raise SettingsError("CurriculumCallback came too late. Pass it in Trainer(callbacks=[...]).")
+        _keep_documents_apart_in(model)  # With `model_init`, Trainer has built another model by now.
+        # Trainer turns the cache off, and would save the model that way. Packed rows never use it anyway.
+        model.config.use_cache = True
+
         current = {"global batch": global_batch(args), "number of tokens": sum(map(len, self.dataset.rings))}
         # Trainer saves this mapping with each checkpoint, so a resumed run finds the earlier values in it.
-        saved = state.stateful_callbacks.setdefault(type(self).__name__, current)
+        # Release 0.1.0 kept them under this class's name, from which Trainer may try to build the callback anew.
+        released = state.stateful_callbacks.pop(type(self).__name__, current)
+        saved = state.stateful_callbacks.setdefault("coelm", released)
         for name, value in current.items():
             if saved[name] != value:
                 raise StorageError(
@@ -103,6 +122,13 @@ class CurriculumCallback(TrainerCallback):
         """Update `p_s` and `p_a`, which serve only for logging. Trainer calls this before each step."""
         self.p_s, self.p_a = self._schedule.curriculum.at(state.global_step)
 
-    def on_train_end(self, args: Any, state: Any, control: Any, model: Any = None, **kwargs: Any) -> None:
-        """Turn the model's key-value cache back on. Trainer turns it off, and would save the model that way."""
-        model.config.use_cache = True
+
+def _keep_documents_apart_in(model: Any) -> None:
+    """Make a model of any architecture keep the documents in a row apart, as our own model does by itself."""
+    if model.config.model_type != "coelm" and _before_forward not in model._forward_pre_hooks.values():
+        model.register_forward_pre_hook(_before_forward, with_kwargs=True)
+
+
+def _before_forward(model: Any, args: Any, inputs: dict[str, Any]) -> Any:
+    """Return a model's arguments, with the documents in each row kept apart. This is a forward pre-hook."""
+    return args, keep_documents_apart(model.config, inputs)

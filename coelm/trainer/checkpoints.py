@@ -26,10 +26,14 @@ def mark_whole(checkpoint: Path) -> None:
     (checkpoint / _MARK).touch()
 
 
-def prune(folder: Path, keep: int | None = None) -> None:
-    """Remove the folder's partial checkpoints. With `keep`, also remove all whole ones but the last `keep`."""
+def prune(folder: Path, keep: int | None = None, best: str | None = None) -> None:
+    """Remove the folder's partial checkpoints. With `keep`, also remove all whole ones but the last `keep`.
+
+    The checkpoint at the path `best` stays in any case.
+    """
     whole = _whole_checkpoints(folder)
     kept = whole[-keep:] if keep else whole
+    kept += [path for path in whole if best and path.name == Path(best).name]
     for path in set(_all_checkpoints(folder)) - set(kept):
         remove(path / _MARK)  # The mark goes first, so that a half-removed checkpoint never counts as whole.
         remove(path)

@@ -1,11 +1,13 @@
 """Defines the Trainer for language models that learn from text with markers."""
 
+import sys
 import time
+from collections.abc import Sequence
 from typing import Any
 
 import torch
 
-from coelm.evaluation.bits_per_byte import PlainText, bits_per_byte
+from coelm.evaluation.bits_per_byte import PlainText, bits_per_byte, sample_text
 from coelm.trainer.callback import CurriculumCallback
 from coelm.trainer.resumable_trainer import ResumableTrainer
 
@@ -13,13 +15,16 @@ from coelm.trainer.resumable_trainer import ResumableTrainer
 class CoelmTrainer(ResumableTrainer):
     """Trains on the curriculum's dataset, and logs the losses of plain tokens and of markers separately.
 
-    It evaluates the model by its bits per byte on the `heldout` text.
+    It evaluates the model by its bits per byte on `eval_dataset`, which is a `PlainText`, an annotated dataset that
+    still has its column `text`, or a dict of either.
     """
 
-    def __init__(self, model: Any, args: Any, curriculum: CurriculumCallback, heldout: PlainText) -> None:
+    def __init__(
+        self, model: Any, args: Any, curriculum: CurriculumCallback, eval_dataset: Any, callbacks: Sequence[Any] = ()
+    ) -> None:
         self.curriculum = curriculum
         dataset = curriculum.dataset
-        super().__init__(model, args, dataset, heldout, dataset.tokenizer, [curriculum])
+        super().__init__(model, args, dataset, eval_dataset, dataset.tokenizer, [curriculum, *callbacks])
         self._first_marker = dataset.markers.first_id
         self._totals = torch.zeros(4, device=args.device)
         """The plain tokens' summed loss and their number since the last log, and then the same two for markers."""
@@ -65,10 +70,11 @@ class CoelmTrainer(ResumableTrainer):
 
     def score(self, text: PlainText) -> float:
         """Return the model's bits per byte on a text, which it reads in windows as long as its training rows."""
-        return bits_per_byte(self.model, self.processing_class, text, self.train_dataset.block_size)
+        return bits_per_byte(self.model_for_scoring(), self.processing_class, text, self.train_dataset.block_size)
 
-    def sample_metrics(self) -> dict[str, float]:
-        return {"eval_bits_per_byte": self.score(self.eval_dataset)}
+    def sample_metrics(self, sample: Any) -> dict[str, float]:
+        text = sample if isinstance(sample, PlainText) else sample_text([sample], sys.maxsize)
+        return {"bits_per_byte": self.score(text)}
 
 
 def _token_losses(outputs: Any, targets: torch.Tensor) -> torch.Tensor:

@@ -1,5 +1,7 @@
 """Holds what all training runs share: claiming a folder, resuming, and saving and publishing the finished model."""
 
+import shlex
+import sys
 from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
@@ -12,7 +14,7 @@ from coelm.progress import log
 from coelm.settings import Recipe
 from coelm.storage import claim, read_manifest, remove, write_manifest
 from coelm.trainer import checkpoints
-from coelm.trainer.arguments import training_arguments
+from coelm.trainer.arguments import refuse_data_parallel, training_arguments
 
 
 class ModelRun(ABC):
@@ -22,11 +24,16 @@ class ModelRun(ABC):
     a mistake shows before anything is written.
     """
 
+    metric = "bits_per_byte"
+    """The held-out score by which the best checkpoint is chosen. Lower is better."""
+    can_be_launched = True
+    """Whether torchrun can share the command that started this run among several processes."""
+
     def __init__(self, folder: Path, recipe: Recipe, trust_remote_code: bool) -> None:
         self.folder = folder
         self.recipe = recipe
         self.trust_remote_code = trust_remote_code
-        self.args = training_arguments(recipe, folder / "checkpoints")
+        self.args = training_arguments(recipe, folder / "checkpoints", self.metric)
         # Trainer would push its folder of checkpoints, under a card of its own. We push the finished model.
         self.push = self.args.push_to_hub
         self.args.push_to_hub = False
@@ -54,6 +61,7 @@ class ModelRun(ABC):
     def run(self, overwrite: bool = False) -> dict[str, Any]:
         """Train, or go on training, and return the model's manifest. With `overwrite`, start again from nothing."""
         args = self.args
+        refuse_data_parallel(args, shlex.join(["-m", "coelm", *sys.argv[1:]]) if self.can_be_launched else None)
         publishes = self.push and self.is_main_process
         if publishes:
             check_access(args.hub_token)

@@ -1,7 +1,10 @@
 """Defines the callbacks that watch a run: one stops it safely, and one shows its progress."""
 
+import multiprocessing
+import os
 import signal
 import threading
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -25,8 +28,11 @@ class SafeStopCallback(TrainerCallback):
         self._received = 0
         """The number of the last signal that this process received, or 0."""
         self._earlier_handlers: dict[int, Any] = {}
+        self.is_active = multiprocessing.RawValue("b", False)
+        """Whether the `with` block is running. This value is shared with the data loader's workers."""
 
     def __enter__(self) -> "SafeStopCallback":
+        self.is_active.value = True
         # Python lets only the main thread set a signal's handler.
         if threading.current_thread() is threading.main_thread():
             for number in (signal.SIGTERM, signal.SIGINT):
@@ -34,6 +40,7 @@ class SafeStopCallback(TrainerCallback):
         return self
 
     def __exit__(self, *error: object) -> None:
+        self.is_active.value = False
         for number, handler in self._earlier_handlers.items():
             signal.signal(number, handler)
 
@@ -60,6 +67,21 @@ class SafeStopCallback(TrainerCallback):
                 f"The loss or the weights are NaN or infinite at step {state.global_step}. Earlier checkpoints are "
                 f"kept in {args.output_dir}. Train again with a lower --learning-rate."
             )
+
+
+def start_loader_worker(safe_stop_is_active: Any, seed_worker: Callable[[int], None], number: int) -> None:
+    """Seed a data loader's worker, and let it outlive the signals that ask the run to save and stop.
+
+    torchrun, Slurm and Ctrl-C signal the workers too, and a worker's death would end the run before it has saved.
+    """
+
+    def exit_after_training(signal_number: int, frame: object) -> None:
+        if not safe_stop_is_active.value:
+            os._exit(0)
+
+    signal.signal(signal.SIGTERM, exit_after_training)
+    signal.signal(signal.SIGINT, exit_after_training)
+    seed_worker(number)
 
 
 def _local_shards(model: Any) -> list[torch.Tensor]:

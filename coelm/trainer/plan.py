@@ -12,15 +12,25 @@ _BYTES_PER_LOGIT = 12
 
 
 def describe_plan(
-    model: Any, args: Any, attention: str, dataset: ReassembledDataset, schedule: Schedule, names: Sequence[str]
+    model: Any,
+    args: Any,
+    attention: str,
+    dataset: ReassembledDataset,
+    schedule: Schedule,
+    names: Sequence[str],
+    steps: int | None,
 ) -> dict[str, Any]:
-    """Return the figures that --dry-run prints and the manifest keeps. `names` are those of the dataset's corpora."""
+    """Return the figures that --dry-run prints and the manifest keeps. `names` are those of the dataset's corpora.
+
+    `steps` is given if the model that is kept has had fewer steps than the schedule.
+    """
     curriculum = schedule.curriculum
-    tokens = curriculum.steps * schedule.global_batch * dataset.block_size
+    steps = steps or curriculum.steps
+    tokens = steps * schedule.global_batch * dataset.block_size
     return {
         "parameters": model.num_parameters(),
         "embedding_parameters": _embedding_parameters(model),
-        "steps": curriculum.steps,
+        "steps": steps,
         "global_batch": schedule.global_batch,
         "block_size": dataset.block_size,
         "tokens": tokens,

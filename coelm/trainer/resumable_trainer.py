@@ -1,6 +1,8 @@
 """Defines a Trainer that can be stopped at any moment and resumed exactly."""
 
 from collections.abc import Sequence
+from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +10,13 @@ import torch
 from accelerate import PartialState
 from accelerate.utils import DistributedType, FullyShardedDataParallelPlugin
 from safetensors import SafetensorError
+from torch.distributed.checkpoint.state_dict import StateDictOptions, get_model_state_dict, set_model_state_dict
 from transformers import PrinterCallback, ProgressCallback, Trainer, default_data_collator
 
 from coelm.errors import SettingsError, TrainingError, first_line
+from coelm.models.portability import make_portable
 from coelm.trainer import checkpoints
-from coelm.trainer.monitoring import ProgressReporter, SafeStopCallback
+from coelm.trainer.monitoring import ProgressReporter, SafeStopCallback, start_loader_worker
 
 
 class ResumableTrainer(Trainer):
@@ -28,6 +32,7 @@ class ResumableTrainer(Trainer):
     ) -> None:
         self.safe_stop = SafeStopCallback()
         """Call `train` inside `with trainer.safe_stop`, so that a signal saves the run before it stops."""
+        self._model_class = type(model)
         self.plain_class = type(model)
         """The class as which the model is saved."""
         super().__init__(
@@ -43,12 +48,19 @@ class ResumableTrainer(Trainer):
         self.remove_callback(PrinterCallback)
         self.remove_callback(ProgressCallback)
 
-    def sample_metrics(self) -> dict[str, float]:
-        """Return the model's scores on `eval_dataset`, under names that begin with `eval_`.
+    def sample_metrics(self, sample: Any) -> dict[str, float]:
+        """Return the model's scores on held-out data, by their names.
 
-        Every process must score the whole sample, since a sharded model needs all processes for each batch.
+        Every process must score the whole sample, since a sharded model needs all processes to gather its weights.
         """
         raise NotImplementedError
+
+    def get_train_dataloader(self) -> Any:
+        """Return Trainer's data loader, with workers that go on until the run has saved after a signal."""
+        loader: Any = super().get_train_dataloader()
+        inner = loader.base_dataloader
+        inner.worker_init_fn = partial(start_loader_worker, self.safe_stop.is_active, inner.worker_init_fn)
+        return loader
 
     def create_accelerator_and_postprocess(self) -> None:
         """Set up accelerate as Trainer does, and make sure that a run which asks for FSDP gets it or is refused."""
@@ -72,9 +84,19 @@ class ResumableTrainer(Trainer):
         self.safe_stop.loss = self.safe_stop.loss + loss
         return loss
 
-    def evaluate(self, *args: Any, **kwargs: Any) -> dict[str, float]:
-        """Log and return `sample_metrics`, in place of Trainer's own evaluation. The arguments are ignored."""
-        metrics = self.sample_metrics()
+    def evaluate(
+        self, eval_dataset: Any = None, ignore_keys: Any = None, metric_key_prefix: str = "eval"
+    ) -> dict[str, float]:
+        """Log and return `sample_metrics` for `eval_dataset`, or else for the trainer's own.
+
+        Of a dict of datasets, each is scored under its name. `ignore_keys` has no effect.
+        """
+        given = self.eval_dataset if eval_dataset is None else eval_dataset
+        samples = {f"{name}_": sample for name, sample in given.items()} if isinstance(given, dict) else {"": given}
+        metrics = {}
+        for name, sample in samples.items():
+            for measure, score in self.sample_metrics(sample).items():
+                metrics[f"{metric_key_prefix}_{name}{measure}"] = score
         self.log(metrics)
         self.control = self.callback_handler.on_evaluate(self.args, self.state, self.control, metrics)
         return metrics
@@ -87,13 +109,7 @@ class ResumableTrainer(Trainer):
         state = self.accelerator.get_state_dict(self.model) if self.is_fsdp_enabled else self.model.state_dict()
         if not self.args.should_save:
             return
-        # The copy takes no memory for weights of its own, and building it leaves the run's random numbers as they were.
-        with torch.device("meta"), torch.random.fork_rng(devices=[]):
-            copy = self.plain_class(self.model.config)
-        # torch.compile puts a prefix before each name.
-        weights = {name.removeprefix("_orig_mod."): tensor for name, tensor in state.items()}
-        copy.load_state_dict(weights, assign=True)
-        copy.tie_weights()
+        copy = self._unwrapped(self.plain_class, state)
         if copy.can_generate():
             copy.generation_config = self.model.generation_config
             copy.config.use_cache = True
@@ -101,6 +117,41 @@ class ResumableTrainer(Trainer):
         folder = output_dir or self.args.output_dir
         copy.save_pretrained(folder)
         self.processing_class.save_pretrained(folder)
+        make_portable(Path(folder))
+
+    def model_for_scoring(self) -> Any:
+        """Return the model as it is now, in fp32 and without training's wrappers. Every process must call this.
+
+        Mixed precision is built into the trained model's `forward`, or into its FSDP shards, and would change scores.
+        The copy shares the model's weights, except under FSDP, where each process gathers them all.
+        """
+        state = get_model_state_dict(self.model, options=StateDictOptions(full_state_dict=self.is_fsdp_enabled))
+        copy = self._unwrapped(self._model_class, state)
+        # Buffers such as the rotary frequencies are not part of the state.
+        for (name, _), buffer in zip(copy.named_buffers(), self.model.buffers(), strict=True):
+            owner, _, attribute = name.rpartition(".")
+            setattr(copy.get_submodule(owner), attribute, buffer)
+        return copy.float().eval()
+
+    def _unwrapped(self, model_class: Any, state: dict[str, Any]) -> Any:
+        """Return a model of this class around these weights, which are not copied."""
+        config = deepcopy(self.model.config)
+        if "flash" in config._attn_implementation:  # flash-attn has no fp32.
+            config._attn_implementation = "sdpa"
+        # Building the model leaves the run's random numbers as they were.
+        with torch.device("meta"), torch.random.fork_rng(devices=[]):
+            model = model_class(config)
+        # torch.compile puts a prefix before each name.
+        weights = {name.removeprefix("_orig_mod."): tensor for name, tensor in state.items()}
+        model.load_state_dict(weights, assign=True)
+        model.tie_weights()
+        return model
+
+    def _load_best_model(self) -> None:
+        """Give the model the weights of the best checkpoint, also if it is compiled or sharded."""
+        best = Path(self.args.output_dir) / f"checkpoint-{self.state.best_global_step}"
+        state = self.plain_class.from_pretrained(best, dtype=torch.float32).state_dict()
+        set_model_state_dict(self.model, state, options=StateDictOptions(full_state_dict=self.is_fsdp_enabled))
 
     def _save_checkpoint(self, model: Any, trial: Any) -> None:
         """Save a checkpoint, mark it as whole, and only then remove the older ones beyond `save_total_limit`."""
@@ -112,7 +163,7 @@ class ResumableTrainer(Trainer):
             self.accelerator.wait_for_everyone()
             if self.args.should_save:
                 checkpoints.mark_whole(folder / f"checkpoint-{self.state.global_step}")
-                checkpoints.prune(folder, keep)
+                checkpoints.prune(folder, keep, self.state.best_model_checkpoint)
         except (OSError, RuntimeError, SafetensorError) as error:  # torch.save reports a full disk as a RuntimeError.
             checkpoints.prune(folder)
             raise TrainingError(

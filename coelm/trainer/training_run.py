@@ -2,21 +2,22 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from datasets import Dataset
+from transformers import EarlyStoppingCallback
 
 from coelm.data.dataset import ReassembledDataset
 from coelm.data.shards import AnnotatedCorpus
 from coelm.errors import StorageError
-from coelm.evaluation.bits_per_byte import PlainText, unigram_bits_per_byte
+from coelm.evaluation.bits_per_byte import PlainText, sample_text, unigram_bits_per_byte
 from coelm.hub_cards.cards import render_card
 from coelm.models import building
+from coelm.models.loading import model_version
 from coelm.progress import log
 from coelm.settings import Recipe
 from coelm.trainer.arguments import choose_attention, decisive_values
@@ -32,14 +33,27 @@ _FINAL_TOKENS = 2_000_000
 
 
 class TrainingRun(ModelRun):
-    """Trains a language model on the annotated corpora in the folders `sources`, and scores it on held-out text."""
+    """Trains a language model on the annotated corpora in the folders `sources`, and scores it on held-out text.
 
-    def __init__(self, sources: Sequence[Path], folder: Path, recipe: Recipe, trust_remote_code: bool = False) -> None:
+    With `patience`, it stops after that many held-out scores in a row that were not the best, and keeps the best model.
+    """
+
+    def __init__(
+        self,
+        sources: Sequence[Path],
+        folder: Path,
+        recipe: Recipe,
+        trust_remote_code: bool = False,
+        patience: int | None = None,
+    ) -> None:
+        if patience:
+            recipe = replace(recipe, training={**recipe.training, "load_best_model_at_end": True})
         super().__init__(folder, recipe, trust_remote_code)
+        self.patience = patience
         self.attention = choose_attention(recipe.model.attention, self.args)
         self.corpora = [AnnotatedCorpus(source) for source in sources]
-        self.train = self._load_split("train")
-        self.heldout = self._load_split("heldout")
+        self.train = self._by_name([corpus.rings("train") for corpus in self.corpora])
+        self.heldout = self._by_name([corpus.load("heldout") for corpus in self.corpora])
         self.tokenizer = self.corpora[0].tokenizer
         self.dataset = ReassembledDataset(
             list(self.train.values()), self.tokenizer, recipe.data.block_size, recipe.data.weights
@@ -63,6 +77,9 @@ class TrainingRun(ModelRun):
         corpora = {}
         for number, job in enumerate(annotation_jobs, 1):
             corpora[str(number)] = {key: job[key] for key in ("corpora", "annotation", "tagger", "seed")}
+        versions: dict[str, Any] = {"corpora": [corpus.versions for corpus in self.corpora]}
+        if self.recipe.model.base:
+            versions["base"] = model_version(str(self.recipe.model.base))
         return {
             "inventory": annotation_jobs[0]["inventory"],
             "corpora": corpora,
@@ -72,6 +89,8 @@ class TrainingRun(ModelRun):
             "data": self.recipe.data,
             "curriculum": self.recipe.curriculum,
             "training": decisive_values(self.recipe),
+            "patience": self.patience,
+            "versions": versions,
         }
 
     def new_model(self) -> Any:
@@ -85,11 +104,15 @@ class TrainingRun(ModelRun):
         if self.is_main_process:
             plan = self._plan(model)
             log.info(f"Training {plan['parameters']:,} parameters on {plan['tokens']:,} tokens: {plan['hardware']}")
-        return CoelmTrainer(model, self.args, self.curriculum, self.progress_text())
+        callbacks = [EarlyStoppingCallback(self.patience)] if self.patience else []
+        return CoelmTrainer(model, self.args, self.curriculum, self.progress_text(), callbacks)
 
     def results(self, trainer: CoelmTrainer) -> dict[str, Any]:
         """Return the run's plan, and each corpus's held-out score beside that of a unigram model."""
-        plan = self._plan(trainer.model)
+        best_step = trainer.state.best_global_step if self.args.load_best_model_at_end else None
+        if best_step and self.is_main_process:
+            log.info(f"Keeping the model of step {best_step:,}, which had the best held-out score")
+        plan = self._plan(trainer.model, best_step)
         scores = {}
         for name, text in self.final_texts().items():
             scores[name] = {
@@ -119,15 +142,15 @@ class TrainingRun(ModelRun):
         plain_tokens = self.tokenizer.construction_ids.start
         return np.sum([corpus.token_counts(plain_tokens) for corpus in self.dataset.rings], axis=0)
 
-    def _load_split(self, split: str) -> dict[str, Dataset]:
-        """Return the split "train" or "heldout" of every corpus by its name, and check that all share a tokenizer.
+    def _by_name(self, splits: Sequence[dict[str, Any]]) -> dict[str, Any]:
+        """Join one split of all folders into one mapping by the corpora's names, and check that all share a tokenizer.
 
         If an earlier folder has a corpus of the same name, the later one's name begins with its folder.
         """
         first = self.corpora[0]
         datasets = {}
-        for corpus in self.corpora:
-            for name, dataset in corpus.load(split).items():
+        for corpus, split in zip(self.corpora, splits, strict=True):
+            for name, dataset in split.items():
                 unique_name = f"{corpus.folder}:{name}" if name in datasets else name
                 datasets[unique_name] = dataset
             if corpus.manifest["tokenizer"] != first.manifest["tokenizer"]:
@@ -137,26 +160,6 @@ class TrainingRun(ModelRun):
                 )
         return datasets
 
-    def _plan(self, model: Any) -> dict[str, Any]:
+    def _plan(self, model: Any, steps: int | None = None) -> dict[str, Any]:
         schedule = self.curriculum.schedule(self.args)
-        return describe_plan(model, self.args, self.attention, self.dataset, schedule, list(self.train))
-
-
-def sample_text(datasets: Sequence[Dataset], tokens_each: int) -> PlainText:
-    """Return whole documents, drawn at random from each dataset until it has given `tokens_each` tokens or run out.
-
-    The seed is fixed, so every run is scored on the same documents.
-    """
-    documents = []
-    size = 0
-    for dataset in datasets:
-        tokens = 0
-        for number in np.random.default_rng(0).permutation(len(dataset)).tolist():
-            row = dataset[number]
-            ids = np.array(row["input_ids"], np.int64)
-            documents.append(ids)
-            size += len(row["text"].encode())
-            tokens += len(ids)
-            if tokens >= tokens_each:
-                break
-    return PlainText(documents, size)
+        return describe_plan(model, self.args, self.attention, self.dataset, schedule, list(self.train), steps)

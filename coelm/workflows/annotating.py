@@ -1,27 +1,35 @@
 """Does the work of `coelm annotate`, which turns corpora into a folder of training data."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from coelm.corpus.deduplication import Deduplicator
+import numpy as np
+
+from coelm.corpus.deduplication import DeduplicatedCorpus, Deduplicator, Signer
 from coelm.corpus.documents import Document
 from coelm.corpus.splits import Part, Split, Survey, cut_into_pieces, survey
 from coelm.data.annotation import check_tokenizer
+from coelm.data.duplicate_search import DuplicateSearch
 from coelm.data.executors import Executor
-from coelm.data.shards import SPLITS, AnnotatedCorpus, write_texts
+from coelm.data.shards import SPLITS, AnnotatedCorpus, split_prefix
+from coelm.data.text_shards import groups_per_shard, write_text_shards
 from coelm.errors import CorpusError, StorageError
 from coelm.grammar.inventory import Inventory
 from coelm.hub_cards.cards import render_card
-from coelm.models.loading import load_tokenizer
+from coelm.models.loading import load_tokenizer, tokenizer_version
+from coelm.parsing.taggers import tagger_version
 from coelm.progress import log, progress_bar
 from coelm.settings import Recipe
-from coelm.storage import atomic, claim, remove, write_manifest
+from coelm.storage import FORMAT_VERSIONS, atomic, beside, check_writable, claim, claim_scratch, remove, write_manifest
 from coelm.tokenization_cxg import STYLES, CxgTokenizer
 
 _FEWEST_WORDS = 500
 _FEWEST_HELDOUT_WORDS = 50
+
+_PIECE_CHARACTERS = 100_000
+"""A long document is cut into pieces of about this size, as a tokenizer needs a hundred times a text's memory."""
 
 _TOKENIZER_CHARACTERS = 500_000_000
 """A new tokenizer is trained on at most about this much text."""
@@ -58,18 +66,61 @@ def annotate_corpora(
     """Do all of `coelm annotate`, and return the folder's manifest. It lacks `finished` while Slurm's jobs remain."""
     executor.check()
     base = base_tokenizer(recipe, trust_remote_code)
-    corpora = hold_out(domains, recipe)
-    return annotate_into(folder, corpora, inventory, tagger, base, recipe, executor, overwrite)
+    if not executor.name or recipe.annotation.deduplicate == "none":
+        return annotate_into(folder, hold_out(domains, recipe), inventory, tagger, base, recipe, executor, overwrite)
+
+    # The search takes long, so an output that would be refused afterwards is refused now.
+    check_writable(folder, overwrite=True)
+    work = beside(folder, "duplicates")
+    dropped = _search_duplicates(domains, work, recipe.annotation.deduplicate == "near", executor)
+    if dropped is None:
+        return {}
+    corpora = hold_out(domains, recipe, lambda documents, name: DeduplicatedCorpus(documents, dropped[name]))
+    manifest = annotate_into(folder, corpora, inventory, tagger, base, recipe, executor, overwrite)
+    if manifest.get("finished"):
+        remove(work)
+    return manifest
 
 
-def hold_out(domains: Mapping[str, Iterable[Document]], recipe: Recipe) -> dict[str, SplitCorpus]:
+def _search_duplicates(
+    domains: Mapping[str, Iterable[Document]], work: Path, near: bool, executor: Executor
+) -> dict[str, np.ndarray] | None:
+    """Return the positions of the copies in each corpus, or None while Slurm's jobs are still to find them."""
+    if near:
+        Signer()  # This reports a missing library before any job is submitted.
+    surveys = {
+        name: survey(progress_bar(f"reading {name}", texts, unit=" documents")) for name, texts in domains.items()
+    }
+    for name, surveyed in surveys.items():
+        _check_size(getattr(domains[name], "source", name), surveyed)
+    claim_scratch(work, {"corpora": {name: surveyed.digest for name, surveyed in surveys.items()}, "near": near})
+    search = DuplicateSearch(work, near)
+    search.write_text(domains, sum(surveyed.total_characters for surveyed in surveys.values()))
+    executor.find_duplicates(search)
+    if not search.unsearched_buckets():
+        return search.dropped()
+    if executor.name != "slurm":
+        raise StorageError(f"The search for duplicates failed. Read {work / 'logs'}, and run the same command again.")
+    return None
+
+
+def _check_size(source: object, surveyed: Survey) -> None:
+    if surveyed.words < _FEWEST_WORDS:
+        raise CorpusError(f"{source} has {surveyed.words:,} words, too few to train on. Name a larger corpus.")
+
+
+def hold_out(
+    domains: Mapping[str, Iterable[Document]],
+    recipe: Recipe,
+    deduplicate: Callable[[Iterable[Document], str], DeduplicatedCorpus] | None = None,
+) -> dict[str, SplitCorpus]:
     """Return each corpus, by its name, split into training text and held-out text.
 
     If the recipe asks for de-duplication, that comes first, so that no held-out document has a copy in training.
+    It is done in this process, unless a function is given that takes a corpus and its name and drops the copies.
     """
     settings = recipe.annotation
-    deduplicate = None
-    if settings.deduplicate != "none":
+    if deduplicate is None and settings.deduplicate != "none":
         deduplicate = Deduplicator(near=settings.deduplicate == "near")
 
     corpora = {}
@@ -81,8 +132,7 @@ def hold_out(domains: Mapping[str, Iterable[Document]], recipe: Recipe) -> dict[
             duplicates = len(documents.dropped)
             log.info(f"{name}: dropped {duplicates:,} duplicate documents")
         surveyed = survey(progress_bar(f"reading {name}", documents, unit=" documents"))
-        if surveyed.words < _FEWEST_WORDS:
-            raise CorpusError(f"{source} has {surveyed.words:,} words, too few to train on. Name a larger corpus.")
+        _check_size(source, surveyed)
         heldout_share = max(settings.heldout, _FEWEST_HELDOUT_WORDS / surveyed.words)
         split = Split(documents, surveyed, (1 - heldout_share, heldout_share), recipe.seed)
         corpora[name] = SplitCorpus(surveyed, split, duplicates)
@@ -116,7 +166,12 @@ def annotate_into(
 
     `base` is the tokenizer to start from, or None to train one. Work that an earlier call finished is not repeated.
     """
-    inventory.check_tagger(tagger)
+    versions = {}
+    if any(corpus.survey.needs_tagger for corpus in corpora.values()):
+        inventory.check_tagger(tagger)
+        versions["tagger"] = tagger_version(tagger)
+    if base:
+        versions["tokenizer"] = tokenizer_version(base.name_or_path)
     if hasattr(base, "construction_ids"):
         check_tokenizer(base, inventory)
     job = {
@@ -125,6 +180,7 @@ def annotate_into(
         "tagger": tagger,
         "seed": recipe.seed,
         "annotation": replace(recipe.annotation, tokenizer=base.name_or_path) if base else recipe.annotation,
+        "versions": versions,
     }
     manifest = claim(folder, "annotated", job, overwrite)
     # The manifest lists the corpora only once all that the workers need has been written.
@@ -135,14 +191,17 @@ def annotate_into(
             tokenizer.save_pretrained(draft)
         manifest["tokenizer"] = tokenizer.fingerprint
         manifest["corpora"] = _write_text_shards(folder / "text", corpora)
+        manifest["format_version"] = FORMAT_VERSIONS["annotated"]
         write_manifest(folder, "annotated", **manifest)
 
     annotated = AnnotatedCorpus(folder)
-    shards = _shard_names(manifest)
+    shards = list(annotated.shard_names())
     if missing := annotated.missing(shards):
         log.info(f"Annotating {len(missing):,} of {len(shards):,} shards with {len(inventory):,} constructions")
         executor.annotate(annotated, missing)
     if not annotated.missing(shards):
+        if not manifest.get("finished"):
+            annotated.write_index()
         (folder / "README.md").write_text(render_card("annotated", manifest=manifest), encoding="utf-8")
         manifest["finished"] = True
         write_manifest(folder, "annotated", **manifest)
@@ -165,7 +224,7 @@ def _make_tokenizer(corpora: Mapping[str, SplitCorpus], inventory: Inventory, ba
 
 def _tokenizer_texts(corpora: Mapping[str, SplitCorpus]) -> Iterator[str]:
     """Yield the training text in pieces. If it is huge, yield only an evenly spaced sample of the pieces."""
-    characters = sum(sum(corpus.survey.characters.values()) for corpus in corpora.values())
+    characters = sum(corpus.survey.total_characters for corpus in corpora.values())
     stride = 1 + characters // _TOKENIZER_CHARACTERS
     number = 0
     for corpus in corpora.values():
@@ -177,8 +236,9 @@ def _tokenizer_texts(corpora: Mapping[str, SplitCorpus]) -> Iterator[str]:
 
 
 def _write_text_shards(folder: Path, corpora: Mapping[str, SplitCorpus]) -> dict[str, Any]:
-    """Write the corpora as shards of plain text. Return each corpus's figures and shard names, for the manifest."""
+    """Write the corpora as shards of plain text. Return each corpus's figures and shard counts, for the manifest."""
     entries: dict[str, Any] = {}
+    groups = groups_per_shard(sum(corpus.survey.total_characters for corpus in corpora.values()))
     with atomic(folder) as draft:
         draft.mkdir()
         for number, (name, corpus) in enumerate(corpora.items()):
@@ -189,13 +249,14 @@ def _write_text_shards(folder: Path, corpora: Mapping[str, SplitCorpus]) -> dict
             }
             for split in SPLITS:
                 documents = progress_bar(f"{name}: sharding", corpus.part(split))
-                entries[name][split] = list(write_texts(draft, number, split, documents))
+                entries[name][split] = write_text_shards(
+                    draft, split_prefix(split, number), _short_documents(documents), groups
+                )
     return entries
 
 
-def _shard_names(manifest: Mapping[str, Any]) -> list[str]:
-    names = []
-    for corpus in manifest["corpora"].values():
-        for split in SPLITS:
-            names += corpus[split]
-    return names
+def _short_documents(documents: Iterable[Document]) -> Iterator[Document]:
+    """Yield the documents that are not empty, with the long ones cut into pieces."""
+    for document in documents:
+        if document.text:
+            yield from cut_into_pieces(document, _PIECE_CHARACTERS)

@@ -9,14 +9,14 @@ from typing import Any
 
 from coelm.corpus.documents import Document
 from coelm.corpus.splits import Survey
-from coelm.errors import StorageError
 from coelm.grammar.inventory import Inventory
 from coelm.induction.domain import Choice
 from coelm.induction.pipeline import induce_domains
+from coelm.parsing.taggers import tagger_version
 from coelm.progress import log
 from coelm.reports.inventory import inventory_page
 from coelm.settings import Recipe
-from coelm.storage import MANIFEST, atomic, check_writable, claim, read_manifest, remove
+from coelm.storage import MANIFEST, atomic, beside, check_writable, claim_scratch, job_changes, read_manifest, remove
 
 
 def induce_into(
@@ -36,16 +36,18 @@ def induce_into(
     job = {
         "corpora": {name: survey.digest for name, survey in surveys.items()},
         "seed": recipe.seed,
-        "induction": asdict(recipe.induction),
+        "induction": recipe.induction,
+        "versions": {"tagger": tagger_version(recipe.induction.tagger)},
     }
     if not overwrite and _holds_result(folder, job):
         log.info(f"{folder} is already induced")
         return Inventory.load(folder)
     check_writable(folder, overwrite)
-    work = _claim_work_folder(folder, job)
+    work = beside(folder, "work")
+    claim_scratch(work, job)
 
     inventory, choices = induce_domains(domains, surveys, recipe.induction, recipe.seed, work, workers)
-    inventory.about["job"] = job
+    inventory.about["job"] = job | {"induction": asdict(recipe.induction)}
     with atomic(folder) as draft:
         _save(draft, inventory, choices)
     remove(work)
@@ -57,35 +59,28 @@ def _holds_result(folder: Path, job: dict[str, Any]) -> bool:
     if not (folder / MANIFEST).is_file():
         return False
     about = read_manifest(folder, "inventory").get("about", {})
-    return about.get("job") == job
-
-
-def _claim_work_folder(output: Path, job: dict[str, Any]) -> Path:
-    """Return the hidden folder, beside the output, in which the job keeps its finished stages."""
-    output = output.resolve()
-    work = output.with_name(f".{output.name}.work")
-    try:
-        claim(work, "work", job)
-    except StorageError:
-        # The folder holds what another induction left unfinished, which is of no use to this one.
-        claim(work, "work", job, overwrite=True)
-    return work
+    return "job" in about and not job_changes(about["job"], job)
 
 
 def _save(folder: Path, inventory: Inventory, choices: Mapping[str, Choice]) -> None:
     """Write the inventory, the patterns and annealing curves of each domain, and the report."""
     inventory.save(folder)
     (folder / "domains").mkdir()
+    file_names: set[str] = set()
     for name, choice in choices.items():
         lines = "".join(f"{pattern}\n" for pattern in choice.salience)
-        (folder / "domains" / _file_name(name)).write_text(lines, encoding="utf-8")
+        (folder / "domains" / _new_file_name(name, file_names)).write_text(lines, encoding="utf-8")
     curves = {name: choice.curves for name, choice in choices.items()}
     (folder / "domains" / "curves.json").write_text(json.dumps(curves), encoding="utf-8")
     (folder / "report.html").write_text(inventory_page(inventory, curves), encoding="utf-8")
 
 
-def _file_name(domain_name: str) -> str:
-    """Return the name of the file for a domain's patterns. A domain's name may have slashes, and a file's may not."""
-    if "/" in domain_name:
-        domain_name = re.sub(r"[^-.0-9A-Za-z]+", "_", domain_name)
-    return f"{domain_name}.txt"
+def _new_file_name(domain_name: str, taken: set[str]) -> str:
+    """Return a name for the file of a domain's patterns that every system allows, and add it to those `taken`."""
+    stem = domain_name
+    if re.search(r'[/\\:*?"<>|]', stem):
+        stem = re.sub(r"[^-.0-9A-Za-z]+", "_", stem)
+    while stem.casefold() in taken:  # Windows and macOS ignore the case of a name.
+        stem += "_"
+    taken.add(stem.casefold())
+    return f"{stem}.txt"

@@ -38,12 +38,15 @@ class CorpusInput:
             progress_bar("reading", chain.from_iterable(corpora), unit=" documents", disable=not self.show_progress)
         )
 
+    def tagger_name(self, inventory: Inventory | None = None) -> str:
+        """Return the name of the tagger to use: the one that was asked for, the inventory's, or the built-in one."""
+        return ",".join(self.taggers) or (inventory.tagger if inventory else BUILTIN)
+
     def tagger(self, inventory: Inventory | None = None) -> str:
-        """Return the name of the tagger to use. Refuse one that can't give the tags in the inventory's patterns."""
-        if not inventory:
-            return ",".join(self.taggers) or BUILTIN
-        name = ",".join(self.taggers) or inventory.tagger
-        inventory.check_tagger(name)
+        """Return `tagger_name`, but refuse a tagger that can't give the tags in the inventory's patterns."""
+        name = self.tagger_name(inventory)
+        if inventory:
+            inventory.check_tagger(name)
         return name
 
     def tag(self, documents: Iterable[Document], inventory: Inventory | None = None) -> TaggedCorpus:

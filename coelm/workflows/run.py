@@ -15,7 +15,7 @@ from coelm.progress import log
 from coelm.reports.training import run_page
 from coelm.settings import Recipe
 from coelm.storage import claim, write_text
-from coelm.trainer.arguments import choose_attention, training_arguments
+from coelm.trainer.arguments import choose_attention, refuse_data_parallel, training_arguments
 from coelm.trainer.training_run import TrainingRun
 from coelm.workflows.annotating import SplitCorpus, annotate_into, base_tokenizer, hold_out
 from coelm.workflows.inducing import induce_into
@@ -48,8 +48,10 @@ def run(
 
     The held-out text is set aside first, so that the inventory and the tokenizer never see it either.
     """
-    # The result is not needed yet. This call reports mistakes in the training settings before the long work.
-    choose_attention(recipe.model.attention, training_arguments(recipe, folder))
+    # These calls report mistakes in the training settings before the long work.
+    arguments = training_arguments(recipe, folder)
+    choose_attention(recipe.model.attention, arguments)
+    refuse_data_parallel(arguments, program=None)
     base = base_tokenizer(recipe, trust_remote_code)
     corpora = hold_out(domains, recipe)
     training = {name: corpus.part("train") for name, corpus in corpora.items()}

@@ -36,3 +36,13 @@ def test_one_work_is_split_in_blocks_and_nothing_is_lost():
     parts = split([Document("book", text)])
     assert "".join(document.text for _, document in parts) == text
     assert shares(parts) == pytest.approx([0.6, 0.3, 0.1], abs=0.02)
+
+
+def test_too_many_works_to_list_are_split_by_a_hash_and_stay_whole(monkeypatch):
+    monkeypatch.setattr("coelm.corpus.splits._MOST_WORKS", 100)
+    documents = [Document(f"{n // 2}#{n % 2}", "some text") for n in range(8000)]
+    surveyed = survey(documents)
+    assert not surveyed.characters
+    parts = [part for part, _ in Split(documents, surveyed, (0.9, 0.1), seed=0)]
+    assert parts[::2] == parts[1::2]
+    assert 700 < sum(parts) < 900

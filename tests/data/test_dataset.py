@@ -28,17 +28,17 @@ def test_p_s_falls_in_a_line_and_p_a_on_a_cosine():
 
 def test_a_window_is_a_slice_of_the_joined_documents(annotated):
     shuffled = annotated.shuffle(seed=0).select(range(9))
-    ring, plain = TokenRing(shuffled, -1), [token for ids in shuffled["input_ids"] for token in (-1, *ids)]
+    ring, plain = TokenRing.of_dataset(shuffled, -1), [token for ids in shuffled["input_ids"] for token in (-1, *ids)]
     for start in (0, 1, 700, len(plain) - 5):
         assert ring.window(start, 2000).tokens.tolist() == (plain * 2)[start : start + 2000]
 
 
 def test_stored_tokens_are_mapped_and_never_copied(annotated_folder):
     corpus, before = AnnotatedCorpus(annotated_folder), pa.total_allocated_bytes()
-    ring = TokenRing(corpus.load("train")["corpus"], 0)
+    ring = corpus.rings("train")["corpus"]
     ring.window(0, len(ring))
     assert pa.total_allocated_bytes() - before < len(ring) / 10
-    assert not any(values.flags.owndata for batch in ring._batches for _, values in batch)
+    assert not any(values.flags.owndata for batch in ring._shard(0)._batches for _, values in batch)
 
 
 def test_a_marked_row_is_the_plain_row_cut_short_and_never_inside_a_marked_construct(annotated, tokenizer):

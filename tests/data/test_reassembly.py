@@ -2,12 +2,12 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from datasets import Dataset
+from datasets import Dataset, IterableDataset, load_dataset
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coelm import CxgTokenizer, Inventory, annotate
-from coelm.data.reassembly import Markers, reassemble
+from coelm import CoelmError, CxgTokenizer, Inventory, annotate, reassemble
+from coelm.data.reassembly import Markers
 from coelm.data.reassembly_kernel import choose_constructs
 from coelm.data.spans import Spans
 
@@ -16,11 +16,9 @@ def test_figure_2(texts):
     inventory = Inventory.from_patterns(["if DT NOUN AUX", "SCONJ DT NOUN", "may be ADJ", "MD AUX ADJ"])
     tokenizer = CxgTokenizer.train(texts, inventory, 400)
     rows = Dataset.from_dict({"text": ["If this fluid is air, the force may be small."] * 200})
-    markers = Markers.of(tokenizer)
-    marked = annotate(rows, tokenizer, inventory).map(
-        reassemble, batched=True, with_indices=True, fn_kwargs={"markers": markers, "p_s": 1, "p_a": 0.5}
-    )
-    outcomes = {tokenizer.decode(ids) for ids in marked["reassembled_ids"]}
+    options = {"tokenizer": tokenizer, "p_s": 1, "p_a": 0.5}
+    marked = annotate(rows, tokenizer, inventory).map(reassemble, batched=True, fn_kwargs=options)
+    outcomes = {tokenizer.decode(ids) for ids in marked["input_ids"]}
     assert "<|cxg:if DT NOUN AUX|>If this fluid is air, the force<|cxg:may be ADJ|> may be small." in outcomes
     assert len(outcomes) == 3 * 3  # one of two markers, or none, in each of two places
 
@@ -56,5 +54,24 @@ def test_the_kernel_is_algorithm_1(seed, size, room):
 @given(st.floats(0, 1), st.floats(0, 1), st.integers(0, 2**32))
 def test_removing_markers_gives_back_the_plain_tokens(annotated, tokenizer, p_s, p_a, seed):
     batch = annotated[:3]
-    rows = reassemble(batch, range(3), markers=Markers.of(tokenizer), p_s=p_s, p_a=p_a, seed=seed)["reassembled_ids"]
-    assert [row[row < tokenizer.construction_ids.start].tolist() for row in rows] == batch["input_ids"]
+    rows = reassemble(batch, tokenizer, p_s, p_a, seed)["input_ids"]
+    assert [[token for token in row if token not in tokenizer.construction_ids] for row in rows] == batch["input_ids"]
+
+
+def test_a_stream_is_annotated_and_reassembled_like_a_dataset_whatever_the_batches(
+    texts, annotated, tokenizer, inventory, files
+):
+    options = {"batched": True, "fn_kwargs": {"tokenizer": tokenizer}}
+    marked = annotated.map(reassemble, **options)
+    assert marked["input_ids"] != annotated["input_ids"]
+    stream = annotate(
+        load_dataset("json", data_files=str(files / "corpus.jsonl"), streaming=True), tokenizer, inventory
+    )
+    assert isinstance(stream["train"], IterableDataset)
+    streamed = stream["train"].map(reassemble, batch_size=7, **options)
+    assert [row["input_ids"] for row in streamed] == list(marked["input_ids"])
+
+    with pytest.raises(CoelmError, match="holds markers already"):
+        marked.map(reassemble, **options)
+    with pytest.raises(CoelmError, match="batched=True"):
+        annotated.map(reassemble, fn_kwargs={"tokenizer": tokenizer})

@@ -198,3 +198,20 @@ def test_a_stored_probe_serves_only_the_same_draws_and_seed(model, monkeypatch):
 
 def test_the_probe_refuses_too_little_text(model, write):
     assert "needs 5 schematic constructions" in refusal("probe", model, "--on", write("a.txt", "It is short."))
+
+
+def test_a_task_that_fails_is_reported_and_the_others_are_scored(model_folder, write, tmp_path):
+    model = shutil.copytree(model_folder, tmp_path / "model", ignore=shutil.ignore_patterns("checkpoints"))
+    write(
+        "data/piqa.jsonl", json.dumps({"goal": "Sit", "sol1": "longer than it reads " * 50, "sol2": "no", "label": 0})
+    )
+    write("data/wug_past_tense.jsonl", '{"verb": ')
+    write(
+        "data/blimp.jsonl", json.dumps({"linguistics_term": "a", "sentence_good": "We go.", "sentence_bad": "We goes."})
+    )
+    result = run("evaluate", model, "--data-dir", tmp_path / "data", "--json", code=2)
+    printed = json.loads(result.out)
+    assert list(printed["results"]) == ["blimp"]
+    assert set(printed["failed"][str(model)]) == {"piqa", "wug"}
+    assert "piqa failed: An answer has" in result.err.splitlines()[-1]
+    assert "blimp" in run("evaluate", model, "--data-dir", tmp_path / "data", code=2).out

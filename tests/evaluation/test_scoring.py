@@ -31,3 +31,9 @@ def test_packed_trees_score_as_each_request_does_alone(model, tokenizer, questio
         scores = logits[:, : tokenizer.construction_ids.start].log_softmax(-1)
         assert found.nats == pytest.approx(scores[range(len(answer)), answer].sum().item(), rel=1e-4)
         assert found.greedy == (scores.argmax(1).tolist() == answer)
+
+
+def test_an_answer_without_tokens_never_wins(model_folder):
+    model, tokenizer = load_model(str(model_folder)), load_tokenizer(str(model_folder))
+    empty, real = likelihoods(model, tokenizer, [([5, 6], []), ([5, 6], [7, 8, 9])])
+    assert empty.nats < real.nats and not empty.greedy

@@ -7,7 +7,7 @@ import transformers as hf
 from coelm import CxgTokenizer, Inventory
 from coelm.grammar.constructions import Construction
 from coelm.grammar.patterns import Pattern
-from coelm.models.building import base_model
+from coelm.models.building import load_base_model
 from coelm.models.loading import load_model, load_tokenizer
 from coelm.settings.recipes import load_recipe
 from coelm.tokenization_cxg import END, STYLES
@@ -37,7 +37,7 @@ def base(request, texts, tmp_path_factory):
 def check_start(name):
     tokenizer = CxgTokenizer.from_base(name, EXAMPLE)
     ours, theirs = (
-        base_model(load_recipe("default", {"model": {"base": name}}), tokenizer, EXAMPLE, "sdpa", False),
+        load_base_model(load_recipe("default", {"model": {"base": name}}), tokenizer, EXAMPLE, "sdpa", False),
         load_model(name, dtype=torch.float32),
     )
     ids, marker = tokenizer(" as good as", return_tensors="pt").input_ids, tokenizer.construction_ids.start

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 import torch
-from transformers import Trainer, TrainingArguments
+from transformers import EarlyStoppingCallback, Trainer, TrainingArguments
 
 import coelm
 
@@ -52,3 +52,24 @@ def test_a_resume_with_another_global_batch_is_refused(annotated, tokenizer, tmp
     train(annotated, tokenizer, tmp_path, save_strategy="steps", save_steps=30)
     with pytest.raises(coelm.CoelmError, match="global batch was 8 and is now 16"):
         train(annotated, tokenizer, tmp_path, resume=tmp_path / "checkpoint-30", gradient_accumulation_steps=2)
+
+
+def test_an_eval_dataset_serves_early_stopping_and_the_best_model_across_a_resume(annotated, tokenizer, tmp_path):
+    def trainer():
+        torch.manual_seed(0)
+        sizes = {"hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+        model = coelm.CoelmForCausalLM(coelm.CoelmConfig(vocab_size=len(tokenizer), **sizes))
+        train, heldout = (coelm.ReassembledDataset(annotated.select([row]), tokenizer, 64) for row in (0, 1))
+        steps = {"max_steps": 400, "eval_strategy": "steps", "eval_steps": 10, "save_steps": 10, "learning_rate": 0.02}
+        best = {"load_best_model_at_end": True, "restore_callback_states_from_checkpoint": True}
+        args = TrainingArguments(tmp_path, use_cpu=True, disable_tqdm=True, **steps, **best)
+        callbacks = [coelm.CurriculumCallback(train), EarlyStoppingCallback(2)]
+        return Trainer(model, args, train_dataset=train, eval_dataset=heldout, callbacks=callbacks)
+
+    unbroken, resumed = trainer(), trainer()
+    unbroken.train()
+    assert unbroken.state.global_step == unbroken.state.best_global_step + 20 < 400
+    assert unbroken.evaluate()["eval_loss"] == pytest.approx(unbroken.state.best_metric)
+    assert max(row["input_ids"].max() for row in unbroken.eval_dataset) < tokenizer.construction_ids.start
+    resumed.train(tmp_path / f"checkpoint-{unbroken.state.global_step - 10}")
+    assert resumed.state.global_step == unbroken.state.global_step

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -29,10 +30,12 @@ def test_after_a_signal_in_a_save_the_same_command_reaches_the_same_weights(
     annotated_folder, unbroken, tmp_path, number, code
 ):
     command = ["train", annotated_folder, "-o", tmp_path, *OPTIONS]
-    with subprocess.Popen([*COELM, *command], stderr=subprocess.DEVNULL) as process:
+    # The whole process group gets the signal, as it does from torchrun, and that includes the loader's worker.
+    with_worker = [*COELM, *command, "--dataloader-num-workers", "1"]
+    with subprocess.Popen(with_worker, stderr=subprocess.DEVNULL, start_new_session=True) as process:
         while not (tmp_path / "checkpoints/checkpoint-40").exists() and process.poll() is None:
             time.sleep(0.001)
-        process.send_signal(number)
+        os.killpg(process.pid, number)
     assert process.returncode == code
     assert "from checkpoint-" in run(*command).err
     assert weights(tmp_path) == weights(unbroken)

@@ -22,8 +22,8 @@ def configure(parser: CommandParser) -> None:
     parser.add_argument(
         "--train",
         metavar="DATA",
-        help="The training data: a file, or a Hub dataset as owner/dataset:config:split. (default: the task's own, "
-        "from the Hub)",
+        help="The training data: a file, or a Hub dataset as owner/dataset:config:split. Without --dev, its last fifth "
+        "is held out and scored. (default: the task's own, from the Hub)",
     )
     parser.add_argument(
         "--dev",

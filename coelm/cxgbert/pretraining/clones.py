@@ -56,18 +56,18 @@ class BertCloneTrainer(ResumableTrainer):
         super().__init__(model, args, train, sample, tokenizer)
         self.plain_class = BertForPreTraining
 
-    def sample_metrics(self) -> dict[str, float]:
-        return {f"eval_{name}": value for name, value in self.score(self.eval_dataset).items()}
+    def sample_metrics(self, sample: Any) -> dict[str, float]:
+        return self.score(sample)
 
     @torch.no_grad()
     def score(self, instances: Any) -> dict[str, float]:
         """Return the accuracy and the mean loss of both objectives: the first four rows of the paper's Table 2."""
-        self.model.eval()
+        model = self.model_for_scoring()
         # With a generator of its own, the loader leaves the random state of training alone.
         batches = DataLoader(
             instances, _SCORING_BATCH_SIZE, collate_fn=default_data_collator, generator=torch.Generator()
         )
-        sums: Any = sum(self.model(**self._prepare_inputs(batch))["sums"] for batch in progress_bar("scoring", batches))
+        sums: Any = sum(model(**self._prepare_inputs(batch))["sums"] for batch in progress_bar("scoring", batches))
         scores = {}
         for objective, (summed_loss, right, count) in zip(("masked", "next"), sums.tolist(), strict=True):
             scores[f"{objective}_accuracy"] = right / max(count, 1)

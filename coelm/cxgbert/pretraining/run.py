@@ -14,9 +14,10 @@ from coelm.cxgbert.pretraining.instances import Instances, SentenceTokens
 from coelm.cxgbert.pretraining.wordpiece import train_wordpiece
 from coelm.errors import CorpusError, SettingsError, StorageError
 from coelm.hub_cards.cards import render_card
-from coelm.models.loading import load_model, load_tokenizer
+from coelm.models.loading import load_model, load_tokenizer, model_version, tokenizer_version
 from coelm.progress import log
 from coelm.settings import Recipe
+from coelm.storage import files_digest
 from coelm.trainer.arguments import decisive_values
 from coelm.trainer.callback import global_batch
 from coelm.trainer.model_run import ModelRun
@@ -31,6 +32,8 @@ _BERT_BASE_INITIALIZER_RANGE = 0.02
 class PretrainingRun(ModelRun):
     """Trains a BERT into `folder`, on one corpus of the folder `source` that `coelm cxgbert documents` wrote."""
 
+    metric = "masked_loss"
+
     def __init__(self, source: Path, folder: Path, recipe: Recipe, trust_remote_code: bool = False) -> None:
         super().__init__(folder, recipe, trust_remote_code)
         if self.args.max_steps <= 0:
@@ -41,7 +44,14 @@ class PretrainingRun(ModelRun):
 
     def job(self) -> dict[str, Any]:
         """Return the inputs and settings that a resumed run must share with its checkpoint."""
+        # The files themselves count, since another tagger makes other documents from the same corpus and inventory.
+        versions = {"documents": files_digest((self.stored.folder / str(self.band)).glob("*.parquet"))}
+        if self.settings.base:
+            versions["base"] = model_version(self.settings.base)
+        if (tokenizer := self.settings.base or self.settings.tokenizer) != "wordpiece":
+            versions["tokenizer"] = tokenizer_version(tokenizer)
         return {
+            "versions": versions,
             "documents": self.stored.manifest["job"],
             "bert": replace(self.settings, band=self.band),
             "global_batch": global_batch(self.args),

@@ -48,7 +48,7 @@ class EdgeProbe:
     def run(self) -> dict[str, Any]:
         """Train a head for each seed. Return the number of test targets, the heads' F1, and the lookup baseline's."""
         job = job_key(self.splits, self.encoder.version, self.layer, self.fitting)
-        metrics = over_seeds("edges", job, self.runs.seeds, self._train_and_test)
+        metrics = over_seeds("edges", job, self.runs.seeds, self._train_and_test, self.encoder.tokenizer_version)
         return {"rows": len(_targets(self.splits["test"])), "metrics": metrics, "lookup_f1": self._lookup_baseline()}
 
     def _without_unreadable_targets(self, sentences: Sequence[SentenceWithTargets]) -> list[SentenceWithTargets]:

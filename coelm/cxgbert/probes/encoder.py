@@ -14,7 +14,7 @@ from transformers.models.auto.modeling_auto import (
 from coelm.cxgbert.probes.fitting import Example, fit, on_device, predict
 from coelm.data.annotation import token_spans
 from coelm.errors import StorageError
-from coelm.models.loading import load_model, load_tokenizer, model_folder, model_version
+from coelm.models.loading import load_model, load_tokenizer, model_folder, model_version, tokenizer_version
 from coelm.settings import FittingSettings
 
 TextsWithLabel = tuple[Sequence[str], float]
@@ -45,6 +45,7 @@ class Encoder:
         self.source = source
         self.trust_remote_code = trust_remote_code
         self.version = model_version(source)
+        self.tokenizer_version = tokenizer_version(source)
         self.tokenizer = load_tokenizer(source, trust_remote_code)
         if not self.tokenizer.is_fast:
             raise StorageError(f"The tokenizer of {source} gives no character offsets. Name a model with a fast one.")

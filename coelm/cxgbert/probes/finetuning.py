@@ -33,7 +33,9 @@ def finetune(
     dev = sample_rows(splits["dev"], runs.rows("dev"), runs.seed)
     train_and_score = {"squad": _answer_questions, "ner": _tag_entities, "stsb": _regress}.get(task, _classify)
     job = job_key(task, train, dev, encoder.version, fitting)
-    metrics = over_seeds(task, job, runs.seeds, lambda: train_and_score(encoder, train, dev, fitting))
+    metrics = over_seeds(
+        task, job, runs.seeds, lambda: train_and_score(encoder, train, dev, fitting), encoder.tokenizer_version
+    )
     shown = (TASKS[task].metric, "f1" if task == "squad" else "accuracy")
     return {"task": task, "rows": len(dev), "metrics": {name: metrics[name] for name in shown if name in metrics}}
 

@@ -51,6 +51,7 @@ class PairProbe:
         # The baseline is scored on the same test pairs as the model, but it learns from all the other pairs.
         self.baseline = overlap_baseline({**splits, "test": self.splits["test"]})
         self._job = job_key(self.splits, encoder.version, encoder.max_length)
+        self._versions = job_key(encoder.tokenizer_version, fitting.max_length)
         # The vectors are read now, so that a fault in their file shows before the long work.
         self._bilstm_inputs = _read_bilstm_inputs(self.splits, vectors, fitting.max_length) if vectors else None
 
@@ -69,7 +70,8 @@ class PairProbe:
     def _cell(self, column: str) -> dict[str, Any] | None:
         """Return the summary of one column's test accuracies, or None if the column does not apply."""
         if column == "none":
-            score = run_or_recall([self._job, column], 0, self._untrained_accuracy)  # No seed changes this score.
+            # No seed changes this score.
+            score = run_or_recall([self._job, column], 0, self._untrained_accuracy, self._versions)
             return None if score is None else summarise([score])
         if column == "frozen":
             return self._over_seeds(column, [column], self._frozen_accuracy)
@@ -90,7 +92,8 @@ class PairProbe:
 
         `facts` are what the accuracy depends on besides the pairs and the model. They name the stored runs.
         """
-        return over_seeds(column, [self._job, *facts], self.runs.seeds, lambda: {"accuracy": accuracy()})["accuracy"]
+        job = [self._job, *facts]
+        return over_seeds(column, job, self.runs.seeds, lambda: {"accuracy": accuracy()}, self._versions)["accuracy"]
 
     def _untrained_accuracy(self) -> float | None:
         """Return the test accuracy of the model's next-sentence head as it is, or None if there is no such head."""

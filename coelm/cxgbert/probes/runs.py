@@ -17,27 +17,30 @@ job_key = partial(result_key, size=12)
 """Hashes the facts that a run depends on. The size is part of the names under which users' runs are kept."""
 
 
-def run_or_recall(job: Any, seed: int, work: Callable[[], Result]) -> Result:
+def run_or_recall(job: Any, seed: int, work: Callable[[], Result], versions: str) -> Result:
     """Return the result of `work` under this seed, from the user's cache if it was worked out before.
 
-    `job` must hold everything else that the result depends on.
+    `job` and `versions` must hold everything else that the result depends on. The first names the stored result, as
+    it did in release 0.1.0. The second is stored with the result, which is worked out again if it has changed.
     """
     key = job_key(__version__, FORMAT_VERSIONS["evaluation"], job, seed)
     file = ResultFile(cache_folder() / "cxgbert" / f"{key}.json")
     stored = file.read()
-    if "result" in stored:
+    if "result" in stored and stored.get("versions", versions) == versions:
         return stored["result"]
     set_seed(seed)
     result = work()
-    file.write(result=result)
+    file.write(result=result, versions=versions)
     return result
 
 
-def over_seeds(name: str, job: Any, seeds: range, work: Callable[[], dict[str, float]]) -> dict[str, dict[str, Any]]:
+def over_seeds(
+    name: str, job: Any, seeds: range, work: Callable[[], dict[str, float]], versions: str
+) -> dict[str, dict[str, Any]]:
     """Run `work` once for each seed, and return a summary of each score that it gives. `name` is for the log."""
     results = []
     for seed in seeds:
-        result = run_or_recall(job, seed, work)
+        result = run_or_recall(job, seed, work, versions)
         scores = ", ".join(f"{measure} {score:.3f}" for measure, score in result.items())
         log.info(f"{name}, seed {seed}: {scores}")
         results.append(result)
