@@ -55,7 +55,7 @@ def _stored_form(job: dict[str, Any]) -> dict[str, Any]:
 def _with_new_defaults(earlier: dict[str, Any], job: dict[str, Any]) -> dict[str, Any]:
     """Return the earlier job, with a default for each setting that its release did not have yet."""
     # Release 0.1.0 recorded no versions, so its work is taken to be of the present ones.
-    completed = {"versions": job.get("versions")} | earlier
+    completed = earlier | {"versions": earlier.get("versions", job.get("versions"))}
     for name, section in job.items():
         if is_dataclass(section) and not isinstance(section, type):
             defaults = asdict(type(section)())

@@ -122,6 +122,10 @@ class CurriculumCallback(TrainerCallback):
         """Update `p_s` and `p_a`, which serve only for logging. Trainer calls this before each step."""
         self.p_s, self.p_a = self._schedule.curriculum.at(state.global_step)
 
+    def on_train_end(self, args: Any, state: Any, control: Any, model: Any = None, **kwargs: Any) -> None:
+        """Leave the model with its key-value cache turned on. Trainer calls this after the last step."""
+        model.config.use_cache = True
+
 
 def _keep_documents_apart_in(model: Any) -> None:
     """Make a model of any architecture keep the documents in a row apart, as our own model does by itself."""

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from coelm import CoelmConfig, CoelmForCausalLM
 from coelm.evaluation.scoring import likelihoods
+from coelm.models.loading import load_model, load_tokenizer
 
 IDS = st.lists(st.integers(0, 3), min_size=1, max_size=20)
 
