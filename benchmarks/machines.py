@@ -48,7 +48,7 @@ def with_shards(data, folder, count):
     """Return a copy of an annotated corpus in which the one training shard is linked under so many names."""
     shutil.copytree(data, folder)
     for number in range(1, count):
-        os.symlink("train-000-000000.arrow", folder / f"data/train-000-{number:06}.arrow")
+        (folder / f"data/train-000-{number:06}.arrow").symlink_to("train-000-000000.arrow")
     manifest = json.loads((folder / "coelm.json").read_text())
     manifest["corpora"]["corpus"]["train"] = count
     (folder / "coelm.json").write_text(json.dumps(manifest))

@@ -14,8 +14,10 @@ UNSEEN, SPACE, NEWLINE, PARAGRAPH, PUNCTUATION, SYMBOL, MODIFIER, DIGIT, UPPER, 
 _KEY_BASE = 0x100000001B3
 _KEY_MODULUS = 1 << 64
 
-_INVISIBLE = "\xad\u200c\u200d\u2060\ufe0f\ufeff"
-"""The soft hyphen, the zero-width joiners and non-joiner, the emoji selector and the byte order mark."""
+DIRECTION_MARKS = "\u200e\u200f\u061c\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+"""These invisible characters say in which direction text runs. Copying from a web page or a chat brings them along."""
+_INVISIBLE = "\xad\u200c\u200d\u2060\ufe0f\ufeff" + DIRECTION_MARKS
+"""Also the soft hyphen, the zero-width joiners and non-joiner, the emoji selector and the byte order mark."""
 _SIMPLER_PUNCTUATION = str.maketrans(
     dict.fromkeys("’‘ʼ", "'")
     | dict.fromkeys("“”„", '"')

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from coelm.corpus.documents import Document
-from coelm.parsing.characters import FOLDED, KEY_STEPS, KINDS, code_points
-from coelm.parsing.segmenter_kernel import count_between_spaces, find_sentences, find_words
+from coelm.parsing.characters import DIRECTION_MARKS, FOLDED, KEY_STEPS, KINDS, code_points
+from coelm.parsing.segmenter_kernel import count_between_spaces, find_words
+from coelm.parsing.sentence_kernel import find_sentences
 from coelm.parsing.words import Words
 
 SEPARATOR = "\f"
@@ -17,8 +18,16 @@ def segment(texts: Sequence[str]) -> Words:
     """Return the words and sentences of a batch in which each text is one document."""
     text, origins = join_texts(texts)
     codes = code_points(text)
-    starts, ends, keys = find_words(codes, KINDS, FOLDED, KEY_STEPS)
-    sentences = find_sentences(codes, KINDS, FOLDED, starts, ends, keys)
+    visible = codes
+    has_marks = any(mark in text for mark in DIRECTION_MARKS)
+    if has_marks:
+        places = np.flatnonzero(~np.isin(codes, code_points(DIRECTION_MARKS)))
+        visible = np.frombuffer(codes[places].tobytes(), np.uint32)  # The kernels are compiled for read-only codes.
+    starts, ends, keys = find_words(visible, KINDS, FOLDED, KEY_STEPS)
+    sentences = find_sentences(visible, KINDS, FOLDED, starts, ends, keys)
+    if has_marks:
+        starts = places[starts]
+        ends = places[ends - 1] + 1
     documents = np.append(np.searchsorted(starts, origins), len(starts))
     return Words(text, codes, starts, ends, keys, sentences, documents, origins)
 

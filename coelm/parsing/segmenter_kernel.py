@@ -1,4 +1,4 @@
-"""The segmenter's compiled loops. `tests/parsing/test_segmenter.py` shows each rule by example.
+"""The segmenter's compiled loops for words. `tests/parsing/test_segmenter.py` shows each rule by example.
 
 The functions share these arguments. `codes` holds the text's code points, and every start and end is an offset into
 it. `kinds`, `folded` and `key_steps` are the tables KINDS, FOLDED and KEY_STEPS of `characters.py`, which are indexed
@@ -8,49 +8,56 @@ by code point. A "run" is an unbroken stretch of letters, digits and modifiers.
 import numpy as np
 
 from coelm.compiled import inline, kernel
-from coelm.parsing.characters import DIGIT, LOWER, MODIFIER, NEWLINE, PARAGRAPH, UPPER, word_key
+from coelm.parsing.characters import DIGIT, MODIFIER, NEWLINE, PARAGRAPH, UPPER, word_key
 
 
-def _word_set(words: str) -> np.ndarray:
-    """Return the sorted keys of words that are separated by spaces, as a set that `_is_in` can search."""
+def word_set(words: str) -> np.ndarray:
+    """Return the sorted keys of words that are separated by spaces, as a set that `is_in` can search."""
     return np.array(sorted(word_key(word) for word in words.split()), np.uint64)
 
 
-def _character_set(characters: str) -> np.ndarray:
-    """Return the sorted code points of the characters, as a set that `_is_in` can search."""
+def character_set(characters: str) -> np.ndarray:
+    """Return the sorted code points of the characters, as a set that `is_in` can search."""
     return np.array(sorted(map(ord, characters)), np.uint64)
 
 
-_ABBREVIATIONS = _word_set(
+_ABBREVIATIONS = word_set(
     "mr mrs ms messrs mme dr prof rev hon st mt ft jr sr esq gen col capt lt sgt gov sen rep pres "
     "inc co corp ltd bros dept univ ave blvd rd vs etc al cf viz ca approx fig figs eq vol vols pp ch "
     "sec stat supp ct ed cir app ann comp ry ibid seq jan feb apr aug sept oct nov dec"
 )
 """These words keep a dot that follows them."""
-_ABBREVIATIONS_BEFORE_NUMBER = _word_set("no nos art par wall how pet fed p c")
+_ABBREVIATIONS_BEFORE_NUMBER = word_set("no nos art par wall how pet fed p c")
 """These words keep a dot only if a number comes next, as in "No. 5"."""
-_SENTENCE_OPENERS = _word_set(
+SENTENCE_OPENERS = word_set(
     "the this that these those it he she they we i you there but in if when however his her their our a "
-    "as at after what so for"
+    "as at after what so for an how why who where which then now here yet and or also thus my your its some many "
+    "most all each both no not yes please let do does did is are was were have has had can could would should "
+    "on by with from to before because although though while since during"
 )
-"""After an abbreviation, only one of these words, with a capital, begins a new sentence."""
-_CLITICS = _word_set("'s 'm 'd 're 've 'll 'em")
-_FUSED_WORDS = _word_set("cannot gonna gotta wanna")
+"""After an abbreviation or a single letter, only one of these words, with a capital, begins a new sentence."""
+_LETTERED_NOUNS = word_set(
+    "vitamin plan option type grade class group category appendix annex exhibit figure table section part schedule "
+    "hepatitis size model point letter block platform gate row column level phase side team series"
+)
+"""A single letter after one of these words is a label, as in "plan B", and no initial."""
+_CLITICS = word_set("'s 'm 'd 're 've 'll 'em")
+_FUSED_WORDS = word_set("cannot gonna gotta wanna")
 """These words are split after their third letter."""
-_BARE_NEGATIONS = _word_set("dont doesnt didnt isnt wasnt arent werent couldnt wouldnt shouldnt havent hasnt")
+_BARE_NEGATIONS = word_set("dont doesnt didnt isnt wasnt arent werent couldnt wouldnt shouldnt havent hasnt")
 """These negations lack their apostrophe, and are split before "nt"."""
-_HYPHEN_PREFIXES = _word_set("e re co non pre anti semi mid ex")
+_HYPHEN_PREFIXES = word_set("e re co non pre anti semi mid ex")
 """A hyphen after one of these prefixes does not split the word."""
-_PLACEHOLDERS = _word_set("<email> <phone>")
+_PLACEHOLDERS = word_set("<email> <phone>")
 """Cleaning puts these in place of addresses and phone numbers."""
 _PLACEHOLDER_LENGTH = len("<email>")
-_WEB_PREFIXES = _word_set("http https ftp www")
+_WEB_PREFIXES = word_set("http https ftp www")
 _NEGATION = np.uint64(word_key("n't"))
 
-_STOPS = _character_set(".?!。")
-_CLOSERS = _character_set("\"')]}»")
-_NUMBER_PUNCTUATION = _character_set(".,:/")
-_ADDRESS_PUNCTUATION = _character_set("./:?=&%#_-~+@")
+STOPS = character_set(".?!。")
+CLOSERS = character_set("\"')]}»")
+_NUMBER_PUNCTUATION = character_set(".,:/")
+_ADDRESS_PUNCTUATION = character_set("./:?=&%#_-~+@")
 _APOSTROPHE = ord("'")
 _DOT = ord(".")
 _ZERO_WIDTH_JOINER = ord("\u200d")
@@ -59,11 +66,10 @@ _ASCII_SIZE = 128
 _LONGEST_MAIL_ADDRESS = 100
 _PADDING = 8
 """This many spaces are added after the text, so that looking ahead never leaves the array."""
-_NO_STOP = -1
 
 
 @inline
-def _is_in(value: int | np.uint64, members: np.ndarray) -> bool:
+def is_in(value: int | np.uint64, members: np.ndarray) -> bool:
     """Return whether a sorted array holds the value."""
     index = int(np.searchsorted(members, np.uint64(value)))
     return members[min(index, len(members) - 1)] == np.uint64(value)
@@ -147,9 +153,9 @@ def find_words(
 @kernel
 def _end_of_fused(key: np.uint64, start: int, end: int) -> int:
     """Return where the first word ends in a run such as "cannot" or "dont". For any other run, return `end`."""
-    if _is_in(key, _FUSED_WORDS):
+    if is_in(key, _FUSED_WORDS):
         return start + 3
-    if _is_in(key, _BARE_NEGATIONS):
+    if is_in(key, _BARE_NEGATIONS):
         return end - 2
     return end
 
@@ -171,16 +177,16 @@ def _end_of_symbol(codes: np.ndarray, kinds: np.ndarray, folded: np.ndarray, key
     end = start + 1
     if first == _APOSTROPHE:
         run_end = _end_of_run(codes, kinds, end)
-        is_clitic = _is_in(_key(codes, key_steps, start, run_end), _CLITICS)
+        is_clitic = is_in(_key(codes, key_steps, start, run_end), _CLITICS)
         return run_end if is_clitic else end
-    if first == ord("<") and _is_in(_key(codes, key_steps, start, start + _PLACEHOLDER_LENGTH), _PLACEHOLDERS):
+    if first == ord("<") and is_in(_key(codes, key_steps, start, start + _PLACEHOLDER_LENGTH), _PLACEHOLDERS):
         return start + _PLACEHOLDER_LENGTH
 
-    if _is_in(first, _STOPS):
+    if is_in(first, STOPS):
         # Dots join only dots, while the other stops join each other, as in "?!".
-        while _is_in(folded[codes[end]], _STOPS) and (folded[codes[end]] == _DOT) == (first == _DOT):
+        while is_in(folded[codes[end]], STOPS) and (folded[codes[end]] == _DOT) == (first == _DOT):
             end += 1
-    elif first < _ASCII_SIZE and not _is_in(first, _CLOSERS) and first != ord("("):
+    elif first < _ASCII_SIZE and not is_in(first, CLOSERS) and first != ord("("):
         while folded[codes[end]] == first:
             end += 1
 
@@ -196,7 +202,7 @@ def _end_of_word(
 ) -> int:
     """Return the end of a word whose first run goes from `start` to `end` and meets punctuation or a symbol there."""
     first_run_key = _key(codes, key_steps, start, end)
-    address_end = _end_of_address(codes, kinds, start, end, _is_in(first_run_key, _WEB_PREFIXES))
+    address_end = _end_of_address(codes, kinds, start, end, is_in(first_run_key, _WEB_PREFIXES))
     if address_end > end:
         return address_end
 
@@ -211,17 +217,17 @@ def _end_of_word(
                 # "don't" ends before its "n", and the "n't" that remains is the next word.
                 return end - 1 if end - 1 > start else next_end
             # "o'clock" is one word, but "she's" is two.
-            joins = not _is_in(_key(codes, key_steps, end, next_end), _CLITICS)
+            joins = not is_in(_key(codes, key_steps, end, next_end), _CLITICS)
         elif kinds[codes[end - 1]] == DIGIT and kinds[codes[end + 1]] == DIGIT:
             # "1,200.50" and "10:30" are one word each.
-            joins = _is_in(separator, _NUMBER_PUNCTUATION)
+            joins = is_in(separator, _NUMBER_PUNCTUATION)
         elif separator == _DOT:
             # In "U.S." and "Ph.D.", a dot has at most two characters before it and a single letter after it.
             has_initials = (end - run_start <= 2) & (next_end - end == 2) & (kinds[codes[end + 1]] != DIGIT)
             joins = has_initials
         elif codes[end] == ord("-"):
             # "e-mail" is one word, but "well-known" is three. The test is unfolded, because a dash folds to "-" too.
-            joins = (run_start == start) & _is_in(first_run_key, _HYPHEN_PREFIXES)
+            joins = (run_start == start) & is_in(first_run_key, _HYPHEN_PREFIXES)
         else:
             # An underscore always joins. An ampersand joins only a name as short as "AT&T".
             joins = (separator == ord("_")) | ((separator == ord("&")) & (next_end - start <= 4))
@@ -233,11 +239,41 @@ def _end_of_word(
     # Initials and abbreviations keep their last dot, unless it begins an ellipsis.
     is_one_run = run_start == start
     if codes[end] == _DOT and codes[end + 1] != _DOT:
-        is_initial = end - start == 1 and kinds[codes[start]] != DIGIT and folded[codes[start]] != ord("i")
-        is_numbered = kinds[codes[end + 2]] == DIGIT and _is_in(first_run_key, _ABBREVIATIONS_BEFORE_NUMBER)
-        if has_initials or (is_one_run and (is_initial or is_numbered or _is_in(first_run_key, _ABBREVIATIONS))):
+        is_initial = end - start == 1 and _is_initial(codes, kinds, folded, key_steps, start)
+        is_numbered = kinds[codes[end + 2]] == DIGIT and is_in(first_run_key, _ABBREVIATIONS_BEFORE_NUMBER)
+        if has_initials or (is_one_run and (is_initial or is_numbered or is_in(first_run_key, _ABBREVIATIONS))):
             return end + 1
     return _end_of_fused(first_run_key, start, end) if is_one_run else end
+
+
+@kernel
+def _is_initial(codes: np.ndarray, kinds: np.ndarray, folded: np.ndarray, key_steps: np.ndarray, at: int) -> bool:
+    """Return whether the single character at `at` keeps the dot after it, as in "J. Smith" but not in "plan B."."""
+    if kinds[codes[at]] == DIGIT or folded[codes[at]] == ord("i"):
+        return False
+    if codes[at] == ord("v"):  # This is "versus".
+        return True
+
+    previous_start = max(at - 1, 0)
+    while previous_start > 0 and kinds[codes[previous_start - 1]] >= UPPER:
+        previous_start -= 1
+    if is_in(_key(codes, key_steps, previous_start, at - 1), _LETTERED_NOUNS):
+        return False
+    ends_initials = at >= 2 and codes[at - 2] == _DOT and kinds[codes[max(at - 3, 0)]] == UPPER
+    if ends_initials:  # As in "U. S.", the last of several letters keeps its dot.
+        return True
+
+    next_start = at + 2
+    line_breaks = 0
+    while kinds[codes[next_start]] <= PARAGRAPH and next_start < len(codes) - _PADDING:
+        line_breaks += (kinds[codes[next_start]] == NEWLINE) + 2 * (kinds[codes[next_start]] == PARAGRAPH)
+        next_start += 1
+    if line_breaks >= 2 or kinds[codes[next_start]] <= PARAGRAPH or is_in(folded[codes[next_start]], CLOSERS):
+        return False
+    next_end = _end_of_run(codes, kinds, next_start)
+    next_is_initial = next_end - next_start == 1 and codes[next_end] == _DOT
+    next_is_opener = is_in(_key(codes, key_steps, next_start, next_end), SENTENCE_OPENERS)
+    return next_is_initial or not (kinds[codes[next_start]] == UPPER and next_is_opener)
 
 
 @kernel
@@ -252,7 +288,7 @@ def _end_of_address(codes: np.ndarray, kinds: np.ndarray, start: int, end: int, 
     address_end = end
     at = end
     while (is_web or at - start < _LONGEST_MAIL_ADDRESS) and (
-        kinds[codes[at]] >= MODIFIER or _is_in(codes[at], _ADDRESS_PUNCTUATION)
+        kinds[codes[at]] >= MODIFIER or is_in(codes[at], _ADDRESS_PUNCTUATION)
     ):
         has_at_sign = has_at_sign or codes[at] == ord("@")
         # Only a letter, digit or slash can end an address. Other punctuation at its end belongs to the sentence.
@@ -261,52 +297,3 @@ def _end_of_address(codes: np.ndarray, kinds: np.ndarray, start: int, end: int, 
             address_end = at + 1
         at += 1
     return address_end if is_web or has_mail_domain else end
-
-
-@kernel
-def find_sentences(
-    codes: np.ndarray, kinds: np.ndarray, folded: np.ndarray, starts: np.ndarray, ends: np.ndarray, keys: np.ndarray
-) -> np.ndarray:
-    """Return the index of each sentence's first word, followed by the number of words.
-
-    `starts`, `ends` and `keys` are what `find_words` returned. A paragraph break always ends a sentence, but a single
-    line break does not.
-    """
-    first_words = np.zeros(len(starts) + 1, np.int64)
-    count = 1
-    # `stop` is the latest word that ends in a stop, for as long as only closing quotes and brackets have followed it.
-    stop = _NO_STOP
-    # Each round decides whether a sentence ends between word i and word i + 1.
-    for i in range(len(starts) - 1):
-        last_code = codes[ends[i] - 1]
-        if kinds[last_code] >= DIGIT:
-            stop = _NO_STOP
-        elif _is_in(folded[last_code], _STOPS):
-            stop = i
-        elif not _is_in(folded[last_code], _CLOSERS):
-            stop = _NO_STOP
-
-        line_breaks = 0
-        for at in range(ends[i], starts[i + 1]):
-            line_breaks += (kinds[codes[at]] == NEWLINE) + 2 * (kinds[codes[at]] == PARAGRAPH)
-        ends_sentence = line_breaks >= 2
-
-        if stop >= 0 and not ends_sentence:
-            next_kind = kinds[codes[starts[i + 1]]]
-            is_spaced = ends[i] < starts[i + 1]
-            if kinds[codes[starts[stop]]] >= DIGIT:
-                # The stop is the dot of an abbreviation, which often comes before a name.
-                ends_sentence = next_kind == UPPER and _is_in(keys[i + 1], _SENTENCE_OPENERS)
-            elif next_kind == LOWER:
-                # Chat is typed in lower case, so a lone "." or "?" counts. '"Go!" said he' and "oh! how" go on.
-                is_lone_ascii = ends[stop] - starts[stop] == 1 and codes[starts[stop]] < _ASCII_SIZE
-                ends_sentence = is_spaced and stop == i and is_lone_ascii and last_code != ord("!")
-            else:
-                ends_sentence = is_spaced or (next_kind == UPPER and stop == i)
-
-        if ends_sentence:
-            first_words[count] = i + 1
-            count += 1
-            stop = _NO_STOP
-    first_words[count] = len(starts)
-    return first_words[: count + 1].copy() if len(starts) else first_words[:1]

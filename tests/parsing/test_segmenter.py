@@ -28,6 +28,20 @@ def spelt(text):
         ("i liked it. did you", "i liked it . | did you"),
         ("one line\nwrapped\n\nA title\n \nText", "one line wrapped | A title | Text"),
         ("a 🦉 on\xa0it, cafe\u0301 👩‍🔬", "a 🦉 on it , cafe\u0301 👩‍🔬"),
+        (
+            "It fell.[4] It rose.[5][note 6] It fell.² So",
+            "It fell . [ 4 ] | It rose . [ 5 ] [ note 6 ] | It fell . ² | So",
+        ),
+        ("As quiet . . . as a mouse. Then", "As quiet . . . as a mouse . | Then"),
+        ("It ended. . . . Then it [...] Began", "It ended . | . . . Then it [ ... ] Began"),
+        ("1. Wash it.\n\n2. Boil it 3. Eat it", "1 . Wash it . | 2 . Boil it | 3 . Eat it"),
+        ("Buy:\n1) rice\n2) tea • Salt", "Buy : | 1 ) rice | 2 ) tea | • Salt"),
+        ("We were 2. Then 3. It grew.", "We were 2 . | Then 3 . | It grew ."),
+        ("Take vitamin C. Doctors say X. It is B.", "Take vitamin C . | Doctors say X . | It is B ."),
+        ("By A. A. Milne and Jo E. Smith", "By A. A. Milne and Jo E. Smith"),
+        ("Pens etc. How about Dr. No", "Pens etc. | How about Dr. No"),
+        ('"Go."He went.“Why?”She said."No."', '" Go . " | He went . | “ Why ? ” | She said . | " No . "'),
+        ("\u202aOn it\u200e.\u202c \u200f So", "On it . | So"),
         ("", ""),
     ],
 )
@@ -35,7 +49,7 @@ def test_words_and_sentences(text, expected):
     assert spelt(text) == expected
 
 
-TRICKY = st.text(st.sampled_from([*"aIn't’.!?\"-@:/<>1, \n", "é", "\u0301", "🦉", "\u200d", "ﬁ", "…"]))
+TRICKY = st.text(st.sampled_from([*"aIn't’.!?\"-@:/<>1, \n", "é", "\u0301", "🦉", "\u200d", "ﬁ", "…", *"[])•\u200e"]))
 
 
 @given(st.lists(st.text() | TRICKY, min_size=1, max_size=4))
