@@ -130,3 +130,17 @@ def test_the_api_reference_has_every_public_name_as_the_docstrings_describe_it()
     assert sorted(re.findall(r"^## `coelm\.(\w+)`", page, re.MULTILINE)) == sorted(coelm.__all__)
     built = spawn(Path(sys.executable).with_name("griffe2md"), "coelm", cwd=ROOT).out
     assert page.strip() == built.strip(), "Run make api."
+
+
+def test_a_token_classifier_learns_and_loads_again_without_coelm(model_folder, tmp_path):
+    script = """
+import torch, transformers as hf
+load = lambda folder: hf.AutoModelForTokenClassification.from_pretrained(folder, trust_remote_code=True, num_labels=3)
+model, ids = load(sys.argv[1]), torch.arange(40, 64).view(2, 12)
+rows = [{"input_ids": row, "labels": row % 3} for row in ids]
+args = hf.TrainingArguments("out", max_steps=40, learning_rate=0.01, use_cpu=True)
+hf.Trainer(model, args, train_dataset=rows).train()
+again = load("out/checkpoint-40")
+assert again.config.use_cache and again(ids).logits.argmax(2).equal(ids % 3)
+"""
+    without_coelm(script, model_folder, cwd=tmp_path)

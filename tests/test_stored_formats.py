@@ -1,20 +1,23 @@
-"""Files as version 1 of each format has them. They are never made again: every later release must open them."""
+"""Files as each version of each format has them. They are never made again: every later release must open them."""
 
 import json
+import lzma
+import re
 import shutil
 
 import pytest
 import torch
 
-from coelm import CoelmConfig, Inventory
+from coelm import CoelmConfig, CoelmError, Inventory
 from coelm.cxgbert.data.document_files import StoredDocuments
 from coelm.cxgbert.data.pair_files import read_bands
 from coelm.data.shards import AnnotatedCorpus
 from coelm.data.spans import COLUMNS, Spans
 from coelm.modeling_coelm import PairMemory
 from coelm.models.loading import load_model, load_tokenizer
+from coelm.parsing.taggers import load_tagger
 from coelm.settings.recipes import load_recipe
-from tests.support import ROOT, refusal, run
+from tests.support import ROOT, TINY, refusal, run
 
 STORED = ROOT / "tests/stored/v1"
 
@@ -68,3 +71,54 @@ def test_the_command_that_trained_a_model_still_finds_it_trained(tmp_path):
 def test_a_recipe_opens():
     recipe = load_recipe(STORED / "recipe.yaml")
     assert (recipe.seed, recipe.induction.top_k, recipe.curriculum.t_s) == (3, 10, pytest.approx(0.5))
+
+
+V2 = ROOT / "tests/stored/v2"
+READERS = {
+    "inventory/data/constructions.parquet": lambda root: Inventory.load(root / "inventory").patterns,
+    "annotated/data/train-000-000000.arrow": lambda root: AnnotatedCorpus(root / "annotated").rings("train"),
+    "annotated/index/train-000.bin": lambda root: AnnotatedCorpus(root / "annotated").rings("train"),
+    "model/model.safetensors": lambda root: load_model(str(root / "model")),
+    "model/tokenizer.json": lambda root: load_tokenizer(str(root / "model")),
+    "documents/sentences.parquet": lambda root: len(StoredDocuments(root / "documents").manifest["bands"]),
+    "pairs/2+/test.tsv": lambda root: read_bands(root / "pairs"),
+}
+
+
+@pytest.mark.parametrize("name", READERS)
+@pytest.mark.parametrize("cut", [True, False], ids=["cut", "changed"])
+def test_version_2_opens_and_a_damaged_file_of_it_is_refused_by_name(name, cut, tmp_path):
+    assert READERS[name](V2)
+    path = shutil.copytree(V2, tmp_path / "v2") / name
+    contents = bytearray(path.read_bytes())
+    contents[len(contents) // 2] ^= 1
+    path.write_bytes(path.read_bytes()[:-4] if cut else contents)
+    with pytest.raises(CoelmError, match=re.escape(str(path))):
+        READERS[name](tmp_path / "v2")
+
+
+def test_version_2_of_a_tagger_and_of_results_open_and_are_refused_once_changed(tmp_path):
+    tagger = tmp_path / "tagger.safetensors"
+    contents = bytearray(lzma.decompress((V2 / "tagger.safetensors.xz").read_bytes()))
+    tagger.write_bytes(contents)
+    assert load_tagger(str(tagger)).tag_texts(["in the house"]).pairs()[2] == ("NOUN", "NN")
+    contents[len(contents) // 2] ^= 1
+    (tmp_path / "changed.safetensors").write_bytes(contents)
+    assert "changed.safetensors was changed" in refusal(
+        "tag", STORED / "corpus.jsonl", "--tagger", tmp_path / "changed.safetensors"
+    )
+
+    model = shutil.copytree(V2 / "model", tmp_path / "model")
+    assert not run("evaluate", model, "--on", STORED / "corpus.jsonl").err  # It is not run again.
+    results = model / "evaluation.json"
+    results.write_text(results.read_text().replace('"bits_per_byte": ', '"bits_per_byte": 1'))
+    assert "evaluation.json was changed" in refusal("evaluate", model, "--on", STORED / "corpus.jsonl")
+
+
+def test_a_changed_checkpoint_is_not_resumed(annotated_folder, tmp_path):
+    command = ["train", annotated_folder, "-o", tmp_path, *TINY, "--max-steps", 2]
+    run(*command)
+    manifest = json.loads((tmp_path / "coelm.json").read_text())
+    (tmp_path / "coelm.json").write_text(json.dumps(manifest | {"finished": False}))
+    (tmp_path / "checkpoints/checkpoint-2/rng_state.pth").unlink()
+    assert "checkpoint-2/rng_state.pth was cut short or changed" in refusal(*command)

@@ -1,19 +1,20 @@
 """Searches a corpus for a query, and gives each hit with the text around it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from coelm.analysis.paragraph_filter import ParagraphFilter
 from coelm.corpus.documents import Document, batches
 from coelm.grammar.queries import Query
+from coelm.parsing.pieces import in_pieces
 from coelm.parsing.segmenter import count_words
 from coelm.parsing.taggers import BUILTIN, check_language, tag_batch
 
-_BATCH_CHARACTERS = 2_000_000
+_BATCH_CHARACTERS = 500_000
 
 
 class Hit(NamedTuple):
@@ -29,6 +30,8 @@ class Hit(NamedTuple):
     """The text just after the hit."""
     start: int
     end: int
+    metadata: Mapping[str, Any]
+    """The metadata of the hit's document."""
 
 
 class _Passage(NamedTuple):
@@ -60,7 +63,7 @@ class Search:
 
     def __iter__(self) -> Iterator[Hit]:
         paragraph_filter = ParagraphFilter(self.query.needed_words if self.filter_paragraphs else [])
-        for batch in batches(self.documents, _BATCH_CHARACTERS):
+        for batch in batches(in_pieces(self.documents), _BATCH_CHARACTERS):
             self.words += count_words(batch)
             if self.retag or not batch[0].words:
                 check_language((document.text for document in batch), self.tagger, batch[0].source)
@@ -99,7 +102,9 @@ class Search:
         for number, (first_hit, end_hit) in enumerate(pairwise(first_hits)):
             if first_hit == end_hit:
                 continue
-            document, offset, _ = passages[number]
+            piece, offset, _ = passages[number]
+            document = piece.whole or piece
+            offset += piece.offset
             word_starts, word_ends = words.offsets(number, batch[number])
             spans_in_passage = spans[first_hit:end_hit] - words.documents[number]
             for first_word, last_word in spans_in_passage.tolist():
@@ -107,7 +112,7 @@ class Search:
                 end = offset + word_ends[last_word]
                 left = document.text[max(0, start - self.context) : start]
                 right = document.text[end : end + self.context]
-                yield Hit(document.id, left, document.text[start:end], right, start, end)
+                yield Hit(document.id, left, document.text[start:end], right, start, end, document.metadata)
 
 
 SORT_KEYS = {

@@ -12,7 +12,6 @@ from coelm.storage import RESOURCES
 def configure(parser: CommandParser) -> None:
     options.add_output(parser, "the inventory, the model and the report", default="coelm-demo")
     run_command.configure_stages(parser, "demo")
-    parser.set_defaults(text_column="text", skip_bad=False)
 
 
 def run(args: Namespace) -> None:

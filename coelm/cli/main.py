@@ -7,11 +7,15 @@ import os
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 
 from coelm import __version__
 from coelm.cli.parser import CommandParser, add_commands
 from coelm.errors import CoelmError, Stopped, did_you_mean
 from coelm.storage import check_inputs_survive
+from coelm.storage.locks import check_no_writer_around, one_writer
+from coelm.storage.overwriting import can_make
 
 COMMANDS = (
     "demo run induce inventory tag match search compare browse annotate train generate evaluate probe ablate cxgbert "
@@ -56,7 +60,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if getattr(args, "overwrite", False) and args.output:
             check_inputs_survive(_inputs(args), args.output)
-        args.run(args)
+        with _hold_output(args):
+            args.run(args)
         sys.stdout.flush()
     except CoelmError as error:
         return _report(str(error))
@@ -72,6 +77,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         return _report(f"{error.filename or 'output'}: {error.strerror or error}. Fix that, and run the command again.")
     return 0
+
+
+def _hold_output(args: Namespace) -> AbstractContextManager[None]:
+    """Return a block in which no other command can write this one's output."""
+    output = getattr(args, "output", None)
+    is_helper = os.environ.get("RANK", "0") != "0"  # Of the processes that torchrun launches, the first holds it.
+    # Where no lock can be put beside the output, the command's own checks say what is wrong, if anything is.
+    if output is None or is_helper or getattr(args, "dry_run", False) or not can_make(Path(output).resolve().parent):
+        return nullcontext()
+    check_no_writer_around(Path(output))
+    return one_writer(Path(output))
 
 
 def _inputs(args: Namespace) -> list[str]:

@@ -26,5 +26,5 @@ def run(args: Namespace) -> None:
     from coelm.reports.constructs import format_constructs
 
     inventory = Inventory.load(args.inventory)
-    corpus = options.corpus_input(args, prints_as_it_reads=True).tagged(inventory)
+    corpus = options.corpus_input(args, prints_as_it_reads=True).tagged_in_pieces(inventory)
     sys.stdout.writelines(format_constructs(corpus, inventory, args.format, args.all, options.colour()))

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from coelm.workflows.inputs import CorpusInput
 
 _CORPUS_FORMS = (
-    "A corpus is a file (text, JSON Lines, CSV, Parquet or CoNLL-U, gzipped or not), a folder of such files, a Hub "
-    "dataset, or - for standard input."
+    "A corpus is a file (text, Markdown, Word, XML, JSON Lines, CSV, TSV, Parquet, CoNLL-U or vertical, compressed or "
+    "not), a folder or zip archive of such files, a Hub dataset, or - for standard input."
 )
 INVENTORY_FORMS = (
     "It is en (the built-in English one), a text file with a pattern on each line, a folder that coelm wrote, or a "
@@ -43,15 +43,49 @@ def add_corpus(
     parser.add_argument(
         flag or "corpora", nargs=count or "+", metavar="CORPUS", help=f"{purpose} {_CORPUS_FORMS}", **after_flag
     )
-    parser.add_argument(
+    reading = parser.add_argument_group("reading a corpus")
+    reading.add_argument(
         "--text-column",
         default="text",
         metavar="NAME",
         help="The column of a table, or the field of a JSON object, that holds the text. (default: text)",
     )
-    parser.add_argument(
+    reading.add_argument(
         "--skip-bad", action="store_true", help="Skip and count a corpus's broken lines, instead of stopping at one."
     )
+    reading.add_argument(
+        "--encoding",
+        type=encoding,
+        metavar="NAME",
+        help="The encoding of the corpus's files, such as utf-8, cp1251 or shift_jis. (default: it is detected)",
+    )
+    reading.add_argument(
+        "--quotes",
+        choices=("text", "excel"),
+        help="What quotation marks are in a TSV file: part of the text, or Excel's marks around a cell, which may then "
+        "hold line breaks. (default: the one that fits the file)",
+    )
+    reading.add_argument(
+        "--word-tags",
+        action="store_true",
+        help="Read text files as words with their tags, written word_TAG or word/TAG, with a sentence on each line.",
+    )
+    reading.add_argument(
+        "--metadata",
+        type=Path,
+        metavar="TABLE",
+        help="A table with a row for each of the corpus's files. One column names the file, and the others are given "
+        "beside that file's hits.",
+    )
+
+
+def encoding(name: str) -> str:
+    """Read the value of --encoding."""
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ArgumentTypeError(f"there is no encoding {name}. Try utf-8, cp1252 or cp1251") from None
+    return name
 
 
 def add_tagger(parser: ArgumentParser, default: str = "the one that the inventory was made with") -> None:
@@ -67,7 +101,7 @@ def add_tagger(parser: ArgumentParser, default: str = "the one that the inventor
 
 def add_retag(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--retag", action="store_true", help="Keep a CoNLL-U file's words, but replace its tags with the tagger's."
+        "--retag", action="store_true", help="Keep a tagged file's words, but replace its tags with the tagger's."
     )
 
 
@@ -76,12 +110,13 @@ def corpus_input(args: Namespace, prints_as_it_reads: bool = False) -> "CorpusIn
 
     If a command prints as it reads, its output shows the progress in a terminal, and a bar would garble it.
     """
+    from coelm.corpus.reading import ReadingOptions
     from coelm.workflows.inputs import CorpusInput
 
+    reading_flags = ReadingOptions.__dataclass_fields__
     return CorpusInput(
         args.corpora or (),
-        args.text_column,
-        args.skip_bad,
+        ReadingOptions(**{name: value for name, value in vars(args).items() if name in reading_flags}),
         taggers=getattr(args, "tagger", None) or (),
         retag=getattr(args, "retag", False),
         show_progress=not (prints_as_it_reads and sys.stdout.isatty()),

@@ -63,21 +63,19 @@ def run(args: Namespace) -> None:
 
 
 def _print_concordance(args: Namespace) -> None:
-    from coelm.analysis.concordance import Hit
     from coelm.progress import log
-    from coelm.reports.concordance import concordance_json, concordance_lines, hit_count
-    from coelm.reports.data_formats import as_data
+    from coelm.reports.concordance import concordance_data, concordance_json, concordance_lines, hit_count
     from coelm.workflows.searching import find_concordance
 
     corpus = options.corpus_input(args, prints_as_it_reads=True)
     lines, search = find_concordance(args.pattern, corpus, args.context, args.sample, args.seed, args.sort)
     if args.json:
-        print(json.dumps(concordance_json(lines, search)))
+        print(json.dumps(concordance_json(lines, search), default=str))
     elif args.format == "text":
         sys.stdout.writelines(concordance_lines(lines, args.context, options.colour()))
         print(hit_count(search))
     else:
-        sys.stdout.writelines(as_data(lines, Hit._fields, args.format))
+        sys.stdout.writelines(concordance_data(lines, args.format))
         log.info(hit_count(search))
 
 

@@ -16,5 +16,4 @@ def configure(parser: CommandParser) -> None:
 def run(args: Namespace) -> None:
     from coelm.reports.conllu import as_conllu
 
-    for batch, tagged in options.corpus_input(args, prints_as_it_reads=True).tagged():
-        sys.stdout.writelines(as_conllu(batch, tagged))
+    sys.stdout.writelines(as_conllu(options.corpus_input(args, prints_as_it_reads=True).tagged_in_pieces()))

@@ -1,4 +1,4 @@
-"""Reads CoNLL-U, the format of the Universal Dependencies treebanks. Each sentence becomes a document."""
+"""Reads CoNLL-U, the format of the Universal Dependencies treebanks, and CoNLL-U Plus. A sentence is a document."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,43 +6,67 @@ from itertools import groupby, islice
 
 from coelm.corpus.documents import Document, GivenWord
 from coelm.corpus.faults import FaultHandler
+from coelm.corpus.reading import Reading
 
 _Row = list[str]
 """The cells of a line that is not a comment."""
 _Token = tuple[_Row, list[_Row]]
 """The row of a token as it is written ("don't"), and the rows of the words that it stands for ("do" and "n't")."""
 
-_COLUMNS = 10
-_ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(_COLUMNS)
+_NAMES = "ID FORM LEMMA UPOS XPOS FEATS HEAD DEPREL DEPS MISC".split()
+_ID, _FORM, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPREL, _DEPS, _MISC = range(len(_NAMES))
+_NOT_METADATA = re.compile("text$|sent_id$|newdoc|newpar|global\\.|meta::")
 _VALID_ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
 """Matches the id of a word (3), of a token that spans several words (3-4), or of an empty node (3.1)."""
-_MOST_LINES = 1_000_000
-"""A sentence of this many lines is refused, so that a file without blank lines can't fill the memory."""
+MOST_LINES = 1_000_000
+"""A sentence of more lines is refused, so that a file without blank lines can't fill the memory."""
 
 
-def read_conllu(lines: Iterable[str], name: str, faults: FaultHandler) -> Iterator[Document]:
-    """Yield a document for each sentence, and pass the broken sentences to `faults`.
+def read_conllu(lines: Iterable[str], reading: Reading) -> Iterator[Document]:
+    """Yield a document for each sentence, and pass the broken sentences to the reading's `faults`.
 
-    `name` is the file's name. It goes into the id of a sentence that has no `sent_id`. A `newdoc` comment begins a
-    new work, and the sentences before the first such comment belong to a work called `name`.
+    A `newdoc` comment begins a new work, and the sentences before the first such comment belong to one that has the
+    file's name. A sentence's other comments are its metadata, and those that begin with `meta::` hold for its work.
     """
-    work = name
+    work = reading.name
+    about_work: dict[str, str] = {}
+    columns = _NAMES
     count = 0
-    for block in _blocks(lines, faults):
+    for block in _blocks(lines, reading.faults):
+        comments = _comments(block)
+        columns = comments.pop("global.columns", "").upper().split() or columns
         rows = [(number, line.split("\t")) for number, line in block if not line.startswith("#")]
-        if fault := _first_fault(rows):
-            faults.handle_broken(*fault)
+        kept_lines = [line for _, line in block]
+        fault = _first_wrong_width(rows, len(columns))
+        if columns != _NAMES and not fault:
+            rows = [(number, _in_usual_order(row, columns, place)) for place, (number, row) in enumerate(rows, 1)]
+            kept_lines = [line for line in kept_lines if line.startswith("#") and "global.columns" not in line]
+            kept_lines += ["\t".join(row) for _, row in rows]
+        if fault := fault or _first_fault(rows):
+            reading.faults.handle_broken(*fault)
             continue
 
-        comments = _comments(block)
         if "newdoc id" in comments or "newdoc" in comments:
             first_number, _ = block[0]
-            work = comments.get("newdoc id", "").partition("#")[0] or f"{name}:{first_number}"
+            work = comments.get("newdoc id", "").partition("#")[0] or f"{reading.name}:{first_number}"
+            about_work = {"newdoc": comments["newdoc id"]} if "newdoc id" in comments else {}
+        about_work |= {key.removeprefix("meta::"): value for key, value in comments.items() if key.startswith("meta::")}
+        own = {key: value for key, value in comments.items() if value and not _NOT_METADATA.match(key)}
         count += 1
-        sentence_id = comments.get("sent_id") or f"{name}#{count}"
+        sentence_id = comments.get("sent_id") or f"{reading.name}#{count}"
         tokens = _tokens(row for _, row in rows)
         text, words = _locate_words(tokens, _sentence_text(tokens, comments.get("text", "")))
-        yield Document(sentence_id, text, work, faults.source, words, tuple(line for _, line in block))
+        yield reading.document(sentence_id, text, work, about_work | own, words, tuple(kept_lines))
+
+
+def _in_usual_order(row: _Row, columns: list[str], place: int) -> _Row:
+    """Return a row of CoNLL-U Plus in the ten usual columns. The values of any other columns join MISC."""
+    cells = {"ID": str(place)} | dict(zip(columns, row, strict=True))
+    notes = [f"{name}={cell}" for name, cell in cells.items() if name not in _NAMES and cell not in ("_", "*")]
+    if cells.get("MISC", "_") != "_":
+        notes.insert(0, cells["MISC"])
+    cells["MISC"] = "|".join(notes) or "_"
+    return [cells.get(name, "_") for name in _NAMES]
 
 
 def _blocks(lines: Iterable[str], faults: FaultHandler) -> Iterator[list[tuple[int, str]]]:
@@ -51,11 +75,11 @@ def _blocks(lines: Iterable[str], faults: FaultHandler) -> Iterator[list[tuple[i
     for is_blank, group in groupby(enumerate(lines, 1), lambda numbered: not numbered[1].strip()):
         if is_blank:
             continue
-        block = waiting_comments + [(number, line.rstrip("\n")) for number, line in islice(group, _MOST_LINES)]
+        block = waiting_comments + [(number, line.rstrip("\n")) for number, line in islice(group, MOST_LINES + 1)]
         waiting_comments = []
-        if len(block) >= _MOST_LINES:
+        if len(block) > MOST_LINES:
             first_number, _ = block[0]
-            faults.handle_broken(f"line {first_number}", f"a sentence has {_MOST_LINES:,} lines. Add blank lines")
+            faults.handle_broken(f"line {first_number}", f"a sentence has over {MOST_LINES:,} lines. Add blank lines")
         elif all(line.startswith("#") for _, line in block):
             waiting_comments = block
         else:
@@ -72,13 +96,21 @@ def _comments(block: list[tuple[int, str]]) -> dict[str, str]:
     return comments
 
 
+def _first_wrong_width(rows: list[tuple[int, _Row]], width: int) -> tuple[str, str] | None:
+    """Return (place, problem) for the first of a sentence's numbered rows that has too few or too many cells."""
+    for number, row in rows:
+        if len(row) != width:
+            return (
+                f"line {number}",
+                f"the file has {width} columns between tabs, and this line has {len(row)}. Correct the line",
+            )
+    return None
+
+
 def _first_fault(rows: list[tuple[int, _Row]]) -> tuple[str, str] | None:
     """Return (place, problem) for the first fault among a sentence's numbered rows, or None if there is none."""
     word_count = 0
     for number, row in rows:
-        if len(row) != _COLUMNS:
-            problem = f"CoNLL-U has {_COLUMNS} columns between tabs, and this line has {len(row)}. Correct the line"
-            return f"line {number}", problem
         if not _VALID_ID.fullmatch(row[_ID]) or not row[_FORM].strip():
             return f"line {number}", "a CoNLL-U line must begin with an id and a word. Correct the line"
         if row[_ID].isdecimal():
@@ -139,7 +171,7 @@ def _locate_words(tokens: list[_Token], text: str) -> tuple[str, tuple[GivenWord
             end = start + len(row[_FORM]) if words_spell_token else token_end
             has_head = row[_HEAD].isdecimal() and len(row[_HEAD]) < 10  # Like an id, a head has at most nine digits.
             head = int(row[_HEAD]) if has_head else -1
-            words.append(GivenWord(row[_FORM], row[_UPOS], row[_XPOS], head, start, end))
+            words.append(GivenWord(row[_FORM], row[_UPOS], row[_XPOS], head, start, end, row[_LEMMA], row[_DEPREL]))
             if words_spell_token:
                 start = end
     return text[:token_end], tuple(words)

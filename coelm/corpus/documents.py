@@ -1,15 +1,12 @@
 """Defines the documents that a corpus consists of, and groups them into batches."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 
 class GivenWord(NamedTuple):
-    """A word as a CoNLL-U file gives it.
-
-    Its `repr` goes into a corpus's stored digest (`splits.survey`), so the names of the class and its fields must stay.
-    """
+    """A word as a file that is already tagged gives it. What the file leaves out is "_"."""
 
     form: str
     upos: str
@@ -20,11 +17,19 @@ class GivenWord(NamedTuple):
     """The offset in the sentence's text at which the word begins."""
     end: int
     """The offset just after the word's last character."""
+    lemma: str = "_"
+    deprel: str = "_"
+    """The word's relation to its head."""
+
+    def __repr__(self) -> str:
+        # This goes into a corpus's stored digest (`splits.survey`), so it must stay as release 0.1.0 had it.
+        form, upos, xpos, head, start, end, *_ = self
+        return f"GivenWord({form=}, {upos=}, {xpos=}, {head=}, {start=}, {end=})"
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """A row of a table, a text file, or a sentence of a CoNLL-U file."""
+    """A row of a table, a file of prose, or a sentence of a file that is already tagged."""
 
     id: str
     text: str
@@ -33,9 +38,15 @@ class Document:
     source: str = ""
     """The file or Hub dataset that the document was read from."""
     words: tuple[GivenWord, ...] = ()
-    """The words of a CoNLL-U sentence. Any other document has none, and is split into words when it is tagged."""
+    """The words of a tagged sentence. Any other document has none, and is split into words when it is tagged."""
     lines: tuple[str, ...] = ()
     """The lines of a CoNLL-U sentence as the file has them, with its comments."""
+    metadata: Mapping[str, Any] = field(default_factory=dict, compare=False)
+    """The document's other columns, fields or attributes, and the `file` and the `folder` that it is in."""
+    whole: "Document | None" = None
+    """If this is a piece of a long document (see `parsing.pieces`), that document."""
+    offset: int = 0
+    """Where such a piece begins in the text of its whole document."""
 
     def __post_init__(self) -> None:
         if not self.work:
@@ -48,7 +59,7 @@ class Document:
 
     @property
     def size(self) -> int:
-        """The number of words. Unless CoNLL-U gave the words, they are counted by splitting at white space."""
+        """The number of words. Unless the file gave the words, they are counted by splitting at white space."""
         return len(self.words or self.text.split())
 
 

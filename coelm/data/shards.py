@@ -24,7 +24,7 @@ from coelm.data.text_shards import read_text_shard, shard_name
 from coelm.errors import StorageError, first_line
 from coelm.grammar.inventory import Inventory
 from coelm.progress import progress_bar
-from coelm.storage import atomic, file_checksum, read_manifest
+from coelm.storage import atomic, check_files, file_checksum, read_manifest
 
 SPLITS = ("train", "heldout")
 
@@ -147,9 +147,10 @@ class AnnotatedCorpus:
         return datasets
 
     def check_finished(self) -> None:
-        """Refuse a folder in which some shards are not annotated yet."""
+        """Refuse a folder in which some shards are not annotated yet, or whose index or tokenizer has changed."""
         if not self.manifest.get("finished"):
             raise StorageError(f"{self.folder} is not annotated to the end. Run the same coelm annotate command again.")
+        check_files(self.folder, self.manifest)
 
     def _splits(self, split: str) -> dict[str, tuple[str, int]]:
         """Return, by each corpus's name, the prefix of this split's shards and their number."""

@@ -23,6 +23,8 @@ _WORD = pa.struct(
         "head": pa.int32(),
         "start": pa.int32(),
         "end": pa.int32(),
+        "lemma": pa.string(),
+        "deprel": pa.string(),
     }
 )
 _SCHEMA = pa.schema({"id": pa.string(), "text": pa.string(), "words": pa.list_(_WORD)})
@@ -55,7 +57,7 @@ def _groups(documents: Iterable[Document]) -> Iterator[list[dict[str, Any]]]:
     rows: list[dict[str, Any]] = []
     size = 0
     for document in documents:
-        rows.append({"id": document.id, "text": document.text, "words": [tuple(word) for word in document.words]})
+        rows.append({"id": document.id, "text": document.text, "words": [word._asdict() for word in document.words]})
         size += len(document.text) + 1
         if size >= GROUP_CHARACTERS:
             yield rows

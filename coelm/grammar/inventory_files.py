@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from coelm.corpus.readers import HUB_ID
+from coelm.corpus.tagset import PENN
 from coelm.errors import PatternError, StorageError, first_line
 from coelm.grammar.constructions import Construction
 from coelm.grammar.patterns import Level, Pattern
 from coelm.parsing.taggers import BUILTIN
-from coelm.parsing.tagset import PENN
-from coelm.storage import MANIFEST, RESOURCES, read_manifest, write_manifest
+from coelm.storage import MANIFEST, RESOURCES, check_files, checksums, read_manifest, write_manifest
 from coelm.storage.text import is_inside, read_lines
 
 BUILT_IN = {"en": RESOURCES / "inventory-en"}
@@ -87,7 +87,15 @@ def write_inventory(folder: Path, constructions: Sequence[Construction], tagger:
 
     # The patterns can be read back only if the manifest declares their tags that are not the Penn Treebank's.
     other_tags = sorted(xpos_tags(constructions) - PENN)
-    write_manifest(folder, "inventory", size=len(constructions), tagger=tagger, xpos=other_tags, about=about)
+    write_manifest(
+        folder,
+        "inventory",
+        size=len(constructions),
+        tagger=tagger,
+        xpos=other_tags,
+        about=about,
+        checksums=checksums(folder, "data/*"),
+    )
 
 
 def xpos_tags(constructions: Iterable[Construction]) -> set[str]:
@@ -122,6 +130,7 @@ def _read_folder(folder: Path) -> StoredInventory:
     if not (isinstance(xpos, list) and isinstance(tagger, str) and isinstance(about, dict)):
         raise StorageError(f"{folder / MANIFEST} is damaged. Restore it, or make the folder again.")
 
+    check_files(folder, manifest)
     constructions = _read_tables(folder, PENN.union(map(str, xpos)))
     if len(constructions) != manifest.get("size"):
         raise StorageError(

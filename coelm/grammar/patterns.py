@@ -6,10 +6,10 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
+from coelm.corpus.tagset import PENN, UPOS
 from coelm.errors import PatternError, did_you_mean
 from coelm.parsing.characters import fold
 from coelm.parsing.segmenter import segment
-from coelm.parsing.tagset import PENN, UPOS
 
 MOST_SLOTS = 32
 _MOST_CHARACTERS = 4000

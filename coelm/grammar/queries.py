@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coelm.corpus.tagset import PENN
 from coelm.errors import PatternError
 from coelm.grammar.patterns import MOST_SLOTS, Level, Pattern, Slot
 from coelm.parsing.characters import word_key
-from coelm.parsing.tagset import PENN
 from coelm.parsing.words import Tagged
 
 DEFAULT_GAP = 10

@@ -13,11 +13,11 @@ from itertools import pairwise
 import numpy as np
 from scipy.sparse import csr_array
 
+from coelm.corpus.tagset import UPOS
 from coelm.grammar.matcher import Trie
 from coelm.grammar.patterns import Level, Pattern, Slot
 from coelm.key_table import KeyTable
 from coelm.parsing.characters import fold
-from coelm.parsing.tagset import UPOS
 from coelm.parsing.words import Tagged
 
 END = 1

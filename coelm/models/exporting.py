@@ -11,9 +11,9 @@ from coelm.errors import StorageError
 from coelm.hub_cards.cards import render_card
 from coelm.modeling_coelm import CoelmForCausalLM
 from coelm.models.gguf_files import write_gguf
-from coelm.models.loading import load_model, load_tokenizer, model_folder
+from coelm.models.loading import CHECKED_FILES, load_model, load_tokenizer, model_folder
 from coelm.models.portability import make_portable
-from coelm.storage import MANIFEST, atomic, check_writable, read_manifest, write_manifest
+from coelm.storage import MANIFEST, atomic, check_writable, checksums, read_manifest, write_manifest
 
 _NOT_FOR_LLAMA = "model_type auto_map architectures num_constructions pair_memory pair_gate _name_or_path".split()
 """The entries of a CoELM's configuration that a plain Llama must not inherit."""
@@ -51,7 +51,7 @@ def export(
             write_gguf(draft / "model.gguf", plain, plain_tokenizer)
         make_portable(draft)
         manifest = _exported_manifest(source_folder)
-        write_manifest(draft, "model", **manifest)
+        write_manifest(draft, "model", **manifest, checksums=checksums(draft, *CHECKED_FILES))
         if "scores" in manifest:
             card = render_card("model", manifest=manifest, name=folder.resolve().name, results=[])
             (draft / "README.md").write_text(card, encoding="utf-8")

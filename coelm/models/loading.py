@@ -18,9 +18,11 @@ from coelm.modeling_coelm import (
     CoelmForTokenClassification,
     CoelmModel,
 )
-from coelm.storage import MANIFEST, files_digest, read_manifest
+from coelm.storage import MANIFEST, check_files, files_digest, read_manifest
 from coelm.tokenization_cxg import CxgTokenizer
 
+CHECKED_FILES = ("*.safetensors", "tokenizer.json", "constructions.txt")
+"""A model's manifest has the checksums of these files. Its settings and its card are the user's to edit."""
 _TOKENIZER_FILES = ("tokenizer.json", "tokenizer_config.json", "tokenizer.model", "vocab.txt", "merges.txt")
 _COELM_CLASSES: dict[str, Any] = {
     "AutoModel": CoelmModel,
@@ -90,10 +92,13 @@ def model_folder(source: str) -> str:
     folder = Path(source)
     if (folder / "model" / MANIFEST).is_file():
         folder = folder / "model"
-    if (folder / MANIFEST).is_file() and not read_manifest(folder, "model").get("finished"):
-        raise StorageError(
-            f"{folder} is not trained to the end. Run its command again, or name one of its checkpoints."
-        )
+    if (folder / MANIFEST).is_file():
+        manifest = read_manifest(folder, "model")
+        if not manifest.get("finished"):
+            raise StorageError(
+                f"{folder} is not trained to the end. Run its command again, or name one of its checkpoints."
+            )
+        check_files(folder, manifest)
     return str(folder) if folder.exists() else source
 
 

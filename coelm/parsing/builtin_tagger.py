@@ -1,6 +1,7 @@
 """The tagger that ships with the package, and others of its kind that `coelm train-tagger` makes."""
 
 import json
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -80,6 +81,7 @@ class BuiltinTagger:
             "output": self.output,
         }
         metadata = {"format_version": FORMAT_VERSIONS["tagger"], "tagset": self.tagset, "teacher": teacher}
+        metadata["checksum"] = self._checksum()
         with atomic(path) as draft:
             save_file(arrays, draft, {"coelm": json.dumps(metadata)})
             draft.chmod(0o644)
@@ -96,11 +98,21 @@ class BuiltinTagger:
                 weights = _cache_aligned(file.get_tensor("weights"))
                 output = _cache_aligned(file.get_tensor("output"))
                 tagger = cls(name, tagset, lexicon, weights, output)
-        except (SafetensorError, OSError, KeyError, TypeError, json.JSONDecodeError):
+        except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
+            if isinstance(error, StorageError):
+                raise
             tagger = None
         if tagger is None or not tagger._fits_kernels():
             raise StorageError(f"{path} is not a tagger. Name a file that coelm train-tagger wrote.")
+        if "checksum" in metadata and metadata["checksum"] != tagger._checksum():  # Version 1 has none.
+            raise StorageError(f"{path} was changed. Restore it, or train the tagger again.")
         return tagger
+
+    def _checksum(self) -> int:
+        checksum = zlib.crc32(json.dumps(self.tagset).encode())
+        for array in (self.lexicon.keys, self.lexicon.classes, self.lexicon.certain, self.weights, self.output):
+            checksum = zlib.crc32(array.tobytes(), checksum)
+        return checksum
 
     def _fits_kernels(self) -> bool:
         """Return whether the arrays have the shapes and tags that the kernels expect. The kernels check no bounds."""

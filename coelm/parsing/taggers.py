@@ -92,7 +92,7 @@ def tag_corpus(documents: Iterable[Document], tagger: str | Callable[[], str], r
 def tag_batch(batch: Sequence[Document], tagger: str, retag: bool = False) -> Tagged:
     """Return the words of a batch, with the tags that the named tagger gives them.
 
-    A batch of CoNLL-U sentences keeps the file's words. It also keeps the file's tags, unless `retag` is set.
+    A batch of sentences with given words keeps the file's words. It also keeps the file's tags, unless `retag` is set.
     """
     if not batch[0].words:
         return load_tagger(tagger).tag_texts([document.text for document in batch])
@@ -109,7 +109,7 @@ def _check_given_tags(tagset: Sequence[tuple[str, str]], source: str) -> None:
     has_upos = any(upos != "_" for upos, _ in tagset)
     has_xpos = any(xpos != "_" for _, xpos in tagset)
     if not has_upos and not has_xpos:
-        raise CorpusError(f"{source} has no tags. Add them with: coelm tag --retag {source}")
+        raise CorpusError(f"{source} has no tags. Pass --retag, or add them with: coelm tag --retag {source}")
     if not has_upos:
         _warn_of_missing_tags(source, "UPOS")
     if not has_xpos:
@@ -141,4 +141,6 @@ def _warn_of_other_language(source: str) -> None:
 
 @cache  # The cache makes the warning appear once for each file.
 def _warn_of_missing_tags(source: str, level: str) -> None:
-    log.warning(f"{source} has no {level} tags, so no {level} slot matches. coelm tag --retag adds them.")
+    log.warning(
+        f"{source} has no {level} tags, so no {level} slot matches. To have the tagger give them, pass --retag."
+    )

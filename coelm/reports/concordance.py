@@ -1,11 +1,12 @@
 """The results of `coelm search` and `coelm compare`."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from coelm.analysis.association import Filler, KeyConstruction
 from coelm.analysis.concordance import Hit, Search
-from coelm.reports.data_formats import as_data
+from coelm.reports.data_formats import as_csv_with_metadata, as_data, with_metadata
 from coelm.reports.terminal import printable, table
 
 _ID_WIDTH = 20
@@ -21,8 +22,21 @@ def concordance_lines(hits: Iterable[Hit], context: int, colour: bool) -> Iterat
 
 def concordance_json(hits: Iterable[Hit], search: Search) -> dict[str, Any]:
     """Return what `coelm search --json` prints."""
-    lines = [hit._asdict() for hit in hits]  # The search has counted everything only once these are read.
+    lines = [_as_fields(hit) for hit in hits]  # The search has counted everything only once these are read.
     return {"hits": search.hits, "words": search.words, "per_million": search.per_million, "lines": lines}
+
+
+def concordance_data(hits: Iterable[Hit], format: str) -> Iterator[str]:
+    """Yield a line of "csv" or "jsonl" for each hit, with its document's metadata after our own columns."""
+    if format == "csv":
+        return as_csv_with_metadata((([hit[:-1]], hit.metadata) for hit in hits), Hit._fields[:-1])
+    return (json.dumps(_as_fields(hit), default=str) + "\n" for hit in hits)
+
+
+def _as_fields(hit: Hit) -> dict[str, Any]:
+    fields = hit._asdict()
+    metadata = fields.pop("metadata")
+    return with_metadata(fields, metadata)
 
 
 def hit_count(search: Search) -> str:

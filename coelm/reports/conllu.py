@@ -6,7 +6,9 @@ from itertools import pairwise, repeat
 
 from coelm.corpus.documents import Document
 from coelm.grammar.constructions import Construct
-from coelm.parsing.words import Tagged, Words
+from coelm.grammar.inventory import Inventory
+from coelm.parsing.taggers import TaggedCorpus
+from coelm.parsing.words import Words
 
 _COLUMN_COUNT = 10
 _ID, _UPOS, _XPOS, _MISC = 0, 3, 4, 9
@@ -15,33 +17,48 @@ _ESCAPES = str.maketrans({"%": "%25", ",": "%2C", "|": "%7C", "=": "%3D", "_": "
 """Turns a pattern into a name without spaces, and without the characters that separate things in the MISC column."""
 
 
-def as_conllu(
-    batch: Sequence[Document], tagged: Tagged, constructs_by_document: Iterable[list[Construct]] | None = None
-) -> Iterator[str]:
-    """Yield the lines of CoNLL-U for a batch of documents, with the tags in `tagged` and any constructs given.
+def as_conllu(corpus: TaggedCorpus, inventory: Inventory | None = None) -> Iterator[str]:
+    """Yield the lines of CoNLL-U for a corpus, with its tags and the constructs of the inventory, if one is given.
 
     A sentence that came from a CoNLL-U file keeps everything else that its lines held.
     """
-    words = tagged.words
-    tags = tagged.pairs()
-    for number, (document, constructs) in enumerate(zip(batch, constructs_by_document or repeat([]), strict=False)):
-        first_word, end_word = words.documents[number : number + 2].tolist()
-        names_by_word = defaultdict(list)
-        for construct in constructs:
-            head = first_word + _head_word(construct, document)
-            names_by_word[head].append(construct.pattern.translate(_ESCAPES))
+    earlier_sentences = 0  # These are in the earlier pieces of the present document.
+    for batch, tagged in corpus:
+        words = tagged.words
+        tags = tagged.pairs()
+        constructs_by_document = inventory.constructs(batch, tagged) if inventory else repeat([])
+        for number, (document, constructs) in enumerate(zip(batch, constructs_by_document, strict=False)):
+            first_word, end_word = words.documents[number : number + 2].tolist()
+            first_sentence, end_sentence = words.sentences.searchsorted([first_word, end_word]).tolist()
+            if not document.offset:
+                earlier_sentences = 0
+            if document.lines:
+                lines: Iterable[str] = (*document.lines, "")
+            elif document.words:
+                lines = _given_lines(document)
+            else:
+                lines = _untagged_lines(document, words, range(first_sentence, end_sentence), earlier_sentences)
+            earlier_sentences += end_sentence - first_sentence
+            yield from _with_tags(lines, tags[first_word:end_word], constructs, document)
 
-        lines = (*document.lines, "") if document.lines else _untagged_lines(document, words, first_word, end_word)
-        word = first_word
-        for line in lines:
-            cells = line.split("\t")
-            # Comments, blank lines, multiword tokens (1-2) and empty nodes (1.1) pass through unchanged.
-            if len(cells) == _COLUMN_COUNT and cells[_ID].isdecimal():
-                cells[_UPOS], cells[_XPOS] = tags[word]
-                if word in names_by_word:
-                    cells[_MISC] = _with_constructions(cells[_MISC], names_by_word[word])
-                word += 1
-            yield "\t".join(cells) + "\n"
+
+def _with_tags(
+    lines: Iterable[str], tags: Sequence[tuple[str, str]], constructs: list[Construct], document: Document
+) -> Iterator[str]:
+    """Yield a document's lines, with each word's tags and the names of the constructs that it heads."""
+    names_by_word = defaultdict(list)
+    for construct in constructs:
+        names_by_word[_head_word(construct, document)].append(construct.pattern.translate(_ESCAPES))
+    word = 0
+    for line in lines:
+        cells = line.split("\t")
+        # Comments, blank lines, multiword tokens (1-2) and empty nodes (1.1) pass through unchanged.
+        if len(cells) == _COLUMN_COUNT and cells[_ID].isdecimal():
+            cells[_UPOS], cells[_XPOS] = tags[word]
+            if word in names_by_word:
+                cells[_MISC] = _with_constructions(cells[_MISC], names_by_word[word])
+            word += 1
+        yield "\t".join(cells) + "\n"
 
 
 def _head_word(construct: Construct, document: Document) -> int:
@@ -74,18 +91,34 @@ def _construction_note(names: list[str]) -> str:
     return "Cxn=" + ",".join(dict.fromkeys(names))
 
 
-def _untagged_lines(document: Document, words: Words, first_word: int, end_word: int) -> Iterator[str]:
-    """Yield lines of CoNLL-U, without tags or line breaks, for a document that came as plain text.
+def _given_lines(document: Document) -> Iterator[str]:
+    """Yield lines of CoNLL-U, without tags or line breaks, for a sentence of a vertical file or of word_TAG text."""
+    if document.id == f"{document.work}#1":
+        yield f"# newdoc id = {document.work}"
+        yield from _metadata_comments(document)
+    yield f"# sent_id = {document.id}"
+    yield f"# text = {document.text}"
+    for number, word in enumerate(document.words, 1):
+        misc = "SpaceAfter=No" if document.text[word.end : word.end + 1].strip() else "_"
+        yield f"{number}\t{word.form}\t{word.lemma}\t_\t_\t_\t_\t_\t_\t{misc}"
+    yield ""
 
-    The document's words are those of the batch from `first_word` to just before `end_word`.
-    """
+
+def _metadata_comments(document: Document) -> Iterator[str]:
+    """Yield a comment for each of a document's own fields of metadata."""
+    for name, value in document.metadata.items():
+        if value is not None and name not in ("file", "folder"):
+            yield " ".join(f"# meta::{name} = {value}".split())
+
+
+def _untagged_lines(document: Document, words: Words, sentences: range, earlier_sentences: int) -> Iterator[str]:
+    """Yield lines of CoNLL-U, without tags or line breaks, for these sentences of a batch that came as plain text."""
     name = " ".join(document.id.split())
-    first_sentence = words.sentences.searchsorted(first_word)
-    end_sentence = words.sentences.searchsorted(end_word)
-    bounds = words.sentences[first_sentence : end_sentence + 1].tolist()
-    for number, (start, end) in enumerate(pairwise(bounds), 1):
+    bounds = words.sentences[sentences.start : sentences.stop + 1].tolist()
+    for number, (start, end) in enumerate(pairwise(bounds), earlier_sentences + 1):
         if number == 1:
             yield f"# newdoc id = {name}"
+            yield from _metadata_comments(document)
         yield f"# sent_id = {name}-{number}"
         text = words.text[words.starts[start] : words.ends[end - 1]]
         yield f"# text = {' '.join(text.split())}"

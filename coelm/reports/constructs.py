@@ -3,17 +3,47 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
 
 from coelm.corpus.documents import Document
+from coelm.corpus.reading import renamed
 from coelm.grammar.constructions import Construct, highlight_as_html, split_at_constructs
 from coelm.grammar.inventory import Inventory
 from coelm.parsing.taggers import TaggedCorpus
 from coelm.reports.conllu import as_conllu
-from coelm.reports.data_formats import as_csv
+from coelm.reports.data_formats import as_csv_with_metadata
 from coelm.reports.terminal import printable
 
-MarkedDocuments = Iterable[tuple[Document, list[Construct]]]
-"""Each document with its constructs."""
+
+class _Piece(NamedTuple):
+    """A document, or a piece of a long one, with its constructs."""
+
+    document: Document
+    constructs: list[Construct]
+    earlier_words: int
+    """The number of words in the earlier pieces of the same document."""
+
+    def rows(self) -> Iterator[tuple[str, str, int, int, int, int]]:
+        """Yield each construct's pattern, text, start, end, first word and end word, counted in the whole document."""
+        offset = self.document.offset
+        for construct in self.constructs:
+            first_word, end_word = construct.words
+            characters = (offset + construct.start, offset + construct.end)
+            yield (
+                construct.pattern,
+                construct.text,
+                *characters,
+                self.earlier_words + first_word,
+                self.earlier_words + end_word,
+            )
+
+
+MarkedDocuments = Iterable[tuple[Document, Iterator[_Piece]]]
+"""Each whole document with its pieces."""
 
 _PARAGRAPH_BREAK = re.compile(r"\s*\n\s*\n\s*")
 
@@ -27,9 +57,7 @@ def format_constructs(
     unless `everything` is set.
     """
     if format == "conllu":
-        return (
-            line for batch, tagged in corpus for line in as_conllu(batch, tagged, inventory.constructs(batch, tagged))
-        )
+        return as_conllu(corpus, inventory)
     documents = _with_constructs(corpus, inventory)
     if format == "html":
         return _as_html(documents, everything)
@@ -41,60 +69,87 @@ def format_constructs(
 
 
 def _with_constructs(corpus: TaggedCorpus, inventory: Inventory) -> MarkedDocuments:
-    for batch, tagged in corpus:
-        yield from zip(batch, inventory.constructs(batch, tagged), strict=True)
+
+    def marked_pieces() -> Iterator[tuple[int, _Piece]]:
+        document_number = 0
+        earlier_words = 0
+        for batch, tagged in corpus:
+            word_counts = np.diff(tagged.words.documents).tolist()
+            for piece, constructs, words in zip(batch, inventory.constructs(batch, tagged), word_counts, strict=True):
+                if not piece.offset:
+                    document_number += 1
+                    earlier_words = 0
+                yield document_number, _Piece(piece, constructs, earlier_words)
+                earlier_words += words
+
+    for _, numbered in groupby(marked_pieces(), key=itemgetter(0)):
+        pieces = map(itemgetter(1), numbered)
+        first = next(pieces)
+        yield first.document.whole or first.document, chain([first], pieces)
 
 
 def _as_marked_text(documents: MarkedDocuments, colour: bool) -> Iterator[str]:
     """Yield each document that has constructs, marked like this: Oh, [give me a break]{give PRON a break}."""
     mark = "\x1b[1;4m{}\x1b[0m\x1b[36m{{{}}}\x1b[0m" if colour else "[{}]{{{}}}"
-    for document, constructs in documents:
-        if not constructs:
-            continue
-        pieces = []
-        for text, pattern in split_at_constructs(document.text, constructs):
-            if pattern:
-                pieces.append(mark.format(printable(text), printable(pattern)))
-            else:
-                pieces.append("\n".join(map(printable, _PARAGRAPH_BREAK.split(text))))
-        yield f"# {printable(document.id)}\n{''.join(pieces).strip()}\n\n"
+    for document, pieces in documents:
+        heading = f"# {printable(document.id)}\n"
+        unmarked = ""  # This waits for the next construct, since a document without any is left out.
+        for piece, constructs, _ in pieces:
+            parts = []
+            for text, pattern in split_at_constructs(piece.text, constructs):
+                if not pattern:
+                    unmarked += text
+                    continue
+                before = (
+                    heading + _paragraphs_as_lines(unmarked).lstrip() if heading else _paragraphs_as_lines(unmarked)
+                )
+                parts.append(before + mark.format(printable(text), printable(pattern)))
+                heading = unmarked = ""
+            yield "".join(parts)
+        if not heading:
+            yield f"{_paragraphs_as_lines(unmarked).rstrip()}\n\n"
+
+
+def _paragraphs_as_lines(text: str) -> str:
+    return "\n".join(map(printable, _PARAGRAPH_BREAK.split(text)))
 
 
 def _as_list(documents: MarkedDocuments) -> Iterator[str]:
     """Yield a heading for each document that has constructs, and a line with each one's offset, pattern and text."""
-    for document, constructs in documents:
-        if not constructs:
-            continue
-        width = max(len(construct.pattern) for construct in constructs)
-        yield f"# {printable(document.id)}\n"
-        for construct in constructs:
-            yield f"{construct.start:>8}  {printable(construct.pattern):{width}}  {printable(construct.text)}\n"
+    for document, pieces in documents:
+        heading = f"# {printable(document.id)}\n"
+        for piece in pieces:
+            width = max((len(construct.pattern) for construct in piece.constructs), default=0)
+            for pattern, text, start, *_ in piece.rows():
+                yield f"{heading}{start:>8}  {printable(pattern):{width}}  {printable(text)}\n"
+                heading = ""
 
 
 def _as_jsonl(documents: MarkedDocuments) -> Iterator[str]:
-    """Yield a line of JSON for every document, even for one without constructs."""
-    for document, constructs in documents:
-        rows = [
-            {
-                "pattern": construct.pattern,
-                "text": construct.text,
-                "start": construct.start,
-                "end": construct.end,
-                "words": construct.words,
-            }
-            for construct in constructs
-        ]
-        yield json.dumps({"id": document.id, "constructs": rows}) + "\n"
+    """Yield a line of JSON for every document, even for one without constructs. The line is written piece by piece."""
+    for document, pieces in documents:
+        yield f'{{"id": {json.dumps(document.id)}, "constructs": ['
+        separator = ""
+        for piece in pieces:
+            rows = [
+                {"pattern": pattern, "text": text, "start": start, "end": end, "words": words}
+                for pattern, text, start, end, *words in piece.rows()
+            ]
+            if rows:
+                yield separator + json.dumps(rows)[1:-1]
+                separator = ", "
+        metadata = renamed(document.metadata, ("id", "constructs"))
+        yield f"], {json.dumps(metadata, default=str)[1:]}\n" if metadata else "]}\n"
 
 
 def _as_csv(documents: MarkedDocuments) -> Iterator[str]:
     """Yield a header, and then a row for each construct."""
-    yield "id,pattern,text,start,end,first_word,end_word\n"
-    for document, constructs in documents:
-        yield as_csv(
-            (document.id, construct.pattern, construct.text, construct.start, construct.end, *construct.words)
-            for construct in constructs
-        )
+    groups = (
+        ([(document.id, *row) for row in piece.rows()], document.metadata)
+        for document, pieces in documents
+        for piece in pieces
+    )
+    return as_csv_with_metadata(groups, ("id", "pattern", "text", "start", "end", "first_word", "end_word"))
 
 
 def _as_html(documents: MarkedDocuments, everything: bool) -> Iterator[str]:
@@ -102,7 +157,12 @@ def _as_html(documents: MarkedDocuments, everything: bool) -> Iterator[str]:
     from coelm.reports.pages import page_template  # The other formats need not wait for jinja2.
 
     sections = (
-        (document.id, highlight_as_html(document.text, constructs), constructs if everything else [])
-        for document, constructs in documents
+        (
+            None if piece.offset else piece.id,
+            highlight_as_html(piece.text, constructs),
+            constructs if everything else [],
+        )
+        for _, pieces in documents
+        for piece, constructs, _ in pieces
     )
     return page_template("constructs").generate(documents=sections)

@@ -4,8 +4,13 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
+
+from coelm.corpus.reading import renamed
+
+Rows = Sequence[Sequence[Any]]
 
 _LOOKS_LIKE_A_FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
 
@@ -17,6 +22,34 @@ def as_data(rows: Iterable[Sequence[Any]], columns: Sequence[str], format: str) 
         yield from (as_csv([row]) for row in rows)
     else:
         yield from (json.dumps(dict(zip(columns, row, strict=True))) + "\n" for row in rows)
+
+
+def as_csv_with_metadata(groups: Iterable[tuple[Rows, Mapping[str, Any]]], columns: Sequence[str]) -> Iterator[str]:
+    """Yield a table with these columns, and then a column for each name that any group's metadata has.
+
+    A group is some rows and the metadata that they share. The names are known only at the end, so until then the
+    rows wait in a temporary file.
+    """
+    names: dict[str, None] = {}
+    with tempfile.TemporaryFile("w+", encoding="utf-8") as waiting:
+        for rows, metadata in groups:
+            metadata = renamed(metadata, columns)
+            names |= dict.fromkeys(metadata)
+            if rows:
+                waiting.write(json.dumps([rows, metadata], default=str) + "\n")
+        yield as_csv([[*columns, *names]])
+        waiting.seek(0)
+        for rows, metadata in map(json.loads, waiting):
+            values = [metadata.get(name) for name in names]
+            cells = [
+                json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value for value in values
+            ]
+            yield as_csv([*row, *cells] for row in rows)
+
+
+def with_metadata(fields: Mapping[str, Any], metadata: Mapping[str, Any]) -> dict[str, Any]:
+    """Return our own fields followed by the metadata. A name that we use ourselves gets "meta_" before it."""
+    return {**fields, **renamed(metadata, fields)}
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:

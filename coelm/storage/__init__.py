@@ -2,9 +2,17 @@
 
 from coelm.storage.digests import file_checksum, files_digest
 from coelm.storage.jobs import claim, claim_scratch, job_changes
-from coelm.storage.locations import RESOURCES, cache_folder
-from coelm.storage.manifests import FORMAT_VERSIONS, MANIFEST, check_version, read_manifest, write_manifest
-from coelm.storage.outputs import atomic, beside, remove, write_text
+from coelm.storage.locations import RESOURCES, beside, cache_folder
+from coelm.storage.manifests import (
+    FORMAT_VERSIONS,
+    MANIFEST,
+    check_files,
+    check_version,
+    checksums,
+    read_manifest,
+    write_manifest,
+)
+from coelm.storage.outputs import atomic, remove, write_text
 from coelm.storage.overwriting import check_inputs_survive, check_new_file, check_writable
 from coelm.storage.results import ResultFile, result_key
 
@@ -16,10 +24,12 @@ __all__ = [
     "atomic",
     "beside",
     "cache_folder",
+    "check_files",
     "check_inputs_survive",
     "check_new_file",
     "check_version",
     "check_writable",
+    "checksums",
     "claim",
     "claim_scratch",
     "file_checksum",

@@ -1,50 +1,44 @@
 """Writes a file or a folder so that it appears whole or not at all."""
 
-import hashlib
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-_LONGEST_NAME = 240
+from coelm.storage.locations import beside
+from coelm.storage.locks import one_writer
+
+_SECONDS_FOR_A_SMALL_FILE = 30
 
 
 @contextmanager
-def atomic(target: Path) -> Iterator[Path]:
+def atomic(target: Path, seconds: float = 0) -> Iterator[Path]:
     """Yield a hidden path beside `target`, at which the caller writes a file or a folder.
 
     If the block succeeds, what was written takes the target's place. If it fails, the target stays as it was.
+    If another writer is at work on the target, this waits for so many seconds, and then refuses.
     """
     target = target.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = beside(target, "draft")
     replaced = beside(target, "old")
-    remove(draft)  # A killed process may have left one.
-    try:
-        yield draft
-        if target.is_dir():
-            # A rename can replace a file, but not a folder that holds something.
+    with one_writer(target, seconds):
+        remove(draft)  # A killed process may have left one.
+        try:
+            yield draft
+            if target.is_dir():
+                # A rename can replace a file, but not a folder that holds something.
+                remove(replaced)
+                target.rename(replaced)
+            draft.replace(target)
             remove(replaced)
-            target.rename(replaced)
-        draft.replace(target)
-        remove(replaced)
-    finally:
-        remove(draft)
-
-
-def beside(path: Path, purpose: str) -> Path:
-    """Return the hidden path `.NAME.PURPOSE` beside a path. A name that would get too long is replaced by its hash."""
-    path = path.resolve()
-    name = path.name
-    if len(os.fsencode(name)) > _LONGEST_NAME:
-        name = hashlib.blake2b(os.fsencode(name), digest_size=8).hexdigest()
-    return path.with_name(f".{name}.{purpose}")
+        finally:
+            remove(draft)
 
 
 def write_text(path: Path, text: str) -> None:
     """Write a UTF-8 file that appears only once it is whole."""
-    with atomic(path) as draft:
+    with atomic(path, _SECONDS_FOR_A_SMALL_FILE) as draft:
         draft.write_text(text, encoding="utf-8")
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from coelm.errors import StorageError
 from coelm.storage.manifests import FORMAT_VERSIONS, check_version
 from coelm.storage.outputs import write_text
 
@@ -28,11 +29,15 @@ class ResultFile:
         """Return the fields that were written. A missing or damaged file has none, so its work is done again."""
         try:
             fields = json.loads(self.path.read_text(encoding="utf-8"))
-        except (FileNotFoundError, json.JSONDecodeError):
+        except (FileNotFoundError, ValueError):
             return {}
         check_version("evaluation", fields.pop("format_version", None), self.path)
+        checksum = fields.pop("checksum", None)  # Version 1 has none.
+        if checksum not in (None, result_key(fields)):
+            raise StorageError(f"{self.path} was changed. Restore it, or delete it to work its results out again.")
         return fields
 
     def write(self, **fields: Any) -> None:
         """Replace the file with one that holds these fields."""
-        write_text(self.path, json.dumps({"format_version": FORMAT_VERSIONS["evaluation"], **fields}, indent=1))
+        stored = {"format_version": FORMAT_VERSIONS["evaluation"], **fields, "checksum": result_key(fields)}
+        write_text(self.path, json.dumps(stored, indent=1))

@@ -1,86 +1,99 @@
-"""Reads lines of text from a file or from standard input, plain or gzipped, in any common encoding."""
+"""Reads an input as lines of text, in any common encoding."""
 
-import codecs
-import gzip
 import io
-import sys
-import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import cache
+from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from coelm.errors import CorpusError
-from coelm.progress import log
+from coelm.storage.encodings import decode_stray_bytes, guess_code_page, guess_unicode_encoding
+from coelm.storage.inputs import DAMAGE, HEAD_BYTES, InputFile, as_input
 
-STDIN = Path("-")
-"""The path that stands for standard input."""
 LONGEST_LINE = 64_000_000
-"""A line of this many characters is refused, so that a file without line breaks can't fill the memory."""
+"""A longer line is refused, so that a file without line breaks can't fill the memory."""
+PIECE_CHARACTERS = 1 << 20
+"""`read_pieces` yields at most so many characters at once."""
 
-_HEAD_BYTES = 1 << 16
-"""The encoding is guessed from at most this many bytes at the start of a file."""
-_GZIP_SIGNATURE = b"\x1f\x8b"
-_OTHER_SIGNATURES = (b"%PDF-", b"PK\x03\x04", b"{\\rtf", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PAR1")
-"""The first bytes of PDF, zip, RTF, bzip2, xz, Zstandard and Parquet files."""
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    # UTF-32 comes before UTF-16, because its little-endian mark begins with that of UTF-16.
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+OnDamage = Callable[[str, str], None]
+"""A function that takes the place of a fault, such as "line 7", and the problem."""
 
 
-class _IncrementalGzipFile(gzip.GzipFile):
-    """Returns what it has unpacked before it unpacks more, so that the text before a damaged place is not lost."""
-
-    readinto = gzip.GzipFile.readinto1
-
-
-@contextmanager
-def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
-    """Yield a stream of the file's bytes. A gzipped file is unpacked, whatever its name is."""
-    with ExitStack() as stack:
-        raw: Any = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
-        if raw.peek(len(_GZIP_SIGNATURE)).startswith(_GZIP_SIGNATURE):
-            raw = stack.enter_context(_IncrementalGzipFile(fileobj=raw, mode="rb"))
-        yield io.BufferedReader(raw, _HEAD_BYTES)
-
-
-def read_lines(path: Path, on_damage: Callable[[str, str], None] | None = None) -> Iterator[str]:
+def read_lines(file: Path | InputFile, on_damage: OnDamage | None = None) -> Iterator[str]:
     """Yield each line of a file with its line break, which is turned into a line feed.
 
-    Unicode's other separators, such as U+2028, do not end a line. Damaged gzip data is an error, unless `on_damage`
-    is given. That function is then called with the place and the problem, and the lines end there.
+    Unicode's other separators, such as U+2028, do not end a line. Damaged compressed data is an error, unless
+    `on_damage` is given. That function is then called, and the lines end there.
     """
-    number = 0
+    return whole_lines(read_pieces(file, on_damage), file)
+
+
+def whole_lines(pieces: Iterable[str], file: object) -> Iterator[str]:
+    """Join what `read_pieces` yields into lines. `file` names the file in an error."""
+    line = ""
+    number = 1
+    for piece in pieces:
+        line += piece
+        is_whole = line.endswith("\n")
+        if len(line) - is_whole > LONGEST_LINE:
+            raise CorpusError(f"{file}, line {number} has over {LONGEST_LINE:,} characters. Break it into lines.")
+        if is_whole:
+            yield line
+            line = ""
+            number += 1
+    if line:
+        yield line
+
+
+def read_pieces(file: Path | InputFile, on_damage: OnDamage | None = None) -> Iterator[str]:
+    """Yield the lines of a file like `read_lines`, but a very long line in several pieces."""
+    file = as_input(file)
+    number = 1
     try:
-        with open_bytes(path) as stream:
-            encoding = _guess_encoding(stream.peek(_HEAD_BYTES), path)
-            text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
-            while line := text.readline(LONGEST_LINE):
-                number += 1
-                if len(line) == LONGEST_LINE:
-                    raise CorpusError(
-                        f"{path}, line {number} has over {LONGEST_LINE:,} characters. Break it into lines."
-                    )
-                yield line if line.isascii() else _decode_stray_bytes(line, path)
-    except (EOFError, zlib.error, gzip.BadGzipFile):
-        place = f"line {number + 1}"
-        problem = "the gzip data is cut off or damaged. Copy the file again"
+        with file.open() as stream:
+            for piece in _decoded_pieces(stream, file):
+                # Where files were joined, the byte order mark of each stands at the start of a line.
+                yield piece.lstrip("\ufeff")
+                number += piece.endswith("\n")
+    except DAMAGE:
+        place = f"line {number}"
+        problem = "the compressed data is cut off or damaged. Copy the file again"
         if on_damage is None:
-            raise CorpusError(f"{path}, {place}: {problem}.") from None
+            raise CorpusError(f"{file}, {place}: {problem}.") from None
         on_damage(place, problem)
     except UnicodeError as error:
-        raise CorpusError(f"{path}, line {number + 1}: {error}. Save the file as UTF-8.") from None
+        encoding = getattr(error, "encoding", file.encoding)
+        raise CorpusError(
+            f"{file}, line {number} or soon after, is not {encoding}. Pass another --encoding, or save it as UTF-8."
+        ) from None
     except OSError as error:
-        raise CorpusError(f"Can't read {path}: {error.strerror}. Check the path.") from None
+        raise CorpusError(f"Can't read {file}: {error.strerror}. Check the path.") from None
 
 
-def read_whole(lines: Iterable[str], path: Path, most: int = LONGEST_LINE) -> str:
+def _decoded_pieces(stream: io.BufferedReader, file: InputFile) -> Iterator[str]:
+    """Yield a stream's text. A file that is taken for UTF-8 may turn out to be in a code page at any line."""
+    encoding = file.encoding or guess_unicode_encoding(stream.peek(HEAD_BYTES), file.path)
+    text = io.TextIOWrapper(stream, encoding or "utf-8", errors="strict" if encoding else "surrogateescape")
+    pieces = iter(lambda: text.readline(PIECE_CHARACTERS), "")
+    for piece in pieces:
+        if piece.isascii() or not _has_stray_bytes(piece):
+            yield piece
+            continue
+        sample = [piece, *io.StringIO(text.read(HEAD_BYTES) + text.readline(PIECE_CHARACTERS))]
+        code_page = guess_code_page("".join(filter(_has_stray_bytes, sample))[:HEAD_BYTES], file.path)
+        for later in chain(sample, pieces):
+            yield decode_stray_bytes(later, code_page) if _has_stray_bytes(later) else later
+
+
+def _has_stray_bytes(text: str) -> bool:
+    """Return whether the text has the lone surrogates that "surrogateescape" leaves for bytes that aren't UTF-8."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return True
+    return False
+
+
+def read_whole(lines: Iterable[str], path: object, most: int = LONGEST_LINE) -> str:
     """Return the lines as one string, for a format that can't be parsed line by line.
 
     More than `most` characters are refused, with an error that names `path`.
@@ -102,45 +115,3 @@ def is_inside(path: Path, folder: Path) -> bool:
     blob_folders = [parent.parent / "blobs" for parent in folder.parents if parent.name == "snapshots"]
     target = path.resolve()
     return any(target.is_relative_to(allowed) for allowed in (folder, *blob_folders))
-
-
-def _guess_encoding(head: bytes, path: Path) -> str:
-    """Return the encoding of a file that begins with the bytes `head`. A file that is not text is refused."""
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if head.startswith(mark):
-            return encoding
-
-    # In UTF-16, every other byte of Latin text is zero. Which of the two it is tells the byte order.
-    even_zeros = head[::2].count(0)
-    odd_zeros = head[1::2].count(0)
-    if max(even_zeros, odd_zeros) > len(head) / 4 and min(even_zeros, odd_zeros) < len(head) / 50:
-        encoding = "utf-16-le" if odd_zeros > even_zeros else "utf-16-be"
-        _warn_of_encoding(path, encoding)
-        return encoding
-
-    # A text file may hold a few stray zeros, but a binary file holds many.
-    looks_binary = even_zeros + odd_zeros > max(4, len(head) / 1000)
-    if looks_binary or head.startswith(_OTHER_SIGNATURES):
-        raise CorpusError(f"{path} is not a text file. Save it as text, JSON Lines, CSV or Parquet, plain or gzipped.")
-    return "utf-8"
-
-
-def _decode_stray_bytes(line: str, path: Path) -> str:
-    """Return the line, with any bytes that were not valid UTF-8 read as Windows-1252."""
-    try:
-        line.encode()  # This fails on the lone surrogates that "surrogateescape" left in place of such bytes.
-    except UnicodeEncodeError:
-        _warn_of_encoding(path, "Windows-1252")
-        return line.translate(_windows_1252_table())
-    return line
-
-
-@cache
-def _windows_1252_table() -> dict[int, str]:
-    """Return a table for `str.translate`, from the surrogate that escapes a byte to the byte's character."""
-    return {0xDC00 + byte: bytes([byte]).decode("cp1252", "replace") for byte in range(128, 256)}
-
-
-@cache  # The cache makes the warning appear once for each file, however often the file is read.
-def _warn_of_encoding(path: Path, encoding: str) -> None:
-    log.warning(f"{path} is not UTF-8, so it is read as {encoding}.")

@@ -1,9 +1,14 @@
-"""Tells whole checkpoints from partial ones. A checkpoint gets an empty file as a mark once all of it is on disk."""
+"""Tells whole checkpoints from partial ones. A checkpoint gets a file as a mark once all of it is on disk.
 
+The mark lists the checksums of the other files. Release 0.1.0 left it empty.
+"""
+
+import json
 import os
 from pathlib import Path
 
-from coelm.storage import remove
+from coelm.errors import StorageError
+from coelm.storage import checksums, remove, write_text
 
 _MARK = "complete"
 
@@ -23,7 +28,22 @@ def mark_whole(checkpoint: Path) -> None:
         if path.is_file():
             with path.open("r+b") as file:
                 os.fsync(file.fileno())
-    (checkpoint / _MARK).touch()
+    write_text(checkpoint / _MARK, json.dumps(checksums(checkpoint, "**/*")))
+
+
+def check_unchanged(checkpoint: Path) -> None:
+    """Refuse a checkpoint in which a file has changed since it was marked as whole."""
+    found = checksums(checkpoint, "**/*")
+    try:
+        recorded = json.loads((checkpoint / _MARK).read_bytes() or "{}")
+    except ValueError:
+        recorded = {_MARK: None}
+    for name, checksum in recorded.items():
+        if found.get(name) != checksum:
+            raise StorageError(
+                f"{checkpoint / name} was cut short or changed. Restore it, or delete {checkpoint} to go on from the "
+                "checkpoint before it."
+            )
 
 
 def prune(folder: Path, keep: int | None = None, best: str | None = None) -> None:

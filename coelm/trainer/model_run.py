@@ -10,9 +10,10 @@ from transformers import set_seed
 
 from coelm.errors import Stopped
 from coelm.hub_cards.publishing import check_access, publish
+from coelm.models.loading import CHECKED_FILES
 from coelm.progress import log
 from coelm.settings import Recipe
-from coelm.storage import claim, read_manifest, remove, write_manifest
+from coelm.storage import check_files, checksums, claim, read_manifest, remove, write_manifest
 from coelm.trainer import checkpoints
 from coelm.trainer.arguments import refuse_data_parallel, training_arguments
 
@@ -82,12 +83,14 @@ class ModelRun(ABC):
         model = self.new_model()
         manifest = self._claim_folder(overwrite)
         if manifest.get("finished"):
+            check_files(self.folder, manifest)
             log.info(f"{self.folder} is already trained")
             return manifest
 
         trainer = self.trainer(model)
         checkpoint = checkpoints.latest(Path(self.args.output_dir))
         if checkpoint and self.is_main_process:
+            checkpoints.check_unchanged(checkpoint)
             log.info(f"Going on from {checkpoint.name}")
         with trainer.safe_stop:
             trainer.train(resume_from_checkpoint=str(checkpoint) if checkpoint else None)
@@ -121,4 +124,5 @@ class ModelRun(ABC):
             remove(self.folder / path.name)
             path.rename(self.folder / path.name)
         draft.rmdir()
+        manifest["checksums"] = checksums(self.folder, *CHECKED_FILES)
         write_manifest(self.folder, "model", **manifest)

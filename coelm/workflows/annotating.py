@@ -22,7 +22,7 @@ from coelm.models.loading import load_tokenizer, tokenizer_version
 from coelm.parsing.taggers import tagger_version
 from coelm.progress import log, progress_bar
 from coelm.settings import Recipe
-from coelm.storage import FORMAT_VERSIONS, atomic, beside, check_writable, claim, claim_scratch, remove, write_manifest
+from coelm.storage import atomic, beside, check_writable, checksums, claim, claim_scratch, remove, write_manifest
 from coelm.tokenization_cxg import STYLES, CxgTokenizer
 
 _FEWEST_WORDS = 500
@@ -191,7 +191,6 @@ def annotate_into(
             tokenizer.save_pretrained(draft)
         manifest["tokenizer"] = tokenizer.fingerprint
         manifest["corpora"] = _write_text_shards(folder / "text", corpora)
-        manifest["format_version"] = FORMAT_VERSIONS["annotated"]
         write_manifest(folder, "annotated", **manifest)
 
     annotated = AnnotatedCorpus(folder)
@@ -200,11 +199,11 @@ def annotate_into(
         log.info(f"Annotating {len(missing):,} of {len(shards):,} shards with {len(inventory):,} constructions")
         executor.annotate(annotated, missing)
     if not annotated.missing(shards):
-        if not manifest.get("finished"):
+        if missing or not manifest.get("finished"):
             annotated.write_index()
-        (folder / "README.md").write_text(render_card("annotated", manifest=manifest), encoding="utf-8")
-        manifest["finished"] = True
-        write_manifest(folder, "annotated", **manifest)
+            (folder / "README.md").write_text(render_card("annotated", manifest=manifest), encoding="utf-8")
+            manifest |= {"finished": True, "checksums": checksums(folder, "index/*", "tokenizer/tokenizer.json")}
+            write_manifest(folder, "annotated", **manifest)
         remove(folder / "text")
     elif executor.name != "slurm":
         raise StorageError(f"Some shards failed. Read {folder / 'logs'}, and run the same command again.")

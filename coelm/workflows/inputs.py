@@ -1,13 +1,15 @@
 """The corpora that a workflow reads, with the choices about how to read and tag them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
 from coelm.corpus.documents import Document
-from coelm.corpus.readers import Corpus, open_domains
+from coelm.corpus.readers import open_corpora, open_domains
+from coelm.corpus.reading import ReadingOptions
 from coelm.grammar.inventory import Inventory
+from coelm.parsing.pieces import in_pieces
 from coelm.parsing.taggers import BUILTIN, TaggedCorpus, tag_corpus
 from coelm.progress import progress_bar
 
@@ -18,22 +20,20 @@ class CorpusInput:
 
     sources: Sequence[str | Path]
     """Files, folders or Hub datasets. "-" is standard input."""
-    text_column: str = "text"
-    skip_bad: bool = False
-    """Whether a broken line is counted and skipped. Otherwise it is an error."""
+    options: ReadingOptions = field(default_factory=ReadingOptions)
     taggers: Sequence[str] = ()
     """Several taggers vote. Without any, the inventory's tagger or the built-in one is used."""
     retag: bool = False
-    """Whether a CoNLL-U file's own tags are replaced by the tagger's."""
+    """Whether a tagged file's own tags are replaced by the tagger's."""
     show_progress: bool = True
 
     def domains(self) -> dict[str, Iterable[Document]]:
         """Return each source's documents under the source's name. They can be read many times."""
-        return open_domains(self.sources, self.text_column, self.skip_bad)
+        return open_domains(self.sources, self.options)
 
     def documents(self) -> Iterator[Document]:
         """Return the documents of all sources, as one stream."""
-        corpora = [Corpus(source, self.text_column, self.skip_bad) for source in self.sources]
+        corpora = open_corpora(self.sources, self.options)
         return iter(
             progress_bar("reading", chain.from_iterable(corpora), unit=" documents", disable=not self.show_progress)
         )
@@ -56,3 +56,7 @@ class CorpusInput:
     def tagged(self, inventory: Inventory | None = None) -> TaggedCorpus:
         """Return batches of all sources' documents with their tags."""
         return self.tag(self.documents(), inventory)
+
+    def tagged_in_pieces(self, inventory: Inventory | None = None) -> TaggedCorpus:
+        """Return what `tagged` does, but with long documents cut into pieces, which bounds the memory."""
+        return self.tag(in_pieces(self.documents()), inventory)

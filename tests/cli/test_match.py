@@ -23,12 +23,13 @@ def test_text_shows_a_choice_and_all_lists_every_one(match):
     assert match("One of the people.", "--all").count("of the people") == 2
 
 
-def test_json_lines_have_a_row_for_each_document(match):
+def test_json_lines_have_a_row_for_each_document(match, tmp_path):
     rows = match('{"id": "a", "text": "So as good as."}\n{"id": "b", "text": ""}', "--format", "jsonl", name="a.jsonl")
     construct = {"pattern": "as ADJ as", "text": "as good as", "start": 3, "end": 13, "words": [1, 4]}
+    about = {"file": "a.jsonl", "folder": tmp_path.name}
     assert list(map(json.loads, rows.splitlines())) == [
-        {"id": "a", "constructs": [construct]},
-        {"id": "b", "constructs": []},
+        {"id": "a", "constructs": [construct]} | about,
+        {"id": "b", "constructs": []} | about,
     ]
 
 

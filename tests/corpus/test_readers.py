@@ -35,7 +35,7 @@ def as_jsonl(texts):
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])
 def test_encodings_line_ends_and_gzip_give_the_same_texts(write, encoding, newline, pack):
     for name, contents, expected in (
         ("a.csv", as_csv(TEXTS), TEXTS),
@@ -115,7 +115,7 @@ def test_a_cut_off_gzip_file_is_named_and_its_whole_lines_can_be_kept(write):
     texts = [f"Text number {n * n}." for n in range(3000)]
     packed = gzip.compress(as_jsonl(texts).encode())
     path = write("a.jsonl.gz", packed[: len(packed) // 2])
-    with pytest.raises(CorpusError, match=r"a.jsonl.gz, line \d+: the gzip data is cut off"):
+    with pytest.raises(CorpusError, match=r"a.jsonl.gz, line \d+: the compressed data is cut off"):
         texts_of(path)
     kept = texts_of(path, skip_bad=True)
     assert len(kept) > 1000 and kept == texts[: len(kept)]
@@ -143,9 +143,7 @@ def test_a_stray_nul_and_a_row_of_totals_do_no_harm(write, caplog):
     assert "skipped: 1" in caplog.text
 
 
-@pytest.mark.parametrize(
-    "contents", [b"%PDF-1.4 text", rb"{\rtf1 text}", bz2.compress(b"text"), lzma.compress(b"text")]
-)
+@pytest.mark.parametrize("contents", [b"%PDF-1.4 text", rb"{\rtf1 text}", b"PK\x03\x04 text"])
 def test_another_format_is_refused(write, contents):
     with pytest.raises(CorpusError, match="not a text file"):
         texts_of(write("a.txt", contents))
@@ -165,7 +163,7 @@ def test_conllu_ranges_and_empty_nodes_are_not_words(write):
     assert [sentence.text[word.start : word.end] for word in sentence.words] == ["do", "n't", "go"]
 
 
-@given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r\0")).filter(str.strip), min_size=1))
+@given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\r\0\ufeff")).filter(str.strip), min_size=1))
 def test_any_texts_survive_json_lines_and_csv(tmp_path_factory, texts):
     folder = tmp_path_factory.getbasetemp()
     for name, contents in (("any.jsonl", as_jsonl(texts)), ("any.csv", as_csv(texts))):

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coelm.corpus.tagset import PENN, UPOS
 from coelm.errors import PatternError
 from coelm.grammar.patterns import Level, Pattern, Slot
 from coelm.parsing.characters import fold
-from coelm.parsing.tagset import PENN, UPOS
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from coelm import Inventory
+from coelm.corpus.tagset import UPOS
 from coelm.grammar.constructions import Construction
 from coelm.grammar.patterns import Pattern
-from coelm.parsing.tagset import UPOS
 from tests.support import refusal, run
 
 HOSTILE = "</script><img src=x onerror=\"document.title='run'\">"

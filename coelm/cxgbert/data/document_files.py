@@ -25,7 +25,7 @@ from coelm.hub_cards.cards import render_card
 from coelm.parsing.taggers import TaggedCorpus
 from coelm.progress import progress_bar
 from coelm.settings import DocumentSettings
-from coelm.storage import atomic, read_manifest, write_manifest
+from coelm.storage import atomic, check_files, checksums, read_manifest, write_manifest
 
 
 def write_documents(
@@ -64,7 +64,7 @@ def write_documents(
             sizes = _write_band(draft / str(band), sentences, is_heldout, constructions, inventory, settings.seed)
             manifest["bands"][str(band)] = sizes
         (draft / "README.md").write_text(render_card("documents", manifest=manifest), encoding="utf-8")
-        write_manifest(draft, "documents", **manifest)
+        write_manifest(draft, "documents", **manifest, checksums=checksums(draft, "**/*.parquet"))
     return manifest
 
 
@@ -107,7 +107,9 @@ class StoredDocuments:
 
     @cached_property
     def manifest(self) -> dict[str, Any]:
-        return read_manifest(self.folder, "documents")
+        manifest = read_manifest(self.folder, "documents")
+        check_files(self.folder, manifest)
+        return manifest
 
     def choose_band(self, wanted: str | None) -> str:
         """Return the wanted band after checking that the folder has it, or the first band if none is wanted."""

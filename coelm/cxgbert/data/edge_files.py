@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from coelm.corpus.conllu import read_conllu
 from coelm.corpus.faults import FaultHandler
-from coelm.corpus.readers import format_suffix
+from coelm.corpus.reading import Reading
 from coelm.corpus.tables import json_rows
 from coelm.errors import CorpusError
+from coelm.storage.inputs import format_suffix
 from coelm.storage.text import read_lines
 
 _CONLLU_COLUMNS = {"upos": 3, "xpos": 4, "dependencies": 7}
@@ -76,7 +77,7 @@ def _from_conllu(path: Path, labels: str, faults: FaultHandler) -> Iterator[Sent
 
     A dependency has two spans: the word and its head. The root has no head, and so is no target.
     """
-    for sentence in read_conllu(read_lines(path, faults.handle_broken), path.name, faults):
+    for sentence in read_conllu(read_lines(path, faults.handle_broken), Reading(path.name, faults)):
         rows = (line.split("\t") for line in sentence.lines)
         # Comments, multiword tokens (1-2) and empty nodes (1.1) are not words.
         word_rows = (cells for cells in rows if cells[0].isdecimal())

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from coelm.corpus.delimited import csv_rows
 from coelm.corpus.faults import FaultHandler
-from coelm.corpus.tables import csv_rows
 from coelm.errors import CorpusError
-from coelm.storage import MANIFEST, read_manifest
+from coelm.storage import MANIFEST, check_files, read_manifest
 
 SPLITS = ("train", "dev", "test")
 _HEADER = ("SameCxG", "DocID.SentID_1", "DocID.SentID_2", "Sent_1", "Sent_2")
@@ -47,8 +47,8 @@ def read_bands(folder: Path, wanted: Sequence[str] = ()) -> dict[str, Splits]:
     Files are named like `BAND/train.tsv` or `band-BAND.train.tsv`, and may be gzipped. `folder` may also be the folder
     of a single band.
     """
-    if (folder / MANIFEST).is_file():
-        read_manifest(folder, "pairs")  # This refuses a folder of another format. The authors' files have no manifest.
+    if (folder / MANIFEST).is_file():  # The authors' files have no manifest.
+        check_files(folder, read_manifest(folder, "pairs"))
     files = _find_files(folder)
     if not files:
         raise CorpusError(f"{folder} has no train.tsv, dev.tsv or test.tsv. Name a folder from coelm cxgbert pairs.")
@@ -81,7 +81,7 @@ def _numbers_in(band: str) -> list[int]:
 def read_pairs(path: Path) -> list[Pair]:
     """Return the pairs in one file, which must have both positive and negative ones."""
     pairs = []
-    for place, row in csv_rows(path, _HEADER[0], FaultHandler(str(path), suggest_skip_bad=False)):
+    for place, row in csv_rows(path, None, FaultHandler(str(path), suggest_skip_bad=False), quotes="excel"):
         cells = {name.lower(): (cell or "").strip() for name, cell in row.items()}
         if any(name.lower() not in cells for name in _HEADER):
             raise CorpusError(f"{path} has no header. Begin it with these, between tabs: {', '.join(_HEADER)}.")

@@ -21,7 +21,7 @@ from coelm.errors import CorpusError
 from coelm.grammar.inventory import Inventory
 from coelm.progress import log, progress_bar
 from coelm.settings import PairSettings
-from coelm.storage import atomic, write_manifest
+from coelm.storage import atomic, checksums, write_manifest
 
 _SPLIT_SHARES: tuple[str, ...] = ("train", "train", "dev", "test")
 """Where a construction's four positives go. In a split by construction, the constructions are dealt out like this."""
@@ -68,7 +68,7 @@ def write_pairs(
             sizes = {name: len(pairs) for name, pairs in splits.items()}
             manifest["bands"][str(band)] = {"constructions": len(used), **sizes, "tf_idf": baseline}
         (draft / "constructions.txt").write_text("\n".join([*inventory.patterns, ""]), encoding="utf-8")
-        write_manifest(draft, "pairs", **manifest)
+        write_manifest(draft, "pairs", **manifest, checksums=checksums(draft, "*/*.tsv", "*.txt"))
     return manifest
 
 

@@ -6,10 +6,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from coelm.corpus.delimited import csv_rows
 from coelm.corpus.faults import FaultHandler
-from coelm.corpus.readers import Corpus, format_suffix
-from coelm.corpus.tables import Rows, csv_rows, hub_rows, json_rows, parquet_rows
+from coelm.corpus.readers import Corpus
+from coelm.corpus.tables import Rows, hub_rows, json_rows, parquet_rows
 from coelm.errors import CorpusError
+from coelm.storage.inputs import format_suffix
 from coelm.storage.text import read_lines
 
 _HUB_NAMES = {"quality": "label", "score": "label", "#1 string": "sentence1", "#2 string": "sentence2"}
@@ -40,7 +42,7 @@ def task_rows(source: str, first_field: str) -> Rows:
         case ".csv":
             return csv_rows(path, first_field, faults)
         case ".parquet":
-            return parquet_rows(path, first_field, faults, every_column=True)
+            return parquet_rows(path)
         case _:
             return _conll_rows(path, faults) if first_field == "tokens" else _glue_rows(path, faults)
 
