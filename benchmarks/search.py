@@ -5,7 +5,7 @@ from itertools import chain
 from benchmarks.common import CORPORA, cpu_seconds, report
 from coelm.analysis.concordance import Search
 from coelm.corpus.readers import Corpus
-from coelm.grammar.queries import Query
+from coelm.grammar.query_syntax import read_pattern
 
 
 def compare(pattern):
@@ -13,7 +13,7 @@ def compare(pattern):
 
     def search(filtered):
         documents = chain(*map(Corpus, CORPORA[2:5]))
-        found[filtered] = list(Search(Query.parse(pattern), documents, filter_paragraphs=filtered))
+        found[filtered] = list(Search(read_pattern(pattern), documents, filter_paragraphs=filtered))
 
     picked, everything = cpu_seconds(lambda: search(True), lambda: search(False), repeats=2)
     assert found[True] == found[False]

@@ -1,9 +1,11 @@
 """The decorators that compile our inner loops with numba."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numba
+from llvmlite import ir
+from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable)
 
@@ -26,3 +28,26 @@ def inline(function: Function) -> Function:
     A real call would be slower, because it counts the references to each array that it passes.
     """
     return numba.njit(forceinline=True, error_model="numpy")(function)
+
+
+def arithmetic(function: Function) -> Function:
+    """Like `inline`, but let the compiler reorder sums of floats, so that it can add many at once."""
+    return numba.njit(forceinline=True, fastmath=True, error_model="numpy")(function)
+
+
+@intrinsic
+def prefetch(typing_context: Any, array: Any, offset: Any) -> Any:
+    """In compiled code, ask the processor to begin fetching the byte at an offset in an array's memory."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        byte_pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.gep(builder.bitcast(data, byte_pointer), [arguments[1]])
+        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, number, number, number])
+        # The three numbers ask for reading, into the nearest cache, of data.
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [byte_pointer], kind),
+            [address, number(0), number(3), number(1)],
+        )
+
+    return numba.void(array, offset), generate

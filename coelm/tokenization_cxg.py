@@ -93,6 +93,7 @@ class CxgTokenizer(PreTrainedTokenizerFast):
         # and only weights other than 1 are listed.
         description: dict[str, Any] = {
             "fingerprint": inventory.fingerprint,
+            "operators": True,  # In the patterns, "*" and "..." are operators. They were words in coelm 0.1.0.
             "schematic": "".join("1" if entry.kind == "schematic" else "0" for entry in constructions),
             "weights": {str(number): entry.weight for number, entry in enumerate(constructions) if entry.weight != 1},
         }

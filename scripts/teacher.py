@@ -24,7 +24,9 @@ from coelm.corpus.readers import Corpus
 from coelm.parsing.segmenter import segment
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-EPOCHS = 6
+PLANNED_EPOCHS = 6
+EPOCHS = 3
+"""The learning rate falls as for the planned epochs, and training ends after these, to save time."""
 FARTHEST = 20
 SHARES = {"conversation": 1.5, "fiction": 2, "government": 1, "encyclopedia": 1, "law": 0.4, "science": 0.4}
 
@@ -147,14 +149,14 @@ def score(teacher, sentences):
 
 
 def train(teacher, sentences, path):
-    steps = [batch for _ in range(EPOCHS) for batch in batches(sentences, 220)]
+    steps = [batch for _ in range(PLANNED_EPOCHS) for batch in batches(sentences, 220)]
     pretrained = [weights for weights in teacher.encoder.parameters() if weights.requires_grad]
     new = [weights for name, weights in teacher.named_parameters() if not name.startswith("encoder.")]
     groups = [{"params": pretrained, "lr": 2.5e-4}, {"params": new, "lr": 1.5e-3}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     updates = len(steps) // 2
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) / 100, 1.001 - step / updates))
-    for number, batch in enumerate(steps, 1):
+    for number, batch in enumerate(steps[: len(steps) // PLANNED_EPOCHS * EPOCHS], 1):
         states, scores = teacher.train()(forms(batch))
         heads = torch.tensor([[word.head for word in sentence] for sentence in batch])
         tags = torch.tensor([[teacher.tags.index((word.upos, word.xpos)) for word in sentence] for sentence in batch])
@@ -167,7 +169,7 @@ def train(teacher, sentences, path):
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
-        if number % (len(steps) // EPOCHS) == 0:
+        if number % (len(steps) // PLANNED_EPOCHS) == 0:
             save_model(teacher, path)
             print(score(teacher, [document.words for document in Corpus(TREEBANK)]), file=sys.stderr, flush=True)
 

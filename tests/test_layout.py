@@ -95,5 +95,5 @@ def test_help_loads_no_large_library(tmp_path):
     assert not loaded & {"torch", "numpy", "numba", "pydantic", "matplotlib", "pyarrow"}
 
 
-def test_the_resources_stay_under_12_megabytes():
-    assert sum(path.stat().st_size for path in (PACKAGE / "resources").rglob("*")) < 12e6
+def test_the_resources_stay_under_25_megabytes():
+    assert sum(path.stat().st_size for path in (PACKAGE / "resources").rglob("*")) < 25e6

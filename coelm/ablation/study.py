@@ -197,7 +197,7 @@ class AblationStudy:
         """Return the constructs for the clustering probe from the sample corpus, or none if it has too few."""
         inventory = self.template.corpora[0].inventory
         try:
-            corpus = tag_corpus(Corpus(RESOURCES / "sample"), inventory.tagger)
+            corpus = tag_corpus(Corpus(RESOURCES / "sample"), inventory.tagger, needs=inventory.needs)
             return draw_constructs(inventory, corpus, _PROBE_DRAWS, _PROBE_SEED)
         except CorpusError:
             log.warning("The clustering probe is left out: the sample corpus has too few of these constructions.")

@@ -1,14 +1,17 @@
 """Finds the words that a slot attracts, and the constructions that set two corpora apart, both by log-likelihood."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from coelm.errors import CorpusError
 from coelm.grammar.inventory import Inventory
+from coelm.grammar.matcher import Matcher
 from coelm.grammar.queries import Query
+from coelm.grammar.query_matching import Table
 from coelm.parsing.characters import fold
 from coelm.parsing.segmenter import count_words
 from coelm.parsing.taggers import TaggedCorpus
@@ -53,27 +56,32 @@ def collostructions(query: Query, corpus: TaggedCorpus) -> dict[str, list[Filler
     """Return the fillers of each open slot, the most attracted first, under a name such as "1: ADJ".
 
     A word's share of the slot is compared with its share of all other words in the corpus that would fit the slot.
+    A phrase counts by its head.
     """
-    open_steps = {column: step for column, step in enumerate(query.steps) if step.is_open}
+    open_steps = {(step.place, step.part): step for step in query.steps if not step.is_fixed}
+    matcher = Matcher([query], respells=True)
     # Words are counted by their keys, and `spellings` turns a key back into text.
     in_slot = {column: Counter[int]() for column in open_steps}
     in_corpus = {column: Counter[int]() for column in open_steps}
     spellings: dict[int, str] = {}
     for _, tagged in corpus:
-        hits = query.find(tagged)
+        table = Table(tagged if query.needs else tagged.plain)
+        _, fillings = matcher.match_with_slots(tagged)
+        taken: dict[tuple[int, int], set[int]] = defaultdict(set)  # A word counts once, even if several hits share it.
+        for filling in chain.from_iterable(fillings.values()):
+            taken[filling.step.place, filling.step.part].add(filling.head)
         keys = tagged.words.keys
         for column, step in open_steps.items():
-            taken = hits[:, column]
-            filling_words = np.unique(taken[taken >= 0])  # A word counts once, even if several hits share it.
+            filling_words = np.array(sorted(taken[column]), np.int64)
             filling_keys = keys[filling_words].tolist()
             in_slot[column].update(filling_keys)
-            in_corpus[column].update(keys[step.fits(tagged)].tolist())
+            in_corpus[column].update(keys[table.can_fill(step)].tolist())
             for key, word in zip(filling_keys, filling_words.tolist(), strict=True):
                 if key not in spellings:
                     spellings[key] = fold(tagged.words.forms(word, word + 1)[0])
 
     return {
-        f"{number}: {step.label}": _rank_fillers(in_slot[column], in_corpus[column], spellings)
+        f"{number}: {step.name or step.label}": _rank_fillers(in_slot[column], in_corpus[column], spellings)
         for number, (column, step) in enumerate(open_steps.items(), 1)
     }
 

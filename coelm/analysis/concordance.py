@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -9,10 +10,12 @@ import numpy as np
 
 from coelm.analysis.paragraph_filter import ParagraphFilter
 from coelm.corpus.documents import Document, batches
+from coelm.grammar.matcher import Matcher
+from coelm.grammar.patterns import Pattern
 from coelm.grammar.queries import Query
 from coelm.parsing.pieces import in_pieces
 from coelm.parsing.segmenter import count_words
-from coelm.parsing.taggers import BUILTIN, check_language, tag_batch
+from coelm.parsing.taggers import BUILTIN, check_language, english_tree_model, load_tagger, tag_batch
 
 _BATCH_CHARACTERS = 500_000
 
@@ -47,7 +50,7 @@ class _Passage(NamedTuple):
 class Search:
     """Yields a query's hits in the order of the corpus. Iterate over it only once, since it counts as it goes."""
 
-    query: Query
+    query: Pattern | Query
     documents: Iterable[Document]
     tagger: str = BUILTIN
     retag: bool = False
@@ -56,20 +59,34 @@ class Search:
     """How many characters to give on each side of a hit."""
     filter_paragraphs: bool = True
     """Whether to skip text that lacks the query's fixed words. That saves tagging it, and changes no hit."""
+    reparse: bool = False
+    """Whether, with `retag`, the tagger replaces a file's lemmas and trees too."""
     hits: int = 0
     """The number of hits in the batches that have been searched so far."""
     words: int = 0
     """The number of words in the batches that have been read so far, including those in skipped text."""
 
     def __iter__(self) -> Iterator[Hit]:
-        paragraph_filter = ParagraphFilter(self.query.needed_words if self.filter_paragraphs else [])
-        for batch in batches(in_pieces(self.documents), _BATCH_CHARACTERS):
+        paragraph_filter = ParagraphFilter(self._needed_words())
+        for batch in batches(in_pieces(self.documents), _BATCH_CHARACTERS, by_file=True):
             self.words += count_words(batch)
             if self.retag or not batch[0].words:
                 check_language((document.text for document in batch), self.tagger, batch[0].source)
             passages = [passage for document in batch for passage in self._passages(document, paragraph_filter)]
             if passages:
                 yield from self._search(passages)
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        return Matcher([self.query], respells=True)
+
+    def _needed_words(self) -> list[list[str]]:
+        """Return lists of texts, such that a paragraph of raw text can have a hit only if it holds one from each."""
+        # A tagger that takes contractions apart finds words that the text doesn't spell.
+        if not self.filter_paragraphs or getattr(load_tagger(self.tagger), "splitter", None):
+            return []
+        lemmatizer = english_tree_model().lemmatizer if self.tagger == BUILTIN and self.query.needs else None
+        return Query.of(self.query).needed_words(lemmatizer.forms if lemmatizer else None)
 
     @property
     def per_million(self) -> float:
@@ -89,16 +106,13 @@ class Search:
     def _search(self, passages: list[_Passage]) -> Iterator[Hit]:
         """Tag the passages as one batch, and yield their hits with offsets and context from the whole documents."""
         batch = [replace(passage.document, text=passage.text) for passage in passages]
-        tagged = tag_batch(batch, self.tagger, self.retag)
+        tagged = tag_batch(batch, self.tagger, self.retag, self.query.needs, self.reparse)
         words = tagged.words
-        rows = self.query.find(tagged)
-        self.hits += len(rows)
+        matches = self._matcher.match(tagged)
+        self.hits += len(matches.starts)
 
-        # A skipped step has -1, which must not pass for the hit's first word.
-        first_words = np.where(rows < 0, len(words), rows).min(axis=1)
-        last_words = rows.max(axis=1)
-        spans = np.column_stack([first_words, last_words])
-        first_hits = first_words.searchsorted(words.documents).tolist()
+        spans = np.column_stack([matches.starts, matches.ends - 1])
+        first_hits = matches.starts.searchsorted(words.documents).tolist()
         for number, (first_hit, end_hit) in enumerate(pairwise(first_hits)):
             if first_hit == end_hit:
                 continue

@@ -9,7 +9,9 @@ import numpy as np
 from coelm.corpus.documents import Document, GivenWord
 from coelm.grammar.constructions import Construct
 from coelm.grammar.inventory import Inventory
-from coelm.grammar.patterns import Level, Slot
+from coelm.grammar.matcher import Matcher
+from coelm.grammar.patterns import Level, Pattern, Slot
+from coelm.grammar.queries import Query
 from coelm.parsing.characters import fold, word_key
 from coelm.parsing.segmenter import segment
 from coelm.parsing.taggers import TaggedCorpus
@@ -34,8 +36,8 @@ class Entry:
     """How often the construction occurs."""
     sentences: list[tuple[str, str, str]] = field(default_factory=list)
     """A random sample of its constructs, each as (text to the left, construct, text to the right)."""
-    fillers: dict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    """For the index of each slot that is a tag, how often each word fills that slot."""
+    fillers: dict[int | str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    """For the index of each open slot, how often each word fills it. A query's slots go by name."""
     general: list[int] = field(default_factory=list)
     """The ids of the more general constructions, which are those that match all of this one or a part of it."""
 
@@ -76,7 +78,7 @@ def examples_as_documents(inventory: Inventory) -> list[Document]:
     return documents
 
 
-def _fixed_words(slots: tuple[Slot, ...]) -> list[str]:
+def _fixed_words(slots: Pattern | Query) -> list[str]:
     return [slot.value for slot in slots if slot.level == Level.WORD]
 
 
@@ -106,7 +108,11 @@ def _add_constructs(
             entry = entries[construction_id]
             entry.uses += 1
             start, end = construct.words
-            _count_fillers(entry, inventory[construction_id].slots, forms[first_word + start : first_word + end])
+            slots = inventory[construction_id].slots
+            _count_fillers(entry, slots, forms[first_word + start : first_word + end])
+            for slot in construct.slots if isinstance(slots, Query) else ():
+                if not slot.fixed:
+                    entry.fillers[slot.name][fold(forms[first_word + slot.head])] += 1
 
             # This is reservoir sampling, which gives every construct the same chance to be in the final sample.
             if entry.uses <= _SAMPLED_CONSTRUCTS:
@@ -124,32 +130,37 @@ def _in_context(construct: Construct, text: str) -> tuple[str, str, str]:
     return left, construct.text, right
 
 
-def _count_fillers(entry: Entry, slots: tuple[Slot, ...], forms: list[str]) -> None:
+def _count_fillers(entry: Entry, slots: Pattern | Query, forms: list[str]) -> None:
     """Count the words of one construct as fillers of the slots that are tags.
 
     A stored example may split into more or fewer words than there are slots, and is then ignored.
     """
-    if len(forms) == len(slots):
+    if isinstance(slots, Pattern) and len(forms) == len(slots):
         for index, slot in enumerate(slots):
             if slot.level != Level.WORD:
                 entry.fillers[index][fold(forms[index])] += 1
 
 
 def _add_general_constructions(entries: list[Entry], inventory: Inventory, tag_counts: TagCounts) -> None:
-    """Fill each entry's `general`, by treating its pattern as a sentence and finding the other patterns in that."""
-    sentences = []
-    for construction in inventory:
-        sentences.append([_as_word(slot, tag_counts) for slot in construction.slots])
+    """Fill each entry's `general`, by treating its pattern as a sentence and finding the other patterns in that.
+
+    Only plain patterns are related in this way.
+    """
+    plain = {number: entry.slots for number, entry in enumerate(inventory) if isinstance(entry.slots, Pattern)}
+    if not plain:
+        return
+    ids = list(plain)
+    sentences = [[_as_word(slot, tag_counts) for slot in pattern] for pattern in plain.values()]
     words = Words.from_given_words(sentences)
     tags = [(word.upos, word.xpos) for sentence in sentences for word in sentence]
-    matches = inventory.matcher.match(Tagged.of(words, tags))
+    matches = Matcher(list(plain.values())).match(Tagged.of(words, tags))
 
-    # A sentence's index is the id of the construction that it was made from.
+    # A sentence's index is that of the plain pattern that it was made from.
     specific_ids = words.sentences.searchsorted(matches.starts, "right") - 1
     pairs = set(zip(specific_ids.tolist(), matches.patterns.tolist(), strict=True))
     for specific, general in sorted(pairs):
         if specific != general:
-            entries[specific].general.append(general)
+            entries[ids[specific]].general.append(ids[general])
 
 
 def _as_word(slot: Slot, tag_counts: TagCounts) -> GivenWord:

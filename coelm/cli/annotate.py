@@ -34,12 +34,11 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.grammar.inventory import Inventory
 
     corpus = options.corpus_input(args)
     domains = corpus.domains()
     recipe = setting_flags.read_recipe_flags(args)
-    inventory = Inventory.load(args.inventory)
+    inventory = corpus.load_inventory(args.inventory)
 
     from coelm.data.executors import Executor
     from coelm.workflows.annotating import annotate_corpora

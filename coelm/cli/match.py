@@ -19,12 +19,18 @@ def configure(parser: CommandParser) -> None:
         help="List every match. Otherwise text and html show only one of several that overlap. The other formats "
         "always have them all.",
     )
+    parser.add_argument(
+        "--slots",
+        action="store_true",
+        help="In jsonl, csv and conllu, also give the words and the lemma that fill each slot of each match.",
+    )
 
 
 def run(args: Namespace) -> None:
-    from coelm.grammar.inventory import Inventory
+    from coelm.parsing.words import Needs
     from coelm.reports.constructs import format_constructs
 
-    inventory = Inventory.load(args.inventory)
-    corpus = options.corpus_input(args, prints_as_it_reads=True).tagged_in_pieces(inventory)
-    sys.stdout.writelines(format_constructs(corpus, inventory, args.format, args.all, options.colour()))
+    corpus = options.corpus_input(args, prints_as_it_reads=True)
+    inventory = corpus.load_inventory(args.inventory)
+    tagged = corpus.tagged_in_pieces(inventory, Needs.LEMMAS if args.slots else Needs.TAGS)
+    sys.stdout.writelines(format_constructs(tagged, inventory, args.format, args.all, options.colour(), args.slots))

@@ -103,6 +103,12 @@ def add_retag(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--retag", action="store_true", help="Keep a tagged file's words, but replace its tags with the tagger's."
     )
+    parser.add_argument(
+        "--parse",
+        action="store_true",
+        help="Work out lemmas and dependency trees, even if no pattern needs them. A file's own are kept, unless "
+        "--retag is given too.",
+    )
 
 
 def corpus_input(args: Namespace, prints_as_it_reads: bool = False) -> "CorpusInput":
@@ -119,6 +125,7 @@ def corpus_input(args: Namespace, prints_as_it_reads: bool = False) -> "CorpusIn
         ReadingOptions(**{name: value for name, value in vars(args).items() if name in reading_flags}),
         taggers=getattr(args, "tagger", None) or (),
         retag=getattr(args, "retag", False),
+        parse=getattr(args, "parse", False),
         show_progress=not (prints_as_it_reads and sys.stdout.isatty()),
     )
 

@@ -1,4 +1,4 @@
-"""Print a corpus's words and their parts of speech, as CoNLL-U."""
+"""Print a corpus's words and their parts of speech, and with --parse their lemmas and trees, as CoNLL-U."""
 
 import sys
 from argparse import Namespace

@@ -1,5 +1,9 @@
-"""Train a fast part-of-speech tagger on a CoNLL-U file's tags, or on those that a slower tagger gives."""
+"""Train a fast tagger on a treebank in any language, or on the tags that a slower tagger gives.
 
+From a treebank, it also learns lemmas, trees, and how text is split into words.
+"""
+
+import json
 from argparse import Namespace
 
 from coelm.cli import options
@@ -12,20 +16,25 @@ def configure(parser: CommandParser) -> None:
     options.add_file_output(parser, "FILE.safetensors", "The file to write the new tagger to.")
     options.add_tagger(parser, "builtin")
     options.add_retag(parser)
+    options.add_json(parser)
     parser.add_argument(
         "--epochs",
         type=options.positive,
         default=4,
         metavar="N",
-        help="How many times training goes through the text. (default: 4)",
+        help="How many times training goes through the text. A small treebank is read up to four times as "
+        "often. (default: 4)",
     )
 
 
 def run(args: Namespace) -> None:
-    from coelm.parsing.tagger_training import train_tagger
+    from coelm.workflows.training_taggers import train_tagger_into
 
     check_new_file(args.output, args.overwrite)
-    corpus = [tagged for _, tagged in options.corpus_input(args).tagged()]
-    teacher = ",".join(args.tagger or ["the corpus's own tags"])
-    train_tagger(corpus, args.epochs).save(args.output, teacher)
+    scores = train_tagger_into(args.output, options.corpus_input(args), args.epochs)
+    if args.json:
+        print(json.dumps(scores))
+        return
+    if scores:
+        print("On held-out sentences: " + ", ".join(f"{name.upper()} {score:.1f}" for name, score in scores.items()))
     print(f"Use it with: --tagger {args.output}")

@@ -63,16 +63,19 @@ class Document:
         return len(self.words or self.text.split())
 
 
-def batches(documents: Iterable[Document], characters: int = 500_000) -> Iterator[list[Document]]:
+def batches(
+    documents: Iterable[Document], characters: int = 500_000, by_file: bool = False
+) -> Iterator[list[Document]]:
     """Yield lists of consecutive documents. A list ends once it holds `characters` characters or more.
 
     Raw text, given words, and given words with tags never share a list, because they are tagged in different ways.
+    With `by_file`, nor do the given words of two files, of which one may lack columns that the other has.
     """
     batch: list[Document] = []
     batch_kind = None
     size = 0
     for document in documents:
-        kind = (bool(document.words), document.has_tags)
+        kind = (bool(document.words), document.has_tags, by_file and bool(document.words) and document.source)
         if batch and (size >= characters or kind != batch_kind):
             yield batch
             batch = []

@@ -8,3 +8,10 @@ PENN = frozenset(
     "UH VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB XX -LRB- -RRB-".split()
 )
 """The XPOS tags of English: those of the Penn Treebank, with the additions of the English Web Treebank."""
+
+RELATIONS = frozenset(
+    "acl advcl advmod amod appos aux case cc ccomp clf compound conj cop csubj dep det discourse dislocated expl fixed "
+    "flat goeswith iobj list mark nmod nsubj nummod obj obl orphan parataxis punct reparandum root vocative "
+    "xcomp".split()
+)
+"""The universal relations of Universal Dependencies. A treebank may add subtypes, as in `obl:agent`."""

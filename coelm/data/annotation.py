@@ -62,7 +62,13 @@ def annotate(
     annotator = Annotator(tokenizer, inventory, tagger, text_column)
     if isinstance(dataset, Dataset):
         # datasets finds a cached result by its fingerprint, so the fingerprint covers all that decides the result.
-        tools = [tokenizer.fingerprint, annotator.backend.to_str(), tagger_version(tagger), tagger, __version__]
+        tools = [
+            tokenizer.fingerprint,
+            annotator.backend.to_str(),
+            tagger_version(tagger, inventory.needs),
+            tagger,
+            __version__,
+        ]
         fingerprint = Hasher.hash([dataset._fingerprint, tools, text_column, options])
         options = {"desc": "Annotating", "new_fingerprint": fingerprint, **options}
     annotated = dataset.with_format("arrow").map(annotator, **{"batched": True, **options}).with_format(None)
@@ -95,7 +101,7 @@ class Annotator:
         self.backend = Tokenizer.from_str(tokenizer.backend_tokenizer.to_str())
         self.backend.no_padding()
         self.backend.no_truncation()
-        self.matcher = inventory.matcher
+        self.inventory = inventory
         self.tagger = tagger
         self.text_column = text_column
         self.id_type = np.uint16 if len(inventory) <= 1 << 16 else np.uint32
@@ -117,8 +123,8 @@ class Annotator:
 
     def _annotate(self, batch: Sequence[Document]) -> list[pa.ListArray]:
         """Return an array for each of the `COLUMNS`, with a row for each document."""
-        tagged = tag_batch(batch, self.tagger, retag=not batch[0].has_tags)
-        matches = self.matcher.match(tagged)
+        tagged = tag_batch(batch, self.tagger, not batch[0].has_tags, self.inventory.needs)
+        matches = self.inventory.match(batch, tagged)
         ids, offsets, document_bounds = self._tokenize([document.text for document in batch])
         word_starts, word_ends, origins = _word_offsets(batch, tagged.words)
         # The words' offsets count from the start of the joined texts, so the tokens' offsets must too.

@@ -1,17 +1,19 @@
 """Constructions, constructs (the places where a construction is used), and showing constructs in their text."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
+from typing import NamedTuple
 
 from coelm.grammar.patterns import Pattern
+from coelm.grammar.queries import Query
 
 
 @dataclass(frozen=True, slots=True)
 class Construction:
     """An entry of an inventory: a pattern, and what is known about its use."""
 
-    slots: Pattern
+    slots: Pattern | Query
     """The words and tags that make up the pattern."""
     weight: float = 1.0
     """Where several constructs begin at one word, each one's chance of getting the marker is in proportion to this."""
@@ -33,6 +35,26 @@ class Construction:
         return self.slots.kind
 
 
+class FilledSlot(NamedTuple):
+    """The words that fill one slot of a construct."""
+
+    name: str
+    """The slot's name, or if it has none, the slot as the pattern has it."""
+    text: str
+    lemma: str | None
+    """The lemma of the word, or of the phrase's head. It is None if no lemmas were worked out."""
+    words: tuple[int, int]
+    """The index in the document of the first word, and the index just after the last."""
+    fixed: bool
+    """Whether the pattern fixes the word or its lemma."""
+    start: int
+    end: int
+    head: int
+    """The index in the document of the word, or of the phrase's head."""
+    is_named: bool
+    """Whether the pattern gives the slot a name or a role."""
+
+
 @dataclass(frozen=True, slots=True)
 class Construct:
     """One use of a construction in a document."""
@@ -47,6 +69,23 @@ class Construct:
     """The offset just after the construct's last character."""
     words: tuple[int, int]
     """The index in the document of the construct's first word, and the index just after its last word."""
+    slots: tuple[FilledSlot, ...] = field(default=(), compare=False, repr=False)
+    """What fills each slot. An optional slot that took no word is left out."""
+    head: int | None = field(default=None, compare=False, repr=False)
+    """If the pattern reads the tree, the index in the document of the construct's main word."""
+
+    @property
+    def stretches(self) -> list[tuple[int, int]]:
+        """The start and the end of each unbroken stretch of the construct's text. A gap lies between each two."""
+        stretches: list[tuple[int, int]] = []
+        next_word = -1
+        for slot in sorted(self.slots, key=lambda slot: slot.words):
+            if slot.words[0] > next_word:
+                stretches.append((slot.start, slot.end))
+            else:
+                stretches[-1] = (stretches[-1][0], max(slot.end, stretches[-1][1]))
+            next_word = max(next_word, slot.words[1])
+        return stretches or [(self.start, self.end)]
 
 
 class Constructs(list[Construct]):
@@ -73,7 +112,7 @@ def split_at_constructs(text: str, constructs: Iterable[Construct]) -> Iterator[
     """Cut the whole text into pieces, and yield (piece, pattern) for each. Between constructs the pattern is "".
 
     Of constructs that overlap, only one is chosen. Those with more fixed words are chosen first, and then longer
-    ones, so that an idiom wins over a run of tags.
+    ones, so that an idiom wins over a run of tags. A construct with gaps has "…" for all its pieces but the last.
     """
     taken = bytearray(len(text))  # A character's byte is 1 once a chosen construct covers it.
     chosen = []
@@ -84,9 +123,11 @@ def split_at_constructs(text: str, constructs: Iterable[Construct]) -> Iterator[
 
     position = 0
     for construct in sorted(chosen, key=lambda construct: construct.start):
-        yield text[position : construct.start], ""
-        yield construct.text, construct.pattern
-        position = construct.end
+        stretches = construct.stretches
+        for number, (start, end) in enumerate(stretches, 1):
+            yield text[position:start], ""
+            yield text[start:end], construct.pattern if number == len(stretches) else "…"
+            position = end
     yield text[position:], ""
 
 

@@ -11,13 +11,17 @@ from typing import Any
 import numpy as np
 
 from coelm.corpus.documents import Document
+from coelm.corpus.tagset import PENN
 from coelm.errors import PatternError, SettingsError
 from coelm.grammar.constructions import Construct, Construction, Constructs
 from coelm.grammar.inventory_files import read_inventory, write_inventory, xpos_tags
 from coelm.grammar.matcher import Matcher, Matches
 from coelm.grammar.patterns import Pattern
-from coelm.parsing.taggers import BUILTIN, load_tagger, names_only_installed_taggers, tag_corpus
-from coelm.parsing.words import Tagged
+from coelm.grammar.queries import Query
+from coelm.grammar.query_syntax import read_pattern
+from coelm.grammar.slot_filling import filled_slots, main_word
+from coelm.parsing.taggers import BUILTIN, known_labels, load_tagger, names_only_installed_taggers, tag_corpus
+from coelm.parsing.words import Needs, Tagged
 from coelm.storage import atomic, check_writable
 
 
@@ -32,7 +36,7 @@ class Inventory:
     def __init__(
         self, constructions: Iterable[Construction], tagger: str = BUILTIN, about: dict[str, Any] | None = None
     ) -> None:
-        distinct: dict[Pattern, Construction] = {}
+        distinct: dict[Pattern | Query, Construction] = {}
         for construction in constructions:
             distinct.setdefault(construction.slots, construction)
         self._constructions = tuple(distinct.values())
@@ -42,14 +46,15 @@ class Inventory:
         """How the inventory was made. For an induced one, this holds the settings and each domain's figures."""
 
     @classmethod
-    def load(cls, source: str | Path = "en", revision: str | None = None) -> "Inventory":
+    def load(cls, source: str | Path = "en", revision: str | None = None, *, tags: Iterable[str] = ()) -> "Inventory":
         """Return the inventory that `source` names.
 
         `source` is the built-in name "en", a text file with a pattern on each line, a folder, or the id of a dataset
         or model on the Hugging Face Hub. The folder of a run, a model or an annotated corpus stands for the
-        inventory that it carries. `revision` picks a branch, tag or commit on the Hub.
+        inventory that it carries. `revision` picks a branch, tag or commit on the Hub. `tags` are fine tags beyond
+        the Penn Treebank's that a file of patterns may name.
         """
-        constructions, tagger, about = read_inventory(str(source), revision)
+        constructions, tagger, about = read_inventory(str(source), revision, PENN.union(tags))
         inventory = cls(constructions, tagger, about)
         inventory._was_loaded = True
         return inventory
@@ -59,7 +64,8 @@ class Inventory:
         """Return an inventory of `patterns`, such as ["give PRON a break"]. `tagger` names the tagger for `find`."""
         if isinstance(patterns, str):
             raise PatternError(f'from_patterns takes a list of patterns. Write ["{patterns}"].')
-        return cls((Construction(Pattern.parse(pattern)) for pattern in patterns), tagger)
+        known = PENN | known_labels(tagger) if Path(tagger).is_file() else PENN
+        return cls((Construction(read_pattern(pattern, known)) for pattern in patterns), tagger)
 
     def save(self, folder: str | Path, overwrite: bool = False) -> None:
         """Write the inventory to `folder`, in a form that both `load` and `datasets.load_dataset` read.
@@ -103,8 +109,8 @@ class Inventory:
         `tagger` names a tagger to use in place of the inventory's. A notebook shows the result as highlighted text.
         """
         self.check_tagger(tagger or self.tagger)
-        batch, tagged = next(tag_corpus([Document("", text)], tagger or self.tagger))
-        return Constructs(next(self.constructs(batch, tagged)), text)
+        batch, tagged = next(tag_corpus([Document("", text)], tagger or self.tagger, needs=self.needs))
+        return Constructs(next(self.constructs(batch, tagged, all_slots=True)), text)
 
     def match(self, batch: Sequence[Document], tagged: Tagged) -> Matches:
         """Return the constructs in a `batch` of documents as three arrays: first words, ends and construction ids.
@@ -114,33 +120,57 @@ class Inventory:
         On CoNLL-U, a list of patterns in the CoELM authors' spelling gives exactly what their matcher gives. For
         that matcher ’ differs from ', so in this one case a word with ’ fills no fixed slot.
         """
-        is_conllu = bool(batch[0].words)
-        if is_conllu and self.about.get("authors_spelling"):
-            has_curly_apostrophe = ["’" in form for form in tagged.words.forms()]
-            keys = np.where(has_curly_apostrophe, np.uint64(0), tagged.words.keys)
-            tagged = replace(tagged, words=replace(tagged.words, keys=keys))
-        return self.matcher.match(tagged)
+        return self.matcher.match(self._as_matched(batch, tagged))
 
-    def constructs(self, batch: Sequence[Document], tagged: Tagged) -> Iterator[list[Construct]]:
-        """Yield a list of constructs for each document of `batch`. `tagged` holds the batch's words and tags."""
+    def _as_matched(self, batch: Sequence[Document], tagged: Tagged) -> Tagged:
+        if not (batch[0].words and self.about.get("authors_spelling")):
+            return tagged
+        has_curly_apostrophe = ["’" in form for form in tagged.words.forms()]
+        keys = np.where(has_curly_apostrophe, np.uint64(0), tagged.words.keys)
+        return replace(tagged.plain, words=replace(tagged.words, keys=keys))
+
+    def constructs(
+        self, batch: Sequence[Document], tagged: Tagged, all_slots: bool = False
+    ) -> Iterator[list[Construct]]:
+        """Yield a list of constructs for each document of `batch`. `tagged` holds the batch's words and tags.
+
+        The constructs of plain patterns get their `slots` only with `all_slots`, since that takes time.
+        """
         words = tagged.words
-        matches = self.match(batch, tagged)
-        first_matches = np.searchsorted(matches.starts, words.documents)
+        matches, fillings_by_match = self.matcher.match_with_slots(self._as_matched(batch, tagged))
+        first_matches = np.searchsorted(matches.starts, words.documents).tolist()
         for number, document in enumerate(batch):
             in_document = slice(first_matches[number], first_matches[number + 1])
             rows = np.column_stack([column[in_document] for column in matches])
             # The matches count words from the start of the batch, and a construct counts from its document's.
-            first_word = words.documents[number]
+            first_word = int(words.documents[number])
             rows = rows - [first_word, first_word, 0]
 
             word_starts, word_ends = words.offsets(number, document)
             constructs = []
-            for start_word, end_word, construction_id in rows.tolist():
+            for index, (start_word, end_word, construction_id) in enumerate(rows.tolist(), in_document.start):
                 start = word_starts[start_word]
                 end = word_ends[end_word - 1]
-                pattern = self.patterns[construction_id]
-                constructs.append(Construct(pattern, document.text[start:end], start, end, (start_word, end_word)))
+                fillings = fillings_by_match.get(index, ())
+                if all_slots and index not in fillings_by_match:
+                    fillings = self.matcher.fillings(construction_id, first_word + start_word)
+                slots = (
+                    filled_slots(fillings, tagged, document.text, first_word, word_starts, word_ends)
+                    if fillings
+                    else ()
+                )
+                reads_tree = fillings and self[construction_id].slots.needs == Needs.TREES
+                head = main_word(fillings, tagged) - first_word if reads_tree else None
+                text = document.text[start:end]
+                constructs.append(
+                    Construct(self.patterns[construction_id], text, start, end, (start_word, end_word), slots, head)
+                )
             yield constructs
+
+    @cached_property
+    def needs(self) -> Needs:
+        """Return how much of the word table the patterns read: tags, lemmas too, or also trees."""
+        return max((construction.slots.needs for construction in self), default=Needs.TAGS)
 
     def check_tagger(self, tagger: str) -> None:
         """Raise an error if the tagger named `tagger` lacks over half of the fine (XPOS) tags in the patterns.
@@ -161,7 +191,9 @@ class Inventory:
     @cached_property
     def matcher(self) -> Matcher:
         """Return the matcher for the inventory's patterns, which is built on first use."""
-        return Matcher([construction.slots for construction in self])
+        # An induced pattern's words, and those in the authors' spelling, were never split by our rules for patterns.
+        is_typed = not ("settings" in self.about or self.about.get("authors_spelling"))
+        return Matcher([construction.slots for construction in self], respells=is_typed)
 
     @cached_property
     def patterns(self) -> list[str]:
@@ -176,8 +208,12 @@ class Inventory:
     @cached_property
     def fingerprint(self) -> str:
         """Return a short hash, which is equal for inventories with the same patterns and weights in the same order."""
-        lines = "\n".join(f"{construction.pattern}\t{construction.weight}" for construction in self)
-        return hashlib.blake2b(lines.encode(), digest_size=8).hexdigest()
+        lines = []
+        for construction in self:
+            slots = construction.slots
+            spelling = f"QUERY {slots}" if isinstance(slots, Query) else slots.released_spelling
+            lines.append(f"{spelling}\t{construction.weight}")
+        return hashlib.blake2b("\n".join(lines).encode(), digest_size=8).hexdigest()
 
     def __len__(self) -> int:
         return len(self._constructions)

@@ -3,7 +3,8 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,6 +13,8 @@ from coelm.corpus.tagset import PENN
 from coelm.errors import PatternError, StorageError, first_line
 from coelm.grammar.constructions import Construction
 from coelm.grammar.patterns import Level, Pattern
+from coelm.grammar.queries import Query
+from coelm.grammar.query_syntax import read_pattern
 from coelm.parsing.taggers import BUILTIN
 from coelm.storage import MANIFEST, RESOURCES, check_files, checksums, read_manifest, write_manifest
 from coelm.storage.text import is_inside, read_lines
@@ -31,6 +34,8 @@ _COMMENT = re.compile(
 _CHECKPOINT_PATTERNS = "constructions.txt"
 """`CxgTokenizer` saves its patterns in this file, so that any Trainer's checkpoint carries its inventory."""
 
+_Reader = Callable[[str], Pattern | Query]
+
 
 class StoredInventory(NamedTuple):
     """What a file or folder holds, which is also what `Inventory` is made from."""
@@ -40,13 +45,16 @@ class StoredInventory(NamedTuple):
     about: dict[str, Any]
 
 
-def read_inventory(source: str, revision: str | None) -> StoredInventory:
-    """Read the inventory that a built-in name, a path or a Hub id stands for. `revision` applies only to the Hub."""
+def read_inventory(source: str, revision: str | None, known: frozenset[str] = PENN) -> StoredInventory:
+    """Read the inventory that a built-in name, a path or a Hub id stands for. `revision` applies only to the Hub.
+
+    `known` holds the fine tags and the relations that a file of patterns may name.
+    """
     path = BUILT_IN.get(source) or Path(source)
     if not path.exists():
         path = _download(source, revision)
     if not path.is_dir():
-        return _read_pattern_file(path)
+        return _read_pattern_file(path, partial(read_pattern, known=known))
 
     # A run, an annotated corpus or a model carries its inventory in one of these two places.
     subfolder = path / "inventory"
@@ -56,7 +64,10 @@ def read_inventory(source: str, revision: str | None) -> StoredInventory:
     if (subfolder / MANIFEST).is_file():
         return _read_folder(subfolder)
     if pattern_file.is_file():
-        return _read_pattern_file(pattern_file)
+        # A tokenizer from release 0.1.0 doesn't say that its patterns may have operators, and "..." is a word in them.
+        settings = path / "tokenizer_config.json"
+        has_operators = not settings.is_file() or b'"operators"' in settings.read_bytes()
+        return _read_pattern_file(pattern_file, partial(read_pattern, known=known) if has_operators else Pattern.parse)
     return _read_folder(path)
 
 
@@ -86,7 +97,8 @@ def write_inventory(folder: Path, constructions: Sequence[Construction], tagger:
     (folder / "README.md").write_text(card, encoding="utf-8")
 
     # The patterns can be read back only if the manifest declares their tags that are not the Penn Treebank's.
-    other_tags = sorted(xpos_tags(constructions) - PENN)
+    queries = [construction.slots for construction in constructions if isinstance(construction.slots, Query)]
+    other_tags = sorted(xpos_tags(constructions).union(*(query.labels for query in queries)) - PENN)
     write_manifest(
         folder,
         "inventory",
@@ -103,7 +115,7 @@ def xpos_tags(constructions: Iterable[Construction]) -> set[str]:
     return {slot.value for construction in constructions for slot in construction.slots if slot.level == Level.XPOS}
 
 
-def _read_pattern_file(path: Path) -> StoredInventory:
+def _read_pattern_file(path: Path, read: _Reader) -> StoredInventory:
     """Read a text file with a pattern on each line. Comments and blank lines are skipped."""
     lines = {}
     for number, line in enumerate(read_lines(path), 1):
@@ -114,7 +126,7 @@ def _read_pattern_file(path: Path) -> StoredInventory:
     if not lines:
         raise PatternError(f"{path} has no patterns. Write one on each line, such as: give PRON a break")
 
-    constructions = [Construction(_parse(line, PENN, f"{path}, line {number}")) for number, line in lines.items()]
+    constructions = [Construction(_parse(line, read, f"{path}, line {number}")) for number, line in lines.items()]
     in_authors_spelling = all(map(Pattern.in_authors_spelling, lines.values()))
     about = {"authors_spelling": True} if in_authors_spelling else {}
     return StoredInventory(constructions, BUILTIN, about)
@@ -131,7 +143,14 @@ def _read_folder(folder: Path) -> StoredInventory:
         raise StorageError(f"{folder / MANIFEST} is damaged. Restore it, or make the folder again.")
 
     check_files(folder, manifest)
-    constructions = _read_tables(folder, PENN.union(map(str, xpos)))
+    known = PENN.union(map(str, xpos))
+    # Version 1 has only plain patterns, in which "*" and "..." are words.
+    read = (
+        partial(Pattern.parse, xpos=known)
+        if str(manifest["format_version"]) == "1"
+        else partial(read_pattern, known=known)
+    )
+    constructions = _read_tables(folder, read)
     if len(constructions) != manifest.get("size"):
         raise StorageError(
             f"{folder} has {len(constructions):,} constructions, and its {MANIFEST} says {manifest.get('size')}. "
@@ -140,8 +159,8 @@ def _read_folder(folder: Path) -> StoredInventory:
     return StoredInventory(constructions, tagger, about)
 
 
-def _read_tables(folder: Path, xpos: frozenset[str]) -> list[Construction]:
-    """Return the constructions in a folder's Parquet files. `xpos` holds the fine tags that a pattern may name."""
+def _read_tables(folder: Path, read: _Reader) -> list[Construction]:
+    """Return the constructions in a folder's Parquet files."""
     # We avoid `datasets.load_dataset`, because its cache can outlive a change to the folder.
     import pyarrow as pa
     import pyarrow.parquet as pq
@@ -162,17 +181,17 @@ def _read_tables(folder: Path, xpos: frozenset[str]) -> list[Construction]:
             place = f"{path}, row {number}"
             if not (isinstance(weight, int | float) and 0 < weight < math.inf):
                 raise StorageError(f"{place}: the weight is {weight}. Make it a positive number.")
-            slots = _parse(pattern or "", xpos, place)
+            slots = _parse(pattern or "", read, place)
             constructions.append(
                 Construction(slots, weight, frequency or 0, tuple(domains or ()), tuple(examples or ()))
             )
     return constructions
 
 
-def _parse(text: str, xpos: frozenset[str], place: str) -> Pattern:
+def _parse(text: str, read: _Reader, place: str) -> Pattern | Query:
     """Return the pattern that `text` spells. An error begins with `place`, such as "idioms.txt, line 2"."""
     try:
-        return Pattern.parse(text, xpos)
+        return read(text)
     except PatternError as error:
         raise PatternError(f"{place}: {error}") from None
 
@@ -198,7 +217,7 @@ def _download(source: str, revision: str | None) -> Path:
         from huggingface_hub import snapshot_download
 
         dataset_files = [MANIFEST, "data/*.parquet"]
-        model_files = [_CHECKPOINT_PATTERNS, *(f"inventory/{name}" for name in dataset_files)]
+        model_files = [_CHECKPOINT_PATTERNS, "tokenizer_config.json", *(f"inventory/{name}" for name in dataset_files)]
         errors = []
         for repo_type, files in (("dataset", dataset_files), ("model", model_files)):
             try:

@@ -5,6 +5,7 @@ its form, one for its UPOS tag and one for its XPOS tag. A word fills a slot if 
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,9 @@ import numpy as np
 from coelm.errors import PatternError
 from coelm.grammar.matcher_kernel import BASE, PARENT, PATTERN, lay_out, scan, sort_by_start
 from coelm.grammar.patterns import Level, Pattern, Slot
+from coelm.grammar.queries import Query, Step
+from coelm.grammar.query_matching import Filling, Table, find_query
+from coelm.grammar.respelling import Respeller
 from coelm.key_table import KeyTable
 from coelm.parsing.characters import word_key
 from coelm.parsing.words import Tagged
@@ -69,10 +73,7 @@ class Trie:
         """
         ends, rows = scan(self._nodes, symbols, sentences, self._most_live, most)
         if len(ends) > most:
-            raise PatternError(
-                f"The inventory has over {MOST_MATCHES_PER_WORD} matches at one word, on average, in this text. "
-                "Remove patterns that match the same words."
-            )
+            raise _too_many_matches()
         return ends, rows
 
     def match(self, symbols: np.ndarray, sentences: np.ndarray) -> Matches:
@@ -105,7 +106,80 @@ def _grow_tree(rows: np.ndarray, alphabet: int) -> tuple[list[np.ndarray], np.nd
 
 
 class Matcher:
-    """Finds a list of patterns in tagged words. No two of the patterns may be equal."""
+    """Finds a list of patterns in a word table, for searches and inventories alike. No two of them may be equal.
+
+    Plain patterns are found all at once in a trie, and queries one by one. With `respells`, a pattern's words are also
+    split as the corpus splits them (see `respelling.py`).
+    """
+
+    def __init__(self, patterns: Sequence[Pattern | Query], respells: bool = False) -> None:
+        self.patterns = patterns
+        self._respells = respells
+        self._queries = {number: query for number, query in enumerate(patterns) if isinstance(query, Query)}
+        plain = {number: pattern for number, pattern in enumerate(patterns) if isinstance(pattern, Pattern)}
+        self._plain_numbers = np.array(list(plain), np.int32)
+        self._plain = _PlainMatcher(list(plain.values())) if plain else None
+
+    def match(self, tagged: Tagged) -> Matches:
+        """Return every match that lies within one sentence, overlapping ones too."""
+        matches, _ = self.match_with_slots(tagged)
+        return matches
+
+    def match_with_slots(self, tagged: Tagged) -> tuple[Matches, dict[int, tuple[Filling, ...]]]:
+        """Return the matches, and what fills the slots of each, by its index. A plain pattern's match is left out."""
+        queries = self._queries | self._respelt(tagged)
+        plain = self._plain.match(tagged.plain) if self._plain else Matches(*np.zeros((3, 0), np.int64))
+        if not queries:
+            return plain, {}
+        numbers = self._plain_numbers[plain.patterns]
+        rows = [np.column_stack([plain.starts, plain.ends, numbers])[~np.isin(numbers, list(queries))]]
+        plain_count = len(rows[0])
+        fillings = []
+        tables = {id(tagged): Table(tagged)}
+        for number, query in queries.items():
+            columns = tagged if query.needs else tagged.plain
+            if id(columns) not in tables:
+                tables[id(columns)] = Table(columns)
+            found = find_query(query, tables[id(columns)])
+            rows.append(np.array([(start, end, number) for start, end, _ in found], np.int64).reshape(-1, 3))
+            fillings += [match.fillings for match in found]
+            if plain_count + len(fillings) > MOST_MATCHES_PER_WORD * max(len(tagged.words), _FEWEST_WORDS_COUNTED):
+                raise _too_many_matches()
+        joined = np.concatenate(rows)
+        order = np.lexsort(joined.T[::-1])
+        of_queries = np.flatnonzero(order >= plain_count).tolist()
+        return Matches(*joined[order].T), {index: fillings[order[index] - plain_count] for index in of_queries}
+
+    def fillings(self, number: int, start: int) -> tuple[Filling, ...]:
+        """Return what fills the slots of the plain pattern with this number, in its match that begins at `start`."""
+        steps = _steps_of(self.patterns[number])
+        return tuple(Filling(step, word, word + 1, word) for word, step in enumerate(steps, start))
+
+    def _respelt(self, tagged: Tagged) -> dict[int, Query]:
+        """Return the patterns whose words the corpus splits in another way too, as queries that match either way."""
+        if not (self._respells and tagged.words.has_own_splitting):
+            return {}
+        respeller = Respeller(tagged.words)
+        queries = (
+            (n, Query.of(pattern)) for n, pattern in enumerate(self.patterns) if respeller.may_differ(list(pattern))
+        )
+        return {number: respelt for number, query in queries if (respelt := respeller.respelt(query)) is not query}
+
+
+@lru_cache(1 << 14)
+def _steps_of(pattern: Pattern | Query) -> tuple[Step, ...]:
+    return Query.of(pattern).steps
+
+
+def _too_many_matches() -> PatternError:
+    return PatternError(
+        f"The inventory has over {MOST_MATCHES_PER_WORD} matches at one word, on average, in this text. "
+        "Remove patterns that match the same words."
+    )
+
+
+class _PlainMatcher:
+    """Finds plain patterns with a trie."""
 
     def __init__(self, patterns: Sequence[Pattern]) -> None:
         # In reverse order, the tags get the lowest symbols.

@@ -1,4 +1,4 @@
-"""Reads patterns such as `give PRON a break`, and prints them in a form that reads back as the same pattern."""
+"""Reads plain patterns such as `give PRON a break`, and prints them in a form that reads back the same."""
 
 import json
 import re
@@ -10,9 +10,15 @@ from coelm.corpus.tagset import PENN, UPOS
 from coelm.errors import PatternError, did_you_mean
 from coelm.parsing.characters import fold
 from coelm.parsing.segmenter import segment
+from coelm.parsing.words import Needs
 
 MOST_SLOTS = 32
-_MOST_CHARACTERS = 4000
+MOST_CHARACTERS = 4000
+PHRASES = ("NP", "PP", "CLAUSE", "SUBJ", "OBJ", "IOBJ")
+NAME = re.compile(r"([^\W\d]\w*):(?=[^\W\d]|[{*=…]|[[(<]\S|\.\.\.)")
+"""Matches the name before a slot, as in `verb:VERB`."""
+QUOTED = re.compile(r'<"(?:[^"\\]|\\.)+">')
+_PART = re.compile(rf"{QUOTED.pattern}(?!\S)|\S+")
 _CACHED_SLOTS = 1 << 16
 _PLACEHOLDERS = ("<email>", "<phone>")
 """Cleaning puts these words in place of personal details. They are not tags, in spite of their brackets."""
@@ -49,9 +55,9 @@ class Pattern(tuple[Slot, ...]):
 
         `xpos` holds the fine tags that the pattern may name.
         """
-        if len(text) > _MOST_CHARACTERS:
+        if len(text) > MOST_CHARACTERS:
             raise PatternError(f'"{text[:60]}..." has {len(text):,} characters. Write one pattern on each line.')
-        parts = text.split()
+        parts = _PART.findall(text)
         try:
             if cls.in_authors_spelling(text):
                 slots = [_parse_slot(part, xpos) for part in _AUTHORS_SEPARATOR.split(parts[0])]
@@ -86,7 +92,18 @@ class Pattern(tuple[Slot, ...]):
         return len(parts) == 1 and not _is_quoted(parts[0]) and bool(_AUTHORS_SEPARATOR.search(parts[0]))
 
     def __str__(self) -> str:
+        text = " ".join(map(_spell_apart_from_operators, self))
+        return text.replace(" = ", ' <"="> ') if "[" in text else text  # Together they could pass for a condition.
+
+    @property
+    def released_spelling(self) -> str:
+        """Return the pattern as release 0.1.0 printed it, before inventories had operators. Fingerprints use this."""
         return " ".join(map(_spell, self))
+
+    @property
+    def needs(self) -> Needs:
+        """Return how much of the word table the pattern reads."""
+        return Needs.TAGS
 
 
 def _is_quoted(text: str) -> bool:
@@ -149,6 +166,20 @@ def _spell(slot: Slot) -> str:
     # White space separates slots, so inside a word it is written as a JSON escape.
     escaped = re.sub(r"\s", lambda space: f"\\u{ord(space[0]):04x}", quoted)
     return f"<{escaped}>"
+
+
+@lru_cache(_CACHED_SLOTS)
+def _spell_apart_from_operators(slot: Slot) -> str:
+    """Return a slot as text that `query_syntax.read_pattern` can't take for a gap, a wildcard, a phrase or a name."""
+    text = _spell(slot)
+    if text.startswith("<") and len(text) > 2:
+        return text
+    if slot.level != Level.WORD:
+        return f"<{text}>" if text in PHRASES or re.search(r"[][(){}|*+?=:]", text) else text
+    looks_like_syntax = text in ("*", "...") or (
+        len(text) > 1 and re.search(r"[^\W\d]", text) and re.search(r"[*+?=:]", text)
+    )
+    return f"<{json.dumps(text, ensure_ascii=False)}>" if looks_like_syntax else text
 
 
 def _reads_back_unquoted(slot: Slot) -> bool:

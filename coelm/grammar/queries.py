@@ -1,155 +1,197 @@
-"""Queries are patterns for searching. They also take `*`, `a|an`, optional slots (`ADJ?`) and gaps (`...{1,3}`)."""
+"""A query is a pattern with more than a plain run of words and tags: choices, gaps, lemmas, phrases or links.
 
-import re
-from dataclasses import dataclass
-from typing import NamedTuple
+`query_syntax.py` reads one from text, and `query_matching.py` finds it.
+"""
 
-import numpy as np
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 
-from coelm.corpus.tagset import PENN
-from coelm.errors import PatternError
-from coelm.grammar.patterns import MOST_SLOTS, Level, Pattern, Slot
-from coelm.parsing.characters import word_key
-from coelm.parsing.words import Tagged
+from coelm.grammar.conditions import ANY_WORD, Condition, Has, LemmaForms
+from coelm.grammar.patterns import Level, Pattern, Slot
+from coelm.parsing.words import Needs
 
-DEFAULT_GAP = 10
-"""The most words that a gap without bounds (`...`) takes."""
-LONGEST_MATCH = 100
-"""The most words that a query may span, with its gaps at their longest."""
-
-_GAP = re.compile(r"(?:\.\.\.|…)|(?:\.\.\.|…|\*)\{(?:(?P<least>\d{0,4}),)?(?P<most>\d{1,4})\}")
-"""Matches `...` alone, or with bounds: `...{2}`, `...{,3}` or `...{1,3}`. Before bounds, `*` does as well as dots."""
-_OPTIONAL = re.compile(r"(?P<before_mark>.*[^?.!])\?|\((?P<in_brackets>.+)\)")
-"""Matches `ADJ?` and `(ADJ)`, but not punctuation such as `?` or `!?`."""
+ROLES = {"SUBJ": ("nsubj", "csubj"), "OBJ": ("obj",), "IOBJ": ("iobj",)}
+"""The phrases that must depend on another slot, and the relations by which they may."""
+_COLUMNS = {Level.WORD: "word", Level.UPOS: "upos", Level.XPOS: "xpos"}
 
 
-class Step(NamedTuple):
-    """The part of a query that matches one word. A slot is one step, and a gap has a step for each word it may take."""
+@dataclass(frozen=True)
+class Step:
+    """A slot, which takes one word or one phrase."""
 
     label: str
-    """The slot or gap as text, to show to the user."""
-    choices: tuple[Slot, ...] = ()
-    """The word must fill one of these slots. If there are none, every word fits."""
-    optional: bool = False
-    """Whether the step may be skipped."""
-    gap: bool = False
-    """Whether the step is part of a gap."""
+    """The slot as it is written, without its name."""
+    condition: Condition = ANY_WORD
+    name: str = ""
+    phrase: str = ""
+    """The kind of phrase, such as "NP" or "OBJ", or "" for one word."""
+    same_as: str = ""
+    """The name of an earlier slot whose lemma this one must have."""
+    place: int = 0
+    """Where the slot begins in the query's text. The steps that one written slot gives rise to differ in `part`."""
+    part: int = 0
+
+    @classmethod
+    def of(cls, slot: Slot, place: int = 0, part: int = 0) -> "Step":
+        """Return the step for a slot of a plain pattern."""
+        return cls(str(Pattern([slot])), Has(_COLUMNS[slot.level], slot.value), place=place, part=part)
 
     @property
-    def is_open(self) -> bool:
-        """Return whether the step is a slot that different words can fill: a tag, a choice or `*`."""
-        is_fixed_word = len(self.choices) == 1 and self.choices[0].level == Level.WORD
-        return not self.gap and not is_fixed_word
+    def is_fixed(self) -> bool:
+        """Whether only one word, or the forms of one lemma, can fill the slot."""
+        return self.condition.is_fixed
 
-    def fits(self, tagged: Tagged) -> np.ndarray:
-        """Return a boolean for each word, which says whether that word could fill this step."""
-        keys = np.array([word_key(slot.value) for slot in self.choices if slot.level == Level.WORD], np.uint64)
-        tags_fit = [
-            not self.choices or Slot(Level.UPOS, upos) in self.choices or Slot(Level.XPOS, xpos) in self.choices
-            for upos, xpos in tagged.tagset
-        ]
-        return np.array(tags_fit, bool)[tagged.tags] | np.isin(tagged.words.keys, keys)
+    @property
+    def needs(self) -> Needs:
+        if self.phrase:
+            return Needs.TREES
+        return max(self.condition.needs, Needs.LEMMAS if self.same_as else Needs.TAGS)
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Some words that belong to no slot. A gap takes as few as it can."""
+
+    least: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Several sequences, of which the first that lets the whole query match is taken."""
+
+    options: tuple[tuple["Node", ...], ...]
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """A sequence that stands from `least` to `most` times, and as often as it can."""
+
+    body: tuple["Node", ...]
+    least: int
+    most: int
+
+
+Node = Step | Gap | Choice | Repeat
+
+
+@dataclass(frozen=True)
+class Link:
+    """An arc of the tree. Each end is a step, and at least one of them has its word by the time the link is tried."""
+
+    head: Step
+    relation: Condition
+    dependent: Step
+    is_absent: bool = False
+    """Whether there must be no such arc."""
 
 
 @dataclass(frozen=True)
 class Query:
-    """A pattern to search for, as a sequence of steps."""
+    """A sequence of nodes, and then links that start from its slots. Two queries are equal if their texts are.
 
-    steps: tuple[Step, ...]
+    It can stand wherever a `Pattern` can. Iterating over it gives the words and tags that it names.
+    """
+
+    text: str
+    sequence: tuple[Node, ...] = field(compare=False)
+    links: tuple[Link, ...] = field(default=(), compare=False)
+    labels: frozenset[str] = field(default=frozenset(), compare=False)
+    """The fine tags and the relations that were known when the query was read, and so are needed to read it again."""
 
     @classmethod
-    def parse(cls, text: str, xpos: frozenset[str] = PENN) -> "Query":
-        """Return the query that `text` spells. `xpos` holds the fine tags that the query may name."""
-        in_our_spelling = str(Pattern.parse(text, xpos)) if Pattern.in_authors_spelling(text) else text
-        parts = in_our_spelling.split()
-        steps = [step for part in parts[: MOST_SLOTS + 1] for step in _parse_part(part, xpos)]
-        if len(parts) > MOST_SLOTS or len(steps) > LONGEST_MATCH:
-            raise PatternError(
-                f'"{text[:200]}" is too long. Write at most {MOST_SLOTS} slots and gaps, which together span at most '
-                f"{LONGEST_MATCH} words."
-            )
-        if all(step.optional for step in steps):
-            raise PatternError(f'"{text}" needs no word at all. Give it a slot that is not optional.')
-        return cls(tuple(steps))
+    def of(cls, pattern: "Pattern | Query") -> "Query":
+        """Return a plain pattern as a query, and a query as it is."""
+        if isinstance(pattern, Query):
+            return pattern
+        return cls(str(pattern), tuple(Step.of(slot, place) for place, slot in enumerate(pattern)))
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:
+        """The slots that a match can fill, in the order in which they are written."""
+        linked = (step for link in self.links if not link.is_absent for step in (link.head, link.dependent))
+        return tuple(sorted(dict.fromkeys([*steps_in(self.sequence), *linked]), key=lambda step: step.place))
+
+    @cached_property
+    def needs(self) -> Needs:
+        """How much of the word table the query reads."""
+        return Needs.TREES if self.links else max(step.needs for step in self.steps or [Step("*")])
+
+    @cached_property
+    def conditions(self) -> list[Has]:
+        """Every simple condition in the query."""
+        steps = [*self.steps, *(step for link in self.links for step in (link.head, link.dependent))]
+        conditions = [step.condition for step in steps] + [link.relation for link in self.links]
+        return list(dict.fromkeys(leaf for condition in conditions for leaf in condition.leaves()))
 
     @property
-    def needed_words(self) -> list[list[str]]:
-        """Return lists of words, such that a sentence can match only if it has a word from each list."""
-        needed = []
-        for step in self.steps:
-            takes_only_words = bool(step.choices) and all(slot.level == Level.WORD for slot in step.choices)
-            if takes_only_words and not step.optional:
-                needed.append([slot.value for slot in step.choices])
-        return needed
+    def kind(self) -> str:
+        """Return "schematic" if no slot needs certain words, "idiomatic" if all do, and otherwise "semi-idiomatic"."""
+        lexical = [step.condition.needed_words(lambda lemma: [lemma]) is not None for step in self.steps]
+        if not any(lexical):
+            return "schematic"
+        return "idiomatic" if all(lexical) else "semi-idiomatic"
 
-    def find(self, tagged: Tagged) -> np.ndarray:
-        """Return an array of shape (hits, steps), with the index of the word that each step took, or -1 if skipped.
+    @property
+    def anchored(self) -> bool:
+        """Return whether the query has a fixed word with a letter in it."""
+        return Pattern(self).anchored
 
-        The hits are in the order of their starts, and none crosses the end of a sentence. From each start, gaps take
-        as little as they can and optional slots as much. Of the hits that end at one word only the longest is kept,
-        so `ADJ? NOUN` finds "old man" once. The time that this takes grows with words times steps.
-        """
-        # The search runs over positions. These are the words, and after each sentence a blank that fits no step.
-        sentence_ends = tagged.words.sentences[1:]
-        word_at = np.insert(np.arange(len(tagged.words)), sentence_ends, -1)
-        fits_by_choices = {}
-        for step in self.steps:
-            if step.choices not in fits_by_choices:
-                fits_by_choices[step.choices] = np.insert(step.fits(tagged), sentence_ends, False)
+    def needed_words(self, lemma_forms: LemmaForms = None) -> list[list[str]]:
+        """Return lists of texts, such that a sentence can match only if it holds a text from each list."""
+        linked = tuple(step for link in self.links if not link.is_absent for step in (link.head, link.dependent))
+        return _needed_words(self.sequence + linked, lemma_forms)
 
-        # Going backwards, work out for each step the positions from which it and all later steps can match.
-        can_match_from = [np.ones(len(word_at), bool)]
-        for step in reversed(self.steps):
-            rest_matches = can_match_from[-1]
-            by_taking = fits_by_choices[step.choices] & np.roll(rest_matches, -1)
-            by_skipping = rest_matches & step.optional
-            can_match_from.append(by_taking | by_skipping)
+    def __iter__(self) -> Iterator[Slot]:
+        levels = {"word": Level.WORD, "lemma": Level.WORD, "upos": Level.UPOS, "xpos": Level.XPOS}
+        for condition in self.conditions:
+            if not condition.is_regex and condition.column in levels:
+                yield Slot(levels[condition.column], condition.value)
 
-        # Going forwards, follow all hits at once. No choice is ever undone, since we know where the rest can match.
-        positions = np.flatnonzero(can_match_from.pop())
-        hits = np.empty((len(positions), len(self.steps)), np.int32)
-        for column, step in enumerate(self.steps):
-            rest_matches = can_match_from.pop()
-            takes = fits_by_choices[step.choices][positions] & rest_matches.take(positions + 1, mode="clip")
-            if step.gap and step.optional:
-                takes &= ~rest_matches[positions]  # A gap takes a word only if the rest can't match without that.
-            hits[:, column] = np.where(takes, word_at[positions], -1)
-            positions = positions + takes
-
-        # The positions are now the hits' ends. The first hit with a given end starts earliest, and so is the longest.
-        _, longest = np.unique(positions, return_index=True)
-        return hits[np.sort(longest)]
+    def __str__(self) -> str:
+        return self.text
 
 
-def _parse_part(part: str, xpos: frozenset[str]) -> list[Step]:
-    """Return the steps for what stands between two spaces in a query."""
-    gap = _GAP.fullmatch(part)
-    if gap:
-        least, most = _gap_bounds(gap)
-        if least > most:
-            raise PatternError(f"The gap {part} runs backwards. Write ...{{{most},{least}}}.")
-        return [Step(part, optional=number >= least, gap=True) for number in range(most)]
-
-    optional = _OPTIONAL.fullmatch(part)
-    body = (optional["before_mark"] or optional["in_brackets"]) if optional else part
-    if body == "*":
-        return [Step(part, optional=bool(optional))]
-
-    choices = [body] if body == "|" else body.split("|")  # A bar alone is that punctuation mark.
-    patterns = [Pattern.parse(choice, xpos) for choice in choices if choice]
-    if len(patterns) == 1 and not optional:
-        # A plain word may be several slots, as "don't" is.
-        return [Step(str(Pattern([slot])), (slot,)) for slot in patterns[0]]
-    if not patterns or any(len(pattern) > 1 for pattern in patterns):
-        raise PatternError(f"Each choice in {part} must be one word or tag. Words such as don't are two: do n't.")
-    return [Step(part, tuple(pattern[0] for pattern in patterns), bool(optional))]
+def steps_in(sequence: tuple[Node, ...]) -> Iterator[Step]:
+    """Yield the steps of a sequence, also those inside its choices and repetitions."""
+    for node in sequence:
+        if isinstance(node, Step):
+            yield node
+        elif isinstance(node, Repeat):
+            yield from steps_in(node.body)
+        elif isinstance(node, Choice):
+            for option in node.options:
+                yield from steps_in(option)
 
 
-def _gap_bounds(gap: re.Match[str]) -> tuple[int, int]:
-    """Return the fewest and the most words that a gap takes, given its match of `_GAP`."""
-    if gap["most"] is None:
-        return 0, DEFAULT_GAP
-    most = int(gap["most"])
-    if gap["least"] is None:
-        return most, most
-    return int(gap["least"] or 0), most
+def length_range(sequence: tuple[Node, ...]) -> tuple[int, int]:
+    """Return the fewest and the most steps and gap words that a sequence can take."""
+    ranges = [(0, 0)]
+    for node in sequence:
+        if isinstance(node, Step):
+            ranges.append((1, 1))
+        elif isinstance(node, Gap):
+            ranges.append((node.least, node.most))
+        elif isinstance(node, Repeat):
+            least, most = length_range(node.body)
+            ranges.append((node.least * least, node.most * most))
+        else:
+            leasts, mosts = zip(*map(length_range, node.options), strict=True)
+            ranges.append((min(leasts), max(mosts)))
+    return sum(least for least, _ in ranges), sum(most for _, most in ranges)
+
+
+def _needed_words(sequence: tuple[Node, ...], lemma_forms: LemmaForms) -> list[list[str]]:
+    needed = []
+    for node in sequence:
+        if isinstance(node, Step) and (words := node.condition.needed_words(lemma_forms)):
+            needed.append(words)
+        elif isinstance(node, Repeat) and node.least:
+            needed += _needed_words(node.body, lemma_forms)
+        elif isinstance(node, Choice):
+            by_option = [_needed_words(option, lemma_forms) for option in node.options]
+            if all(by_option):
+                longest = (max(lists, key=lambda words: min(map(len, words))) for lists in by_option)
+                needed.append([word for words in longest for word in words])
+    return needed

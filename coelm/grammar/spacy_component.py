@@ -8,14 +8,15 @@ from spacy.tokens import Doc, Span, Token
 
 from coelm.grammar.inventory import Inventory
 from coelm.parsing.segmenter import segment
-from coelm.parsing.taggers import load_tagger
-from coelm.parsing.words import Tagged, Words
+from coelm.parsing.spacy_tagger import table_of_tokens
+from coelm.parsing.taggers import parse
+from coelm.parsing.words import Words
 
 
 class ConstructionFinder:
     """A spaCy component that puts a span for each construct in `doc.spans[spans_key]`, labelled with its pattern.
 
-    It uses the document's tokens, and also its tags and sentences if the document has them.
+    It uses the document's tokens, and also its sentences, tags, lemmas and trees if it has all that are needed.
     """
 
     def __init__(self, inventory: Inventory, spans_key: str) -> None:
@@ -25,10 +26,13 @@ class ConstructionFinder:
     def __call__(self, doc: Doc) -> Doc:
         tokens = [token for token in doc if not token.is_space]
         words = _as_words(doc, tokens)
-        if doc.has_annotation("POS"):
-            tagged = Tagged.of(words, [(token.pos_, token.tag_) for token in tokens])
+        needs = self.inventory.needs
+        own_columns = ["POS", "LEMMA", "DEP"][: needs + 1]
+        if all(map(doc.has_annotation, own_columns)):
+            tagged = table_of_tokens(words, [tokens], needs, "this pipeline")
         else:
-            tagged = load_tagger(self.inventory.tagger).tag(words)
+            self.inventory.check_tagger(self.inventory.tagger)
+            tagged = parse(words, self.inventory.tagger, needs)
 
         matches = self.inventory.matcher.match(tagged)
         rows = zip(matches.starts.tolist(), matches.ends.tolist(), matches.patterns.tolist(), strict=True)

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 
 from coelm.errors import SettingsError, did_you_mean
-from coelm.grammar.patterns import Pattern
+from coelm.grammar.query_syntax import read_pattern
 
 
 def continue_text(
@@ -46,10 +46,10 @@ def continue_text(
 
 
 def _marker_id(tokenizer: Any, construction: str) -> int:
-    """Return the token id of a pattern, which may be written in any spelling that `Pattern.parse` reads."""
+    """Return the token id of a pattern, which may be written in any spelling that `read_pattern` reads."""
     if not hasattr(tokenizer, "construction_id"):
         raise SettingsError(f"{tokenizer.name_or_path} has no construction tokens. Leave out --construction.")
-    marker = tokenizer.construction_id(construction) or tokenizer.construction_id(str(Pattern.parse(construction)))
+    marker = tokenizer.construction_id(construction) or tokenizer.construction_id(str(read_pattern(construction)))
     if marker is None:
         hint = did_you_mean(construction, tokenizer.patterns)
         raise SettingsError(

@@ -14,12 +14,11 @@ from safetensors.numpy import save_file
 from coelm.errors import StorageError
 from coelm.key_table import KeyTable
 from coelm.parsing.characters import FOLDED, KINDS
+from coelm.parsing.network import cache_aligned
 from coelm.parsing.segmenter import segment
 from coelm.parsing.tagger_kernel import ROW_BITS, WIDTH, predict, word_traits
-from coelm.parsing.words import Tagged, Words
+from coelm.parsing.words import Needs, Tagged, Words
 from coelm.storage import FORMAT_VERSIONS, atomic, check_version
-
-_CACHE_LINE_BYTES = 64
 
 
 @dataclass(frozen=True)
@@ -63,6 +62,12 @@ class BuiltinTagger:
     def xpos(self) -> frozenset[str]:
         return frozenset(xpos for _, xpos in self.tagset)
 
+    def split(self, texts: Sequence[str]) -> Words:
+        return segment(texts)
+
+    def parse(self, words: Words, needs: Needs) -> Tagged:
+        return self.tag(words)
+
     def tag_texts(self, texts: Sequence[str]) -> Tagged:
         return self.tag(segment(texts))
 
@@ -95,8 +100,8 @@ class BuiltinTagger:
                 check_version("tagger", metadata["format_version"], path)
                 lexicon = Lexicon(file.get_tensor("keys"), file.get_tensor("classes"), file.get_tensor("certain"))
                 tagset = [(upos, xpos) for upos, xpos in metadata["tagset"]]
-                weights = _cache_aligned(file.get_tensor("weights"))
-                output = _cache_aligned(file.get_tensor("output"))
+                weights = cache_aligned(file.get_tensor("weights"))
+                output = cache_aligned(file.get_tensor("output"))
                 tagger = cls(name, tagset, lexicon, weights, output)
         except (SafetensorError, OSError, KeyError, TypeError, ValueError) as error:
             if isinstance(error, StorageError):
@@ -131,12 +136,3 @@ def verb_mask(tagset: Sequence[tuple[str, str]]) -> np.ndarray:
     """Return an array of WIDTH booleans that says for each tag whether its UPOS is VERB or AUX."""
     verb_tags = [tag for tag, (upos, _) in enumerate(tagset) if upos in ("VERB", "AUX")]
     return np.isin(np.arange(WIDTH), verb_tags)
-
-
-def _cache_aligned(array: np.ndarray) -> np.ndarray:
-    """Return a copy of the array that begins on a cache line, so that a row of 64 bytes never straddles two."""
-    buffer = np.empty(array.nbytes + _CACHE_LINE_BYTES, np.uint8)
-    start = -buffer.ctypes.data % _CACHE_LINE_BYTES
-    copy = buffer[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
-    copy[:] = array
-    return copy

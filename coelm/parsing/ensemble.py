@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from coelm.parsing.words import Tagged, Tagger, Words
+from coelm.parsing.words import Needs, Tagged, Tagger, Words
 
 
 class Ensemble:
@@ -15,6 +16,18 @@ class Ensemble:
         self.taggers = taggers
         self.name = ",".join(tagger.name for tagger in taggers)
         self.xpos = frozenset(xpos for tagger in taggers for xpos in tagger.xpos)
+
+    def split(self, texts: Sequence[str]) -> Words:
+        return self.taggers[0].split(texts)
+
+    def parse(self, words: Words, needs: Needs) -> Tagged:
+        """Return the tags of the vote, with the lemmas and the trees of the first tagger that gives them."""
+        voted = self.tag(words)
+        for tagger in self.taggers:
+            parsed = tagger.parse(words, needs)
+            if parsed.lemmas or parsed.relations:
+                return replace(parsed, tags=voted.tags, tagset=voted.tagset, tag_plainly=None)
+        return voted
 
     def tag_texts(self, texts: Sequence[str]) -> Tagged:
         return vote([tagger.tag_texts(texts) for tagger in self.taggers])

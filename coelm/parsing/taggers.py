@@ -2,23 +2,30 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from dataclasses import replace
+from functools import cache, partial
 from importlib.metadata import entry_points
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from coelm.corpus.documents import Document, batches
 from coelm.errors import CorpusError
 from coelm.parsing.builtin_tagger import BuiltinTagger
 from coelm.parsing.ensemble import Ensemble
+from coelm.parsing.given import given_columns, given_table
 from coelm.parsing.spacy_tagger import SpacyTagger
-from coelm.parsing.words import Tagged, Tagger, Words
+from coelm.parsing.words import Needs, Tagged, Tagger, Words
 from coelm.progress import log
 from coelm.storage import RESOURCES, files_digest
+
+if TYPE_CHECKING:  # Its kernels take time to load, and most commands need none of them.
+    from coelm.parsing.tree_model import TreeModel
 
 BUILTIN = "builtin"
 """The name of the English tagger that ships with the package."""
 _BUILTIN_FILE = RESOURCES / "tagger-en.safetensors"
+TREE_MODEL_FILE = RESOURCES / "parser-en.safetensors"
 TaggedCorpus = Iterator[tuple[list[Document], Tagged]]
 """Pairs of a batch of documents and the batch's tagged words."""
 
@@ -29,6 +36,7 @@ _COMMON_ENGLISH = frozenset(
 _LEAST_ENGLISH_SHARE = 0.04
 """A text in which those common words have a smaller share than this does not look like English."""
 _FEWEST_WORDS_TO_JUDGE = 30
+_LEAST_KNOWN_SHARE = 0.8
 
 
 def load_tagger(name: str) -> Tagger:
@@ -48,14 +56,24 @@ def _load_one_tagger(name: str, modified: int) -> Tagger:
     if name == BUILTIN:
         return BuiltinTagger.load(_BUILTIN_FILE, name)
     if name.endswith(".safetensors") or Path(name).is_file():
-        return BuiltinTagger.load(Path(name), name)
+        from coelm.parsing.tree_model import TreeModel
+
+        return (TreeModel if TreeModel.is_in(Path(name)) else BuiltinTagger).load(Path(name), name)
     return SpacyTagger(name)
 
 
-def tagger_version(name: str) -> str:
+def known_labels(name: str) -> frozenset[str]:
+    """Return a tagger's fine tags, and its relations in the form `-name->`, as `read_pattern` takes them."""
+    tagger = load_tagger(name)
+    return tagger.xpos | {f"-{relation}->" for relation in getattr(tagger, "relations", ())}
+
+
+def tagger_version(name: str, needs: Needs = Needs.TAGS) -> str:
     """Return a text that changes whenever the named tagger does: a digest of its files, or its package's version."""
     if "," in name:
         return ",".join(tagger_version(part.strip()) for part in name.split(","))
+    if name == BUILTIN and needs:
+        return files_digest([_BUILTIN_FILE, TREE_MODEL_FILE])
     path = _BUILTIN_FILE if name == BUILTIN else Path(name)
     if path.exists():
         return files_digest(file for file in (path, *path.rglob("*")) if file.is_file())
@@ -72,36 +90,71 @@ def names_only_installed_taggers(name: str) -> bool:
     return not others or others <= entry_points(group="spacy_models").names
 
 
-def tag_corpus(documents: Iterable[Document], tagger: str | Callable[[], str], retag: bool = False) -> TaggedCorpus:
-    """Yield (batch of documents, tagged words) as the documents are read. `tag_batch` explains `retag`.
+def tag_corpus(
+    documents: Iterable[Document],
+    tagger: str | Callable[[], str],
+    retag: bool = False,
+    needs: Needs = Needs.TAGS,
+    reparse: bool = False,
+) -> TaggedCorpus:
+    """Yield (batch of documents, word table) as the documents are read. `tag_batch` explains the arguments.
 
-    `tagger` is a tagger's name, or a function that returns one. The function is called only when a batch needs a
-    tagger, which CoNLL-U that keeps its tags does not.
+    `tagger` is a tagger's name, or a function that returns one. The function is called only when a batch may need a
+    tagger, which a file that keeps its tags does not.
     """
-    for batch in batches(documents):
-        if batch[0].words and not retag:
-            name = ""
-        elif isinstance(tagger, str):
-            name = tagger
-        else:
-            name = tagger()
-        check_language((document.text for document in batch), name, batch[0].source)
-        yield batch, tag_batch(batch, name, retag)
+    for batch in batches(documents, by_file=bool(needs)):
+        name = ""
+        if retag or not batch[0].words or (needs and not all(given_columns(batch[0]))):
+            name = tagger if isinstance(tagger, str) else tagger()
+        if retag or not batch[0].words:
+            check_language((document.text for document in batch), name, batch[0].source)
+        yield batch, tag_batch(batch, name, retag, needs, reparse)
 
 
-def tag_batch(batch: Sequence[Document], tagger: str, retag: bool = False) -> Tagged:
-    """Return the words of a batch, with the tags that the named tagger gives them.
+def tag_batch(
+    batch: Sequence[Document], tagger: str, retag: bool = False, needs: Needs = Needs.TAGS, reparse: bool = False
+) -> Tagged:
+    """Return the word table of a batch, with as many columns as it `needs`, if they can be had.
 
-    A batch of sentences with given words keeps the file's words. It also keeps the file's tags, unless `retag` is set.
+    Sentences with given words keep those, and also their own tags, lemmas and trees. The named tagger gives the
+    columns that they lack. It also replaces the tags if `retag` is set, and all else if `reparse` is set too.
     """
     if not batch[0].words:
-        return load_tagger(tagger).tag_texts([document.text for document in batch])
-    words = Words.from_given_words([sentence.words for sentence in batch])
+        texts = [document.text for document in batch]
+        return parse(load_tagger(tagger).split(texts), tagger, needs) if needs else load_tagger(tagger).tag_texts(texts)
+    if retag and reparse:
+        return parse(given_table(batch, Needs.TAGS).words, tagger, needs)
+    table = given_table(batch, needs)
+    lacks_columns = (needs >= Needs.LEMMAS and table.lemmas is None) or (needs >= Needs.TREES and table.heads is None)
+    if lacks_columns and tagger and (tagger != BUILTIN or retag or _is_known_as_english(table.words)):
+        parsed = parse(table.words, tagger, needs)
+        tree = parsed if table.heads is None else table
+        table = replace(table, lemmas=table.lemmas or parsed.lemmas, heads=tree.heads, relations=tree.relations)
     if retag:
-        return load_tagger(tagger).tag(words)
-    tagged = Tagged.of(words, [(word.upos, word.xpos) for sentence in batch for word in sentence.words])
-    _check_given_tags(tagged.tagset, batch[0].source)
-    return tagged
+        retagged = load_tagger(tagger).tag(table.words)
+        return replace(table, tags=retagged.tags, tagset=retagged.tagset)
+    _check_given_tags(table.tagset, batch[0].source)
+    return table
+
+
+def parse(words: Words, tagger: str, needs: Needs) -> Tagged:
+    """Return the table that a tagger gives for these words. For lemmas and trees, `builtin` uses a second model."""
+    if tagger != BUILTIN or not needs:
+        return load_tagger(tagger).parse(words, needs)
+    return replace(english_tree_model().parse(words, needs), tag_plainly=partial(load_tagger(BUILTIN).tag, words))
+
+
+@cache
+def english_tree_model() -> "TreeModel":
+    """Return the built-in model that gives lemmas and trees."""
+    from coelm.parsing.tree_model import TreeModel
+
+    return TreeModel.load(TREE_MODEL_FILE, BUILTIN)
+
+
+def _is_known_as_english(words: Words) -> bool:
+    """Return whether the built-in model knows most of the words, so that it may fill in what their file lacks."""
+    return bool((english_tree_model().vocabulary.ranks(words.keys) > 0).mean() > _LEAST_KNOWN_SHARE)
 
 
 def _check_given_tags(tagset: Sequence[tuple[str, str]], source: str) -> None:
@@ -134,8 +187,8 @@ def check_language(texts: Iterable[str], tagger: str, source: str = "") -> None:
 @cache  # The cache makes the warning appear once for each file.
 def _warn_of_other_language(source: str) -> None:
     log.warning(
-        f"{source} does not look like English, the only language of the built-in tagger. Name a spaCy pipeline "
-        "with --tagger, or a CoNLL-U file."
+        f"{source} does not look like English, the only language of the built-in tagger. Name a CoNLL-U file, or "
+        "pass --tagger with a spaCy pipeline or a file from coelm train-tagger."
     )
 
 

@@ -1,14 +1,16 @@
 """Holds a batch of documents as arrays with an entry for each word, and defines what a tagger must offer."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
 from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
 
 from coelm.corpus.documents import Document, GivenWord
-from coelm.parsing.characters import KEY_STEPS, code_points
+from coelm.parsing.characters import KEY_STEPS, code_points, fold
 from coelm.parsing.segmenter_kernel import word_keys
 
 
@@ -32,6 +34,12 @@ class Words:
     """The index of each document's first word, followed by the number of words."""
     origins: np.ndarray
     """The offset in `text` at which each document begins."""
+    spellings: Mapping[int, str] = field(default_factory=dict)
+    """The forms of the words that the text doesn't spell, such as "de" and "le" in "du", by their indices."""
+    has_own_splitting: bool = False
+    """Whether the words come from a file or a model, and not from our rules for English."""
+    contractions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The words of each token in the batch that stands for several, such as "du". All are folded."""
 
     @classmethod
     def from_given_words(cls, sentences: Sequence[Sequence[GivenWord]]) -> "Words":
@@ -77,18 +85,88 @@ class Words:
     def forms(self, first: int = 0, last: int | None = None) -> list[str]:
         """Return the words as they are written, from the index `first` up to but not including `last`."""
         spans = zip(self.starts[first:last].tolist(), self.ends[first:last].tolist(), strict=True)
-        return [self.text[start:end] for start, end in spans]
+        forms = [self.text[start:end] for start, end in spans]
+        return [self.spellings.get(word, form) for word, form in enumerate(forms, first)] if self.spellings else forms
+
+    def forms_at(self, indices: np.ndarray) -> list[str]:
+        """Return the words at these indices, as they are written."""
+        spans = zip(indices.tolist(), self.starts[indices].tolist(), self.ends[indices].tolist(), strict=True)
+        return [self.spellings.get(word) or self.text[start:end] for word, start, end in spans]
+
+    @cached_property
+    def folded_forms(self) -> "Column":
+        """Each word in the form in which words are compared."""
+        _, firsts, indices = np.unique(self.keys, return_index=True, return_inverse=True)
+        return Column(indices, [fold(form) for form in self.forms_at(firsts)])
+
+    def spelt_out(self) -> "Words":
+        """Return the same words in a text that spells each of them."""
+        if not self.spellings:
+            return self
+        forms = self.forms()
+        lengths = np.array([len(form) for form in forms], np.int64)
+        ends = np.cumsum(lengths + 1) - 1
+        return Words.from_offsets(" ".join(forms), ends - lengths, ends, self.sentences, np.zeros(1, np.int64))
+
+
+@dataclass(frozen=True)
+class Column:
+    """A text for each word, such as its lemma. Word i has `values[indices[i]]`, and a value may repeat."""
+
+    indices: np.ndarray
+    values: Sequence[str]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Column":
+        """Return the column of these texts."""
+        numbers: dict[str, int] = {}
+        indices = np.array([numbers.setdefault(text, len(numbers)) for text in texts], np.int32)
+        return cls(indices, list(numbers))
+
+    def __getitem__(self, word: int) -> str:
+        return self.values[self.indices[word]]
+
+    def where(self, test: Callable[[str], object]) -> np.ndarray:
+        """Return a boolean for each word, which says whether its text passes the test."""
+        return np.array([bool(test(value)) for value in self.values], bool)[self.indices]
+
+    @cached_property
+    def keys(self) -> np.ndarray:
+        """Each word's text as a hash, as `Words.keys` has it for the forms."""
+        lengths = np.array([len(value) for value in self.values], np.int64)
+        ends = np.cumsum(lengths)
+        return word_keys(code_points("".join(self.values)), KEY_STEPS, ends - lengths, ends)[self.indices]
+
+
+class Needs(IntEnum):
+    """How much of the word table has to be worked out. Each level includes those before it."""
+
+    TAGS = 0
+    LEMMAS = 1
+    TREES = 2
 
 
 @dataclass(frozen=True)
 class Tagged:
-    """A batch of words with their part-of-speech tags."""
+    """The word table: a batch of words with their tags, and with lemmas and trees if those were needed."""
 
     words: Words
     tags: np.ndarray
     """Each word's tag, as an index into `tagset`."""
     tagset: Sequence[tuple[str, str]]
     """Pairs of a universal tag (UPOS) and a language-specific tag (XPOS). A tag that is missing is "_"."""
+    lemmas: Column | None = None
+    heads: np.ndarray | None = None
+    """The index in the batch of each word's head, or -1 for a root."""
+    relations: Column | None = None
+    """Each word's relation to its head."""
+    tag_plainly: Callable[[], "Tagged"] | None = None
+    """If the tags are from a second model, this returns the table that a pattern without lemmas or trees reads."""
+
+    @cached_property
+    def plain(self) -> "Tagged":
+        """The table for patterns that need only tags. They match in the same way whatever other patterns need."""
+        return self.tag_plainly() if self.tag_plainly else self
 
     @classmethod
     def of(cls, words: Words, pairs: Sequence[tuple[str, str]]) -> "Tagged":
@@ -113,8 +191,17 @@ class Tagger(Protocol):
     def xpos(self) -> frozenset[str]:
         """The XPOS tags that the tagger can give."""
 
+    def split(self, texts: Sequence[str]) -> Words:
+        """Return the words and sentences of texts, each of which is one document."""
+
     def tag_texts(self, texts: Sequence[str]) -> Tagged:
         """Split texts into words and sentences, and return the words with their tags. Each text is one document."""
 
     def tag(self, words: Words) -> Tagged:
         """Return words that are already split, with their tags."""
+
+    def parse(self, words: Words, needs: Needs) -> Tagged:
+        """Return words that are already split, with their tags and with what else is needed.
+
+        A column that the tagger can't give is left as None.
+        """

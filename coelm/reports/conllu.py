@@ -1,32 +1,33 @@
-"""Writes tagged words as CoNLL-U, and notes their constructs as `Cxn=` in the MISC column."""
+"""Writes tagged words as CoNLL-U, and notes their constructs in the MISC column as UCxn does."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, repeat
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise, repeat
 
 from coelm.corpus.documents import Document
 from coelm.grammar.constructions import Construct
 from coelm.grammar.inventory import Inventory
 from coelm.parsing.taggers import TaggedCorpus
-from coelm.parsing.words import Words
+from coelm.parsing.words import Tagged, Words
 
 _COLUMN_COUNT = 10
-_ID, _UPOS, _XPOS, _MISC = 0, 3, 4, 9
+_EMPTY_CELLS = "\t_" * 7 + "\t"
+_ID, _LEMMA, _UPOS, _XPOS, _HEAD, _DEPS, _MISC = 0, 2, 3, 4, 6, 8, 9
 """The indices of the columns that are read or changed here."""
 _ESCAPES = str.maketrans({"%": "%25", ",": "%2C", "|": "%7C", "=": "%3D", "_": "%5F", " ": "_"})
 """Turns a pattern into a name without spaces, and without the characters that separate things in the MISC column."""
 
 
-def as_conllu(corpus: TaggedCorpus, inventory: Inventory | None = None) -> Iterator[str]:
+def as_conllu(corpus: TaggedCorpus, inventory: Inventory | None = None, all_slots: bool = False) -> Iterator[str]:
     """Yield the lines of CoNLL-U for a corpus, with its tags and the constructs of the inventory, if one is given.
 
-    A sentence that came from a CoNLL-U file keeps everything else that its lines held.
+    A sentence that came from a CoNLL-U file keeps everything else that its lines held. A slot is noted if it has
+    a name or a role, or with `all_slots`.
     """
     earlier_sentences = 0  # These are in the earlier pieces of the present document.
     for batch, tagged in corpus:
         words = tagged.words
-        tags = tagged.pairs()
-        constructs_by_document = inventory.constructs(batch, tagged) if inventory else repeat([])
+        constructs_by_document = inventory.constructs(batch, tagged, all_slots) if inventory else repeat([])
         for number, (document, constructs) in enumerate(zip(batch, constructs_by_document, strict=False)):
             first_word, end_word = words.documents[number : number + 2].tolist()
             first_sentence, end_sentence = words.sentences.searchsorted([first_word, end_word]).tolist()
@@ -39,26 +40,52 @@ def as_conllu(corpus: TaggedCorpus, inventory: Inventory | None = None) -> Itera
             else:
                 lines = _untagged_lines(document, words, range(first_sentence, end_sentence), earlier_sentences)
             earlier_sentences += end_sentence - first_sentence
-            yield from _with_tags(lines, tags[first_word:end_word], constructs, document)
+            yield from _filled_in(lines, tagged, first_word, _Notes(constructs, document, all_slots))
 
 
-def _with_tags(
-    lines: Iterable[str], tags: Sequence[tuple[str, str]], constructs: list[Construct], document: Document
-) -> Iterator[str]:
-    """Yield a document's lines, with each word's tags and the names of the constructs that it heads."""
-    names_by_word = defaultdict(list)
-    for construct in constructs:
-        names_by_word[_head_word(construct, document)].append(construct.pattern.translate(_ESCAPES))
-    word = 0
+def _filled_in(lines: Iterable[str], tagged: Tagged, first_word: int, notes: "_Notes") -> Iterator[str]:
+    """Yield a document's lines with the notes, and with the word table's columns from `first_word` on."""
+    word = first_word
     for line in lines:
         cells = line.split("\t")
         # Comments, blank lines, multiword tokens (1-2) and empty nodes (1.1) pass through unchanged.
         if len(cells) == _COLUMN_COUNT and cells[_ID].isdecimal():
-            cells[_UPOS], cells[_XPOS] = tags[word]
-            if word in names_by_word:
-                cells[_MISC] = _with_constructions(cells[_MISC], names_by_word[word])
+            before_sentence = word - int(cells[_ID])
+            cells[_UPOS], cells[_XPOS] = tagged.tagset[tagged.tags[word]]
+            if tagged.lemmas:
+                cells[_LEMMA] = tagged.lemmas[word] or "_"
+            if tagged.heads is not None and tagged.relations:
+                head = tagged.heads[word]
+                arc = [str(head - before_sentence if head >= 0 else 0), tagged.relations[word]]
+                if arc != cells[_HEAD:_DEPS]:
+                    cells[_HEAD : _DEPS + 1] = [*arc, "_"]  # The enhanced graph belonged to the earlier tree.
+            if names := notes.constructions.get(word - first_word):
+                cells[_MISC] = _with_note(cells[_MISC], "Cxn=", names)
+            if elements := notes.elements.get(word - first_word):
+                cells[_MISC] = _with_note(
+                    cells[_MISC],
+                    "CxnElt=",
+                    [f"{first_word + head - before_sentence}:{name}" for head, name in elements],
+                )
             word += 1
         yield "\t".join(cells) + "\n"
+
+
+class _Notes:
+    """What goes into the MISC column of a document's words, by their indices in the document."""
+
+    def __init__(self, constructs: list[Construct], document: Document, all_slots: bool) -> None:
+        self.constructions: dict[int, list[str]] = defaultdict(list)
+        """The names of the constructs that a word heads."""
+        self.elements: dict[int, list[tuple[int, str]]] = defaultdict(list)
+        """For each slot that a word fills: the head of its construct, and `construction.slot`."""
+        for construct in constructs:
+            head = _head_word(construct, document) if construct.head is None else construct.head
+            name = construct.pattern.translate(_ESCAPES)
+            self.constructions[head].append(name)
+            for slot in construct.slots:
+                if slot.is_named or all_slots:
+                    self.elements[slot.head].append((head, f"{name}.{slot.name.translate(_ESCAPES)}"))
 
 
 def _head_word(construct: Construct, document: Document) -> int:
@@ -74,21 +101,13 @@ def _head_word(construct: Construct, document: Document) -> int:
     return first
 
 
-def _with_constructions(misc: str, names: list[str]) -> str:
-    """Return a MISC cell with the names added to its `Cxn=` note, which is made if there is none. No name repeats."""
+def _with_note(misc: str, key: str, names: list[str]) -> str:
+    """Return a MISC cell with the names added to the note that begins with `key`, or to a new one. No name repeats."""
     notes = [] if misc == "_" else misc.split("|")
-    for index, note in enumerate(notes):
-        if note.startswith("Cxn="):
-            earlier_names = note.removeprefix("Cxn=").split(",")
-            notes[index] = _construction_note(earlier_names + names)
-            break
-    else:
-        notes.append(_construction_note(names))
+    index = next((index for index, note in enumerate(notes) if note.startswith(key)), len(notes))
+    earlier_names = notes[index].removeprefix(key).split(",") if index < len(notes) else []
+    notes[index : index + 1] = [key + ",".join(dict.fromkeys(earlier_names + names))]
     return "|".join(notes)
-
-
-def _construction_note(names: list[str]) -> str:
-    return "Cxn=" + ",".join(dict.fromkeys(names))
 
 
 def _given_lines(document: Document) -> Iterator[str]:
@@ -125,7 +144,14 @@ def _untagged_lines(document: Document, words: Words, sentences: range, earlier_
 
         touches_next = (words.ends[start : end - 1] == words.starts[start + 1 : end]).tolist()
         touches_next.append(False)  # The last word has no next one in its sentence.
-        for index, form in enumerate(words.forms(start, end)):
-            misc = "SpaceAfter=No" if touches_next[index] else "_"
-            yield f"{index + 1}\t{form}\t_\t_\t_\t_\t_\t_\t_\t{misc}"
+        forms = words.forms(start, end)
+        spans = list(zip(words.starts[start:end].tolist(), words.ends[start:end].tolist(), strict=True))
+        # The words of a contraction share their span.
+        for (token_start, token_end), group in groupby(range(len(spans)), spans.__getitem__):
+            places = list(group)
+            misc = "SpaceAfter=No" if touches_next[places[-1]] else "_"
+            if len(places) > 1:
+                yield f"{places[0] + 1}-{places[-1] + 1}\t{words.text[token_start:token_end]}{_EMPTY_CELLS}{misc}"
+            for place in places:
+                yield f"{place + 1}\t{' '.join(forms[place].split())}{_EMPTY_CELLS}{misc if len(places) == 1 else '_'}"
         yield ""

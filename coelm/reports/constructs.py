@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from coelm.corpus.reading import renamed
 from coelm.grammar.constructions import Construct, highlight_as_html, split_at_constructs
 from coelm.grammar.inventory import Inventory
 from coelm.parsing.taggers import TaggedCorpus
+from coelm.parsing.words import Needs
 from coelm.reports.conllu import as_conllu
 from coelm.reports.data_formats import as_csv_with_metadata
 from coelm.reports.terminal import printable
@@ -41,6 +42,19 @@ class _Piece(NamedTuple):
                 self.earlier_words + end_word,
             )
 
+    def slots(self, construct: Construct) -> list[dict[str, Any]]:
+        """Return a construct's slots as the data formats give them."""
+        return [
+            {
+                "name": slot.name,
+                "text": slot.text,
+                "lemma": slot.lemma,
+                "words": [self.earlier_words + word for word in slot.words],
+                "fixed": slot.fixed,
+            }
+            for slot in construct.slots
+        ]
+
 
 MarkedDocuments = Iterable[tuple[Document, Iterator[_Piece]]]
 """Each whole document with its pieces."""
@@ -49,33 +63,40 @@ _PARAGRAPH_BREAK = re.compile(r"\s*\n\s*\n\s*")
 
 
 def format_constructs(
-    corpus: TaggedCorpus, inventory: Inventory, format: str, everything: bool = False, colour: bool = False
+    corpus: TaggedCorpus,
+    inventory: Inventory,
+    format: str,
+    everything: bool = False,
+    colour: bool = False,
+    slots: bool = False,
 ) -> Iterator[str]:
     """Find the inventory's constructs as the corpus is read, and yield the output piece by piece.
 
     `format` is "text", "html", "csv", "jsonl" or "conllu". Of constructs that overlap, the first two show only one,
-    unless `everything` is set.
+    unless `everything` is set. With `slots`, the other three also give what fills each slot.
     """
     if format == "conllu":
-        return as_conllu(corpus, inventory)
-    documents = _with_constructs(corpus, inventory)
+        return as_conllu(corpus, inventory, slots)
+    documents = _with_constructs(corpus, inventory, slots)
     if format == "html":
         return _as_html(documents, everything)
     if format == "csv":
-        return _as_csv(documents)
+        return _as_csv(documents, slots, inventory.needs == Needs.TREES)
     if format == "jsonl":
-        return _as_jsonl(documents)
+        return _as_jsonl(documents, slots)
     return _as_list(documents) if everything else _as_marked_text(documents, colour)
 
 
-def _with_constructs(corpus: TaggedCorpus, inventory: Inventory) -> MarkedDocuments:
+def _with_constructs(corpus: TaggedCorpus, inventory: Inventory, slots: bool) -> MarkedDocuments:
 
     def marked_pieces() -> Iterator[tuple[int, _Piece]]:
         document_number = 0
         earlier_words = 0
         for batch, tagged in corpus:
             word_counts = np.diff(tagged.words.documents).tolist()
-            for piece, constructs, words in zip(batch, inventory.constructs(batch, tagged), word_counts, strict=True):
+            for piece, constructs, words in zip(
+                batch, inventory.constructs(batch, tagged, slots), word_counts, strict=True
+            ):
                 if not piece.offset:
                     document_number += 1
                     earlier_words = 0
@@ -125,16 +146,21 @@ def _as_list(documents: MarkedDocuments) -> Iterator[str]:
                 heading = ""
 
 
-def _as_jsonl(documents: MarkedDocuments) -> Iterator[str]:
+def _as_jsonl(documents: MarkedDocuments, slots: bool) -> Iterator[str]:
     """Yield a line of JSON for every document, even for one without constructs. The line is written piece by piece."""
     for document, pieces in documents:
         yield f'{{"id": {json.dumps(document.id)}, "constructs": ['
         separator = ""
         for piece in pieces:
-            rows = [
+            rows: list[dict[str, Any]] = [
                 {"pattern": pattern, "text": text, "start": start, "end": end, "words": words}
                 for pattern, text, start, end, *words in piece.rows()
             ]
+            for row, construct in zip(rows, piece.constructs, strict=True):
+                if construct.head is not None:
+                    row["head"] = piece.earlier_words + construct.head
+                if slots:
+                    row["slots"] = piece.slots(construct)
             if rows:
                 yield separator + json.dumps(rows)[1:-1]
                 separator = ", "
@@ -142,14 +168,21 @@ def _as_jsonl(documents: MarkedDocuments) -> Iterator[str]:
         yield f"], {json.dumps(metadata, default=str)[1:]}\n" if metadata else "]}\n"
 
 
-def _as_csv(documents: MarkedDocuments) -> Iterator[str]:
-    """Yield a header, and then a row for each construct."""
-    groups = (
-        ([(document.id, *row) for row in piece.rows()], document.metadata)
-        for document, pieces in documents
-        for piece in pieces
-    )
-    return as_csv_with_metadata(groups, ("id", "pattern", "text", "start", "end", "first_word", "end_word"))
+def _as_csv(documents: MarkedDocuments, slots: bool, heads: bool) -> Iterator[str]:
+    """Yield a header, and then a row for each construct. It may have its head, and its slots as JSON."""
+
+    def rows(piece: _Piece) -> Iterator[list[Any]]:
+        for fields, construct in zip(piece.rows(), piece.constructs, strict=True):
+            row = [piece.document.id, *fields]
+            if heads:
+                row.append(None if construct.head is None else piece.earlier_words + construct.head)
+            if slots:
+                row.append(json.dumps(piece.slots(construct), ensure_ascii=False))
+            yield row
+
+    columns = ["id", "pattern", "text", "start", "end", "first_word", "end_word", *["head"] * heads, *["slots"] * slots]
+    groups = ((list(rows(piece)), document.metadata) for document, pieces in documents for piece in pieces)
+    return as_csv_with_metadata(groups, columns)
 
 
 def _as_html(documents: MarkedDocuments, everything: bool) -> Iterator[str]:

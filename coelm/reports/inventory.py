@@ -1,5 +1,6 @@
 """An inventory and its quality, as text and as pages."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from coelm.analysis.constructicon import Entry
@@ -80,10 +81,19 @@ def constructicon_page(inventory: Inventory, entries: Sequence[Entry], title: st
             entry.sentences or [("", example, "") for example in construction.examples],
             {place: fillers.most_common(10) for place, fillers in entry.fillers.items()},
             entry.general,
-            [place for place, slot in enumerate(construction.slots) if slot.level],
+            [place for place, part in enumerate(construction.pattern.split(" ")) if _looks_open(part)],
         ]
         for construction, entry in zip(inventory, entries, strict=True)
     ]
     domains = sorted({name for construction in inventory for name in construction.domains})
     template = page_template("constructicon")
     return template.render(rows=rows, title=title, kinds=_KINDS, domains=domains, counted_in=counted_in)
+
+
+def _looks_open(part: str) -> bool:
+    """Return whether what stands between two spaces in a pattern is shown as an open slot. Words are in lower case."""
+    return (
+        part != part.lower()
+        or part == "*"
+        or (bool(re.fullmatch(r'<[^"]+>', part)) and part not in ("<email>", "<phone>"))
+    )

@@ -169,7 +169,7 @@ def annotate_into(
     versions = {}
     if any(corpus.survey.needs_tagger for corpus in corpora.values()):
         inventory.check_tagger(tagger)
-        versions["tagger"] = tagger_version(tagger)
+        versions["tagger"] = tagger_version(tagger, inventory.needs)
     if base:
         versions["tokenizer"] = tokenizer_version(base.name_or_path)
     if hasattr(base, "construction_ids"):

@@ -2,16 +2,21 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
 from coelm.corpus.documents import Document
-from coelm.corpus.readers import open_corpora, open_domains
+from coelm.corpus.readers import Corpus, open_corpora, open_domains
 from coelm.corpus.reading import ReadingOptions
+from coelm.corpus.tagset import PENN
 from coelm.grammar.inventory import Inventory
 from coelm.parsing.pieces import in_pieces
-from coelm.parsing.taggers import BUILTIN, TaggedCorpus, tag_corpus
+from coelm.parsing.taggers import BUILTIN, TaggedCorpus, known_labels, tag_corpus
+from coelm.parsing.words import Needs
 from coelm.progress import progress_bar
+
+_SENTENCES_TO_FIND_LABELS = 2000
 
 
 @dataclass(frozen=True)
@@ -25,7 +30,13 @@ class CorpusInput:
     """Several taggers vote. Without any, the inventory's tagger or the built-in one is used."""
     retag: bool = False
     """Whether a tagged file's own tags are replaced by the tagger's."""
+    parse: bool = False
+    """Whether lemmas and trees are worked out in any case. With `retag`, they replace a file's own."""
     show_progress: bool = True
+
+    @cached_property
+    def _corpora(self) -> list[Corpus]:
+        return open_corpora(self.sources, self.options)
 
     def domains(self) -> dict[str, Iterable[Document]]:
         """Return each source's documents under the source's name. They can be read many times."""
@@ -33,9 +44,10 @@ class CorpusInput:
 
     def documents(self) -> Iterator[Document]:
         """Return the documents of all sources, as one stream."""
-        corpora = open_corpora(self.sources, self.options)
         return iter(
-            progress_bar("reading", chain.from_iterable(corpora), unit=" documents", disable=not self.show_progress)
+            progress_bar(
+                "reading", chain.from_iterable(self._corpora), unit=" documents", disable=not self.show_progress
+            )
         )
 
     def tagger_name(self, inventory: Inventory | None = None) -> str:
@@ -49,14 +61,46 @@ class CorpusInput:
             inventory.check_tagger(name)
         return name
 
-    def tag(self, documents: Iterable[Document], inventory: Inventory | None = None) -> TaggedCorpus:
-        """Return batches of these documents with their tags. The tagger loads only if a document needs it."""
-        return tag_corpus(documents, lambda: self.tagger(inventory), self.retag)
+    def known_labels(self, documents: Iterator[Document]) -> tuple[frozenset[str], Iterator[Document]]:
+        """Return the fine tags and the relations that a pattern may name, and the same documents again.
+
+        They are the Penn Treebank's tags, the tagger's labels, and those in the first sentences of a tagged corpus.
+        """
+        labels = set(PENN | known_labels(self.tagger()) if self.taggers else PENN)
+        head = []
+        for document in documents:
+            head.append(document)
+            if not document.has_tags or len(head) == _SENTENCES_TO_FIND_LABELS:
+                break
+        for word in (word for document in head for word in document.words):
+            labels.add(f"-{word.deprel}->")
+            if len(word.xpos) > 1 and not self.retag:  # A single capital stays a word, such as "I" or "A".
+                labels.add(word.xpos)
+        return frozenset(labels), chain(head, documents)
+
+    def load_inventory(self, source: str) -> Inventory:
+        """Return an inventory. If it is a file of patterns, those may name the tagger's tags and the corpus's."""
+        if not Path(source).is_file():
+            return Inventory.load(source)
+        # A pipe can't be read twice.
+        can_peek = all(Path(corpus).is_file() or Path(corpus).is_dir() for corpus in self.sources)
+        labels, _ = self.known_labels(chain.from_iterable(self._corpora if can_peek else ()))
+        return Inventory.load(source, tags=labels)
+
+    def tag(
+        self, documents: Iterable[Document], inventory: Inventory | None = None, needs: Needs = Needs.TAGS
+    ) -> TaggedCorpus:
+        """Return batches of these documents with their word tables. The tagger loads only if a document needs it.
+
+        The tables have what the inventory reads, and at least what the caller `needs`.
+        """
+        needs = max(needs, inventory.needs if inventory else Needs.TAGS, Needs.TREES if self.parse else Needs.TAGS)
+        return tag_corpus(documents, lambda: self.tagger(inventory), self.retag, needs, self.parse)
 
     def tagged(self, inventory: Inventory | None = None) -> TaggedCorpus:
-        """Return batches of all sources' documents with their tags."""
+        """Return batches of all sources' documents with their word tables."""
         return self.tag(self.documents(), inventory)
 
-    def tagged_in_pieces(self, inventory: Inventory | None = None) -> TaggedCorpus:
+    def tagged_in_pieces(self, inventory: Inventory | None = None, needs: Needs = Needs.TAGS) -> TaggedCorpus:
         """Return what `tagged` does, but with long documents cut into pieces, which bounds the memory."""
-        return self.tag(in_pieces(self.documents()), inventory)
+        return self.tag(in_pieces(self.documents()), inventory, needs)

@@ -3,22 +3,20 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from coelm.analysis.association import ConstructionCounts, Filler, KeyConstruction, collostructions, keyness
 from coelm.analysis.concordance import SORT_KEYS, Hit, Search
 from coelm.corpus.documents import Document
 from coelm.corpus.sampling import sample_stream
-from coelm.corpus.tagset import PENN
 from coelm.errors import PatternError
 from coelm.grammar.inventory import Inventory
+from coelm.grammar.patterns import PHRASES, Pattern
 from coelm.grammar.queries import Query
+from coelm.grammar.query_syntax import read_pattern
 from coelm.parsing.pieces import in_pieces
-from coelm.parsing.taggers import load_tagger
 from coelm.workflows.inputs import CorpusInput
-
-_SENTENCES_TO_FIND_TAGS = 2000
 
 
 class Concordance(NamedTuple):
@@ -43,7 +41,7 @@ def find_concordance(
     With `sample_size`, only so many are kept, drawn by `seed`. `order` sorts them by "left", "match" or "right".
     """
     query, documents = _read_query(pattern, corpus)
-    search = Search(query, documents, corpus.tagger(), corpus.retag, context)
+    search = Search(query, documents, corpus.tagger(), corpus.retag, context, reparse=corpus.parse)
     lines: Iterable[Hit] = search
     if sample_size:
         lines = sample_stream(lines, sample_size, seed)
@@ -54,10 +52,11 @@ def find_concordance(
 
 def find_fillers(pattern: str, corpus: CorpusInput) -> dict[str, list[Filler]]:
     """Return, for each open slot of a pattern, the words that fill it, with the most attracted first."""
-    query, documents = _read_query(pattern, corpus)
-    if not any(step.is_open for step in query.steps):
+    parsed, documents = _read_query(pattern, corpus)
+    query = Query.of(parsed)
+    if all(step.is_fixed for step in query.steps):
         raise PatternError(f'"{pattern}" has no open slot to fill. Put a tag or * in it, as in "as ADJ as".')
-    return collostructions(query, corpus.tag(in_pieces(documents)))
+    return collostructions(query, corpus.tag(in_pieces(documents), needs=query.needs))
 
 
 def compare_corpora(corpora: CorpusInput, inventory: Inventory) -> list[KeyConstruction]:
@@ -69,21 +68,13 @@ def compare_corpora(corpora: CorpusInput, inventory: Inventory) -> list[KeyConst
     return keyness(inventory, first, second)
 
 
-def _read_query(pattern: str, corpus: CorpusInput) -> tuple[Query, Iterator[Document]]:
-    """Return the pattern as a query, and the corpus's documents.
-
-    Beside the Penn Treebank's tags and the tagger's, the query may name those of a corpus that is already tagged: as
-    they are if its first sentences have them, and any other in angle brackets.
-    """
-    documents = corpus.documents()
-    tags = set(PENN | load_tagger(corpus.tagger()).xpos)
-    head = []
-    for document in documents:
-        head.append(document)
-        if corpus.retag or not document.has_tags or len(head) == _SENTENCES_TO_FIND_TAGS:
-            break
-    if head and head[0].has_tags and not corpus.retag:
-        # A single capital stays a word, such as "I" or "A".
-        tags.update(word.xpos for document in head for word in document.words if len(word.xpos) > 1)
-        tags.update(re.findall(r'<([^\s"<>]+)>', pattern))
-    return Query.parse(pattern, frozenset(tags)), chain(head, documents)
+def _read_query(text: str, corpus: CorpusInput) -> tuple[Pattern | Query, Iterator[Document]]:
+    """Return the pattern, and the corpus's documents. In angle brackets, it may name any tag of a tagged corpus."""
+    labels, documents = corpus.known_labels(corpus.documents())
+    first = list(islice(documents, 1))
+    if first and first[0].has_tags and not corpus.retag:
+        labels |= set(re.findall(r'<([^\s"<>]+)>', text))
+        # Some tag sets have a tag NP or PP, which then wins over the phrase.
+        for tag in labels.intersection(PHRASES):
+            text = re.sub(rf"(?<![\w<\"]){tag}(?![\w$*>\"])", f"<{tag}>", text)
+    return read_pattern(text, labels), chain(first, documents)

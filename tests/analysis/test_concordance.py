@@ -2,7 +2,7 @@ import pytest
 
 from coelm.analysis.concordance import Search
 from coelm.corpus.documents import Document
-from coelm.grammar.queries import Query
+from coelm.grammar.query_syntax import read_pattern
 
 
 @pytest.mark.parametrize(
@@ -20,4 +20,4 @@ from coelm.grammar.queries import Query
     ],
 )
 def test_searching(pattern, text, expected):
-    assert [hit.text for hit in Search(Query.parse(pattern), [Document("d", text)])] == expected
+    assert [hit.text for hit in Search(read_pattern(pattern), [Document("d", text)])] == expected

@@ -1,14 +1,14 @@
 import pytest
 
 from coelm.analysis.concordance import Search
-from coelm.grammar.queries import Query
+from coelm.grammar.query_syntax import read_pattern
 from tests.support import sample
 
 
 @pytest.mark.parametrize("pattern", ["as ADJ as", "ADJ house|room ... VERB", "PRON ca n't VERB"])
 def test_picking_paragraphs_first_changes_nothing(pattern):
     documents = sample("fiction")[::3]
-    picked = Search(Query.parse(pattern), documents, filter_paragraphs=True)
-    everything = Search(Query.parse(pattern), documents, filter_paragraphs=False)
+    picked = Search(read_pattern(pattern), documents, filter_paragraphs=True)
+    everything = Search(read_pattern(pattern), documents, filter_paragraphs=False)
     assert list(picked) == list(everything)
     assert picked.per_million == everything.per_million > 0

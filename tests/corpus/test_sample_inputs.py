@@ -27,6 +27,12 @@ def search(pattern, name, *flags):
         ("final-letter.txt", "vitamin c", 2),
         ("quotes-refused.tsv", '" come in , "', 1),
         ("vertical.vrt", "VVD PP$ way", 1),
+        ("vertical.vrt", "PP {elbow}", 1),
+        ("french.conllu", "du NOUN", 1),
+        ("french.conllu", "l' NOUN", 1),
+        ("french.conllu", "l'odeur du|des", 1),
+        ("french.conllu", "peut-être", 1),
+        ("spaced-word.conllu", '<"có thể"> VERB', 1),
     ],
 )
 def test_a_search_has_its_hits(name, pattern, hits):
@@ -87,3 +93,11 @@ def test_a_tables_other_columns_stand_beside_each_hit(command):
 )
 def test_a_text_has_its_sentences(name, count):
     assert run("tag", INPUTS / name).out.count("# sent_id") == count
+
+
+def test_an_inventorys_operators_match_as_in_a_search(write):
+    text = write("a.txt", "It is a very big dog. He gave an apple to me. The more I saw, the more I liked.")
+    found = json.loads(run("match", text, "--inventory", INPUTS / "operators.txt", "--format", "jsonl").out)
+    for pattern in (INPUTS / "operators.txt").read_text().splitlines():
+        hits = [line["text"] for line in json.loads(run("search", pattern, text, "--json").out)["lines"]]
+        assert [construct["text"] for construct in found["constructs"] if construct["pattern"] == pattern] == hits != []

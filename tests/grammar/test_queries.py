@@ -1,27 +1,26 @@
 import re
-from functools import cache
-from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from coelm import Inventory
 from coelm.analysis.concordance import Search
 from coelm.corpus.documents import Document
 from coelm.errors import PatternError
+from coelm.grammar.patterns import Pattern
 from coelm.grammar.queries import Query
-from coelm.parsing.characters import fold
-from coelm.parsing.taggers import BUILTIN, tag_batch
+from coelm.grammar.query_syntax import read_pattern
 
 
 def hits(pattern, text):
-    return [hit.text for hit in Search(Query.parse(pattern), [Document("d", text)])]
+    return [hit.text for hit in Search(read_pattern(pattern), [Document("d", text)])]
 
 
-@pytest.mark.parametrize("pattern", ["", "ADJ? ...", "a ...{3,1} b", "a ...{200} b", "NOUM|NOUN", "don't|do"])
+@pytest.mark.parametrize("pattern", ["", "ADJ? ...", "a ...{3,1} b", "a ...{200} b", "NOUM|NOUN"])
 def test_mistakes_are_refused(pattern):
     with pytest.raises(PatternError):
-        Query.parse(pattern)
+        read_pattern(pattern)
 
 
 def test_twelve_optional_slots_do_not_blow_up():
@@ -47,64 +46,107 @@ def test_it_agrees_with_regular_expressions(parts, place, sentences):
     for match in filter(None, (regex.match(text, start) for start in range(len(text)))):
         spans.setdefault(match.end(), match.start())
     search = Search(
-        Query.parse(" ".join(parts)), [Document("d", "".join(c + ("\n" if c == "\n" else " ") for c in text))]
+        read_pattern(" ".join(parts)), [Document("d", "".join(c + ("\n" if c == "\n" else " ") for c in text))]
     )
     assert [(hit.start // 2, (hit.end + 1) // 2) for hit in search] == [(start, end) for end, start in spans.items()]
 
 
-@cache  # Without this, a few gaps in a row would take exponential time.
-def end_of_match(steps, words, position):
-    """Return where the steps end if they match the words from `position` on, trying one choice after another.
-
-    Each word is (form, UPOS tag, XPOS tag). None means that the steps don't match.
-    """
-    if not steps:
-        return position
-    step = steps[0]
-    onward = [position] if step.optional else []
-    if position < len(words) and (
-        not step.choices or any(words[position][slot.level] == slot.value for slot in step.choices)
-    ):
-        # A gap would rather skip the word, and a slot would rather take it.
-        onward = [*onward, position + 1] if step.gap else [position + 1, *onward]
-    for next_position in onward:
-        end = end_of_match(steps[1:], words, next_position)
-        if end is not None:
-            return end
-    return None
+def test_a_regular_expression_takes_linear_time():
+    assert hits('[word="(a+)+b"]', "a" * 5000 + " aab") == ["aab"]
 
 
-def brute_force(query, document):
-    """Yield (start, end, text) for each hit. Of the matches that end at one word, only the first is a hit."""
-    tagged = tag_batch([document], BUILTIN)
-    words = tuple((fold(form), *tags) for form, tags in zip(tagged.words.forms(), tagged.pairs(), strict=True))
-    seen_ends = set()
-    for sentence_start, sentence_end in pairwise(tagged.words.sentences.tolist()):
-        for first_word in range(sentence_start, sentence_end):
-            end_word = end_of_match(query.steps, words[:sentence_end], first_word)
-            if end_word is not None and end_word not in seen_ends:
-                seen_ends.add(end_word)
-                start = tagged.words.starts[first_word]
-                end = tagged.words.ends[end_word - 1]
-                yield start, end, document.text[start:end]
+@pytest.mark.parametrize(
+    ("pattern", "expected"),
+    [
+        ("{take} care of", ["took care of"]),
+        ("mak*|*ing", ["making"]),
+        ("VB* PRP$", ["making her"]),
+        ('[lemma="make" & upos!="NOUN"]', ["making"]),
+        ('[word="un.*able" | (deprel="iobj" & !xpos="NN.*")]', ["him", "unthinkable"]),
+        ("(let alone|much less) *", ["let alone cats"]),
+        ("a ADJ+ NOUN", ["a big red book"]),
+        ("a ADJ{1} NOUN", []),
+        ("VERB IOBJ OBJ", ["gave him a big red book"]),
+        ("SUBJ {be} ADJ", ["The idea of war is unthinkable"]),
+        ("{take} OBJ into account", ["takes the cost of it into account"]),
+        ("verb:VERB PRP$ way PP", ["making her way through the crowd"]),
+        ("through NP", ["through the crowd"]),
+        ("{say} CLAUSE", ["said that we left"]),
+        ("n:NOUN ADP =n", ["day after day"]),
+        ("v:VERB -iobj-> recipient:*; v -obj-> theme:NP", ["gave him a big red book"]),
+        ("v:{leave}; v !-obj-> *; {say} -ccomp-> v", ["said that we left"]),
+    ],
+)
+def test_each_kind_of_slot_finds_its_words_in_a_search_and_in_an_inventory(pattern, expected):
+    text = (
+        "She took care of dogs, let alone cats. She is making her way through the crowd. We gave him a big red book. "
+        "The idea of war is unthinkable. He takes the cost of it into account. They said that we left. "
+        "It rained day after day, and night after day."
+    )
+    assert hits(pattern, text) == expected
+    assert [construct.text for construct in Inventory.from_patterns([pattern, "OBJ VERB"]).find(text)] == expected
 
 
-DOCUMENT = Document("d", "A dog? (1) a\n\nA man gave a dog a bone, a big bone -- 1 a day. The dog ate {1} * | a")
-REQUIRED_PARTS = ["a", "dog", "NOUN", "DT", "*", "dog|bone", "NOUN|PUNCT", "...{1,2}"]
-OPTIONAL_PARTS = ["ADJ?", "(a)", "*?", "..."]
-NOISE = st.lists(st.sampled_from([*"|?()*{},1 a", "...", "NOUN", "\xad", "--"])).map("".join)
-VALID_PARTS = st.sampled_from(REQUIRED_PARTS + OPTIONAL_PARTS)
+@pytest.mark.parametrize(
+    ("pattern", "message"),
+    [
+        ("{take care", "character 1 ({take care): {take is not understood"),
+        ("a (let alone|much less", "character 3"),
+        ('a [lemma="x" upos="NOUN"]', "character 14 (upos="),
+        ("[lemma=make]", "a condition must look like"),
+        ('[lema="x"]', "there is no column lema"),
+        ('[upos="NOUM"]', "unknown tag NOUM. Did you mean NOUN?"),
+        ('[word="("]', "regular expression can't be read"),
+        ("ZZ*", "unknown tag"),
+        ("ADJ* NOUN", "ADJ{0,3}"),
+        ("ADJ++", "not understood"),
+        ("VERB -objj-> *", "unknown relation objj. Did you mean obj?"),
+        ("VERB -obj> NOUN", "character 6"),
+        ("VERB -[obj]-> NOUN", "character 6"),
+        ("VERB -obj->", "one slot on each side"),
+        ("v:VERB -obj-> *; NOUN -det-> *", "name of an earlier slot"),
+        ("NOUN =n", "no earlier slot has the name n"),
+        ("n:NOUN n:NOUN", "two slots have the name n"),
+        ("OBJ", "depends on another slot"),
+    ],
+)
+def test_syntax_that_is_not_understood_is_refused_with_its_place(pattern, message):
+    with pytest.raises(PatternError, match=re.escape(message)):
+        read_pattern(pattern)
 
 
-# Noise alone seldom has a hit, so it is also mixed with valid parts.
-@settings(max_examples=max(500, settings().max_examples))
-@given(st.lists(NOISE, max_size=1) | st.lists(VALID_PARTS, max_size=4) | st.lists(VALID_PARTS | NOISE, max_size=4))
-def test_any_text_is_a_query_or_a_pattern_error(parts):
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        "( NOUN )",
+        "NOUN ; PRON",
+        "NOUN ?",
+        "NOUN: ADJ",
+        "10:30",
+        "c++",
+        "a + b = c",
+        "[ NUM ]",
+        "|",
+        "{ x }",
+        "-- NOUN",
+        '<"*"> <"...">',
+        "http://a.b/c?d=e",
+    ],
+)
+def test_punctuation_stays_a_word(pattern):
+    assert read_pattern(pattern) == Pattern.parse(pattern)
+
+
+NOISE = st.lists(st.sampled_from([*'|?()*{}[]<>=:;!,1 a"', "...", "NOUN", "OBJ", "\xad", "--", "-obj->", 'word="a"']))
+
+
+@settings(max_examples=max(1500, settings().max_examples))
+@given(NOISE.map("".join))
+def test_any_text_is_refused_or_survives_being_printed(text):
     try:
-        query = Query.parse(" ".join(parts))
-    except PatternError as error:
-        assert str(error)
-        has_noise = any(part not in REQUIRED_PARTS + OPTIONAL_PARTS for part in parts)
-        assert has_noise or all(part in OPTIONAL_PARTS for part in parts)
+        pattern = read_pattern(text)
+    except PatternError:
         return
-    assert [(hit.start, hit.end, hit.text) for hit in Search(query, [DOCUMENT])] == list(brute_force(query, DOCUMENT))
+    again = read_pattern(str(pattern))
+    assert again == pattern and Query.of(again).sequence == Query.of(pattern).sequence
+    assert all(hit in "a ( a ) * 1 a, dog?" for hit in hits(text, "a ( a ) * 1 a, dog?"))

@@ -74,7 +74,7 @@ function open() {
     element("p", { className: "soft" }, facts.filter(Boolean).join(" · ")),
     ...section("Examples", c.examples.map(([left, text, right]) => [left && `…${left}`, element("mark", {}, text), right && `${right}…`])),
     ...section(countedIn ? "Slot fillers" : "Slot fillers in these examples", Object.entries(c.fillers).map(([place, words]) => [
-      element("b", { className: "open" }, `${c.slots[place]} `),
+      element("b", { className: "open" }, `${c.slots[place] ?? place} `),
       ...words.flatMap(([word, count], n) => [`${n ? ", " : ""}${word}`, soft(countedIn ? `\u00a0${number(count)}` : "")]),
     ])),
     ...relatives("More general", c.general),

@@ -1,0 +1,115 @@
+"""The conditions that a slot puts on one word, such as its tag, its lemma, or several at once."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from coelm.parsing.characters import fold, word_key
+from coelm.parsing.words import Column, Needs, Tagged
+
+LemmaForms = Callable[[str], Iterable[str]] | None
+"""A function that returns texts such that each form of a lemma holds one of them, or None if there is none."""
+
+
+@dataclass(frozen=True)
+class Has:
+    """A word's `column` has this `value`. The column is "word", "lemma", "upos", "xpos" or "deprel".
+
+    Words and lemmas are compared in their folded form. A relation stands for its subtypes too.
+    """
+
+    column: str
+    value: str
+    is_regex: bool = False
+
+    @property
+    def needs(self) -> Needs:
+        return {"lemma": Needs.LEMMAS, "deprel": Needs.TREES}.get(self.column, Needs.TAGS)
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether only one word, or the forms of one lemma, can pass."""
+        return self.column in ("word", "lemma") and not self.is_regex
+
+    def accepts(self, text: str) -> bool:
+        """Return whether a word passes if it has this text in the column."""
+        if self.column in ("word", "lemma"):
+            text = fold(text)
+        texts = (text, text.partition(":")[0]) if self.column == "deprel" else (text,)
+        if self.is_regex:
+            return any(compiled_regex(self.value, self.column in ("word", "lemma")).fullmatch(each) for each in texts)
+        return self.value in texts
+
+    def fits(self, tagged: Tagged) -> np.ndarray:
+        """Return a boolean for each word, which says whether it passes."""
+        if self.column in ("upos", "xpos"):
+            return Column(tagged.tags, [pair[self.column == "xpos"] for pair in tagged.tagset]).where(self.accepts)
+        if self.column == "word" and not self.is_regex:
+            return tagged.words.keys == np.uint64(word_key(self.value))
+        column = {"lemma": tagged.lemmas, "deprel": tagged.relations}.get(self.column) or tagged.words.folded_forms
+        return column.keys == np.uint64(word_key(self.value)) if self.is_fixed else column.where(self.accepts)
+
+    def needed_words(self, lemma_forms: LemmaForms) -> list[str] | None:
+        """Return texts of which a word that passes holds one, or None if there are no such texts."""
+        if self.is_fixed and self.column == "word":
+            return [self.value]
+        return sorted(lemma_forms(self.value)) if self.is_fixed and lemma_forms else None
+
+    def leaves(self) -> Iterable["Has"]:
+        return [self]
+
+
+@dataclass(frozen=True)
+class Combined:
+    """Several conditions, of which "all", "any" or "none" must hold. Every word passes all of no conditions."""
+
+    how: str
+    parts: tuple["Has | Combined", ...] = ()
+
+    @property
+    def needs(self) -> Needs:
+        return max((part.needs for part in self.parts), default=Needs.TAGS)
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.how == "all" and any(part.is_fixed for part in self.parts)
+
+    def fits(self, tagged: Tagged) -> np.ndarray:
+        fits: Any = np.array([part.fits(tagged) for part in self.parts], bool).reshape(
+            len(self.parts), len(tagged.words)
+        )
+        if self.how == "all":
+            return fits.all(axis=0)
+        return fits.any(axis=0) ^ (self.how == "none")
+
+    def needed_words(self, lemma_forms: LemmaForms) -> list[str] | None:
+        needed = [part.needed_words(lemma_forms) for part in self.parts]
+        if self.how == "all":
+            return next(filter(None, needed), None)
+        return [word for words in needed for word in words or ()] if self.how == "any" and all(needed) else None
+
+    def leaves(self) -> Iterable[Has]:
+        return [leaf for part in self.parts for leaf in part.leaves()]
+
+
+Condition = Has | Combined
+ANY_WORD = Combined("all")
+
+
+@lru_cache(1024)
+def compiled_regex(expression: str, ignores_case: bool) -> Any:
+    """Return a regular expression of RE2, which takes linear time whatever it is. A bad one raises ValueError."""
+    import re2
+
+    options = re2.Options()
+    options.case_sensitive = not ignores_case
+    options.log_errors = False
+    try:
+        return re2.compile(expression, options)
+    except re2.error as error:
+        raise ValueError(
+            error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
+        ) from None

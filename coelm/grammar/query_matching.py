@@ -1,0 +1,380 @@
+"""Finds a query in a word table.
+
+The query's sequence is unrolled into a program that only ever jumps forwards. Whole-array operations first work out
+from which words each instruction can still lead to the end. A search then follows only those ways, and checks what
+relates two slots: the same lemma, a role, or a link.
+"""
+
+from collections.abc import Iterator
+from functools import cache, cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from coelm.errors import CorpusError, PatternError
+from coelm.grammar.conditions import Condition
+from coelm.grammar.phrases import Phrases, find_phrases
+from coelm.grammar.queries import ROLES, Choice, Gap, Link, Node, Query, Step
+from coelm.parsing.words import Needs, Tagged
+
+MOST_TRIES = 200_000
+"""A query that tries more ways than this from one word is refused, so that none takes exponential time."""
+_LONGEST_PROGRAM = 2000
+_NOT_UNIVERSAL = {"dobj", "pobj", "prep", "dative", "attr", "acomp", "sb", "nk", "oa", "comp", "subj"}
+"""These relations give away spaCy's schemes for English and German, and Surface-Syntactic UD."""
+_ONLY_UNIVERSAL = {"obj", "iobj", "obl", "cop", "case"}
+
+
+class Filling(NamedTuple):
+    """The words that fill one step, counted through the batch."""
+
+    step: Step
+    start: int
+    end: int
+    head: int
+    """The word itself, or the head of the phrase."""
+
+
+class Found(NamedTuple):
+    """One match of a query."""
+
+    start: int
+    end: int
+    fillings: tuple[Filling, ...]
+
+
+class _Instruction(NamedTuple):
+    """Takes the words of a `step`, or one word of a gap, or else goes on at each of the `targets` in turn."""
+
+    step: Step | None = None
+    targets: tuple[int, ...] = ()
+
+
+def _program(sequence: tuple[Node, ...], start: int = 0) -> list[_Instruction]:
+    """Return the instructions for a sequence, of which the first has the index `start`."""
+    program: list[_Instruction] = []
+    for node in sequence:
+        here = start + len(program)
+        if here > _LONGEST_PROGRAM:
+            raise PatternError("A pattern has too many choices inside repetitions. Write it as several patterns.")
+        if isinstance(node, Step):
+            program.append(_Instruction(node))
+        elif isinstance(node, Choice):
+            size = 1 + sum(len(_program(option)) + 1 for option in node.options)
+            targets = []
+            bodies: list[_Instruction] = []
+            for option in node.options:
+                targets.append(here + 1 + len(bodies))
+                bodies += [*_program(option, targets[-1]), _Instruction(targets=(here + size,))]
+            program += [_Instruction(targets=tuple(targets)), *bodies]
+        else:
+            size = 1 if isinstance(node, Gap) else len(_program(node.body))
+            end = here + node.least * size + (node.most - node.least) * (size + 1)
+            for count in range(node.most):
+                if count >= node.least:
+                    onwards = start + len(program) + 1
+                    program.append(_Instruction(targets=(end, onwards) if isinstance(node, Gap) else (onwards, end)))
+                program += [_Instruction()] if isinstance(node, Gap) else _program(node.body, start + len(program))
+    return program
+
+
+class Table:
+    """A batch's word table, with what all queries that read it can share."""
+
+    def __init__(self, tagged: Tagged) -> None:
+        self.tagged = tagged
+        self.size = len(tagged.words)
+        self.fits = cache(self._fits)
+        self.phrases = cache(self._phrases)
+
+    def _fits(self, condition: Condition) -> np.ndarray:
+        return condition.fits(self.tagged)
+
+    def _phrases(self, kind: str) -> Phrases:
+        assert self.tagged.relations
+        return find_phrases(kind, self.tagged, self.heads, self.tagged.relations)
+
+    @property
+    def heads(self) -> np.ndarray:
+        assert self.tagged.heads is not None
+        return self.tagged.heads
+
+    @cached_property
+    def continues(self) -> np.ndarray:
+        """For each word, and for the place after the last, whether it is in the same sentence as the word before."""
+        continues = np.ones(self.size + 1, bool)
+        continues[self.tagged.words.sentences] = False
+        return continues
+
+    def dependents(self, head: int) -> list[int]:
+        """Return a word's dependents, from left to right."""
+        order, bounds = self._by_head
+        return order[bounds[head] : bounds[head + 1]].tolist()
+
+    @cached_property
+    def _by_head(self) -> tuple[np.ndarray, np.ndarray]:
+        order = np.argsort(self.heads, kind="stable")
+        return order, np.cumsum(np.bincount(self.heads + 1, minlength=self.size + 1))
+
+    @cached_property
+    def stands_for(self) -> np.ndarray:
+        """For each word, the one whose roles it shares: its head if it is a copula or an auxiliary, or else itself."""
+        assert self.tagged.relations
+        is_helper = self.tagged.relations.where(lambda relation: relation.partition(":")[0] in ("cop", "aux"))
+        return np.where(is_helper, self.heads, np.arange(self.size))
+
+    def can_fill(self, step: Step) -> np.ndarray:
+        """Return a boolean for each word, which says whether it can be the word, or the phrase's head, of a step."""
+        if not step.phrase:
+            return self.fits(step.condition)
+        return np.isin(np.arange(self.size), self.phrases(step.phrase).heads, kind="table")
+
+
+def check_columns(query: Query, tagged: Tagged) -> None:
+    """Refuse a table that lacks a column which the query reads."""
+    reads_lemmas = any(step.same_as for step in query.steps) or any(leaf.column == "lemma" for leaf in query.conditions)
+    lacking = "lemmas" if reads_lemmas and tagged.lemmas is None else ""
+    if query.needs == Needs.TREES and tagged.heads is None:
+        lacking = "trees"
+    if tagged.relations and not lacking:
+        _check_relations(query, {name.partition(":")[0] for name in tagged.relations.values})
+    if lacking:
+        raise CorpusError(
+            f'"{query}" needs {lacking}. The corpus has none, and the tagger can\'t give them. '
+            "Pass a --tagger from coelm train-tagger, or for English --retag --parse."
+        )
+
+
+def _check_relations(query: Query, relations: set[str]) -> None:
+    """Refuse a query that counts on the universal relations, if the trees plainly follow another scheme."""
+    own = sorted(relations & _NOT_UNIVERSAL)
+    named = {leaf.value for leaf in query.conditions if leaf.column == "deprel"}
+    if own and (named & _ONLY_UNIVERSAL - relations or any(step.phrase for step in query.steps)):
+        raise CorpusError(
+            f'"{query}" needs the relations of Universal Dependencies, and these trees have others, such as {own[0]}. '
+            "Write links with those, or use a parser that gives UD's."
+        )
+
+
+def find_query(query: Query, table: Table) -> list[Found]:
+    """Return a query's matches in the order of their starts. None crosses the end of a sentence.
+
+    From each word there is at most one, in which gaps take as little as they can and repetitions as much. If the
+    query reads no tree, then of the matches that end at one word only the longest is kept.
+    """
+    check_columns(query, table.tagged)
+    if not table.size:
+        return []
+    search = _Search(query, table)
+    matches = filter(None, map(search.first_match, search.possible_starts))
+    if query.needs == Needs.TREES:
+        return sorted(matches, key=lambda found: found.start)
+    longest: dict[int, Found] = {}
+    for found in matches:
+        longest.setdefault(found.end, found)
+    return list(longest.values())
+
+
+class _Search:
+    """The search for one query in one table."""
+
+    def __init__(self, query: Query, table: Table) -> None:
+        self._query = query
+        self._table = table
+        self._program = _program(query.sequence)
+        self._tries = 0
+        linked = [step for link in query.links for step in (link.head, link.dependent)]
+        self._can_fill = {step: table.can_fill(step) for step in (*query.steps, *linked)}
+        self._narrow_by_links()
+        self._role_steps = [step for step in query.steps if step.phrase in ROLES]
+        self._referred_to = {
+            step.same_as or step.name for step in (*linked, *(s for s in query.steps if s.same_as))
+        } - {""}
+        self._is_simple = not (query.links or self._referred_to or self._role_steps)
+        self._can_finish = self._work_backwards()
+
+    def _narrow_by_links(self) -> None:
+        """Rule out the heads that have no dependent of the kind that a link asks for."""
+        table = self._table
+        for link in reversed(self._query.links):
+            if not link.is_absent and not {link.head.name, link.dependent.name} & self._shared_names:
+                dependents = table.fits(link.relation) & self._can_fill[link.dependent]
+                has_one = np.isin(np.arange(table.size), table.heads[dependents], kind="table")
+                self._can_fill[link.head] = self._can_fill[link.head] & has_one
+
+    @cached_property
+    def _shared_names(self) -> set[str]:
+        """The names that several steps have, as the options of a named choice and a repetition do."""
+        names = [step.name for step, _ in self._program if step]
+        return {name for name in names if name and names.count(name) > 1}
+
+    def _work_backwards(self) -> list[np.ndarray]:
+        """Return, for each instruction and for the end, the words at which a match can still be finished from there."""
+        table = self._table
+        can_finish = [np.ones(table.size + 1, bool)] * (len(self._program) + 1)
+        # `can_stop` says whether the end can be reached without any more words, as it must be at a sentence's end.
+        self._can_stop = [True] * len(can_finish)
+        for index, (step, targets) in reversed(list(enumerate(self._program))):
+            if targets:
+                can_finish[index] = np.logical_or.reduce([can_finish[target] for target in targets])
+                self._can_stop[index] = any(self._can_stop[target] for target in targets)
+                continue
+            self._can_stop[index] = False
+            goes_on = can_finish[index + 1] & (table.continues | self._can_stop[index + 1])
+            here = np.zeros(table.size + 1, bool)
+            if step and step.phrase:
+                starts, ends, heads = table.phrases(step.phrase)
+                here[starts[goes_on[ends] & self._can_fill[step][heads]]] = True
+            else:
+                here[:-1] = goes_on[1:] & self._can_fill[step] if step else goes_on[1:]
+            can_finish[index] = here
+        return can_finish
+
+    @property
+    def possible_starts(self) -> list[int]:
+        return np.flatnonzero(self._can_finish[0][:-1]).tolist()
+
+    def first_match(self, start: int) -> Found | None:
+        """Return the preferred match that begins at a word, or None if there is none."""
+        self._tries = 0
+        seen = set()
+        waiting: list[tuple[int, int, tuple[Filling, ...]]] = [(0, start, ())]
+        while waiting:
+            index, word, fillings = waiting.pop()
+            at_sentence_end = word > start and not self._table.continues[word]
+            if not (self._can_stop[index] if at_sentence_end else self._can_finish[index][word]):
+                continue
+            if not self._is_simple:
+                state = (index, word, self._what_matters(fillings))
+                if state in seen:
+                    continue
+                seen.add(state)
+                self._count_try()
+            if index == len(self._program):
+                if linked := next((whole for whole in self._linked(fillings, 0) if self._roles_hold(whole)), None):
+                    return Found(min(start, *(f.start for f in linked)), max(word, *(f.end for f in linked)), linked)
+                if self._is_simple:  # Gaps alone fill no slot.
+                    return Found(start, word, ())
+                continue
+            step, targets = self._program[index]
+            if targets:
+                waiting += [(target, word, fillings) for target in reversed(targets)]
+            elif step is None:
+                waiting.append((index + 1, word + 1, fillings))
+            else:
+                for filling in reversed(self._fillings_from(step, word)):
+                    if not step.same_as or self._repeats_lemma(filling, fillings):
+                        waiting.append((index + 1, filling.end, (*fillings, filling)))
+        return None
+
+    def _count_try(self) -> None:
+        self._tries += 1
+        if self._tries > MOST_TRIES:
+            raise PatternError(
+                f'"{self._query}" can match a sentence in too many ways. Give it fewer gaps or wildcards.'
+            )
+
+    def _what_matters(self, fillings: tuple[Filling, ...]) -> tuple[object, ...]:
+        """Return all that a later check can see of the fillings. Two ways that agree in this end alike."""
+        if self._query.links:
+            return tuple((filling.step.place, filling.head) for filling in fillings)
+        governors = self._governors if self._role_steps else ()
+        return tuple(
+            (step.place, head)
+            for step, _, _, head in fillings
+            if step.name in self._referred_to or step.phrase in ROLES or head in governors
+        )
+
+    @cached_property
+    def _governors(self) -> set[int]:
+        """The words on which a phrase with one of the query's roles depends, and their auxiliaries."""
+        heads = np.concatenate([self._table.heads[self._can_fill[step]] for step in self._role_steps])
+        return {*heads.tolist(), *np.flatnonzero(np.isin(self._table.stands_for, heads)).tolist()}
+
+    def _fillings_from(self, step: Step, word: int) -> list[Filling]:
+        """Return the ways to fill a step from a word on, with the longest first."""
+        if not step.phrase:
+            return [Filling(step, word, word + 1, word)]
+        starts, ends, heads = self._table.phrases(step.phrase)
+        rows = range(starts.searchsorted(word), starts.searchsorted(word, "right"))
+        return [Filling(step, word, int(ends[row]), int(heads[row])) for row in rows]
+
+    def _repeats_lemma(self, filling: Filling, fillings: tuple[Filling, ...]) -> bool:
+        lemmas = self._table.tagged.lemmas
+        assert lemmas
+        earlier = [other.head for other in fillings if other.step.name == filling.step.same_as]
+        return bool(earlier) and lemmas.keys[earlier[-1]] == lemmas.keys[filling.head] and lemmas[filling.head] != "_"
+
+    def _roles_hold(self, fillings: tuple[Filling, ...]) -> bool:
+        """Return whether each phrase with a role depends on the word of another slot."""
+        if not self._role_steps:
+            return True
+        table = self._table
+        words = {word for filling in fillings for word in (filling.head, table.stands_for[filling.head])}
+        return all(table.heads[filling.head] in words for filling in fillings if filling.step.phrase in ROLES)
+
+    def _linked(self, fillings: tuple[Filling, ...], number: int) -> Iterator[tuple[Filling, ...]]:
+        """Yield each way to extend the fillings so that the links from this number on hold."""
+        if number == len(self._query.links):
+            yield fillings
+            return
+        self._count_try()
+        link = self._query.links[number]
+        additions = self._additions(link, fillings)
+        if link.is_absent:
+            additions = iter([] if next(additions, None) is not None else [()])
+        for addition in additions:
+            yield from self._linked(fillings + addition, number + 1)
+
+    def _additions(self, link: Link, fillings: tuple[Filling, ...]) -> Iterator[tuple[Filling, ...]]:
+        """Yield, for each arc that fits a link, the filling of its new end, or nothing if neither end is new."""
+        table = self._table
+        head, dependent = (_word_of(step, fillings) for step in (link.head, link.dependent))
+        has_relation = table.fits(link.relation)
+        if head is not None and dependent is not None:
+            if table.heads[dependent] == head and has_relation[dependent]:
+                yield ()
+            return
+        if head is not None:
+            step = link.dependent
+            candidates = [word for word in table.dependents(head) if has_relation[word]]
+        elif dependent is not None and has_relation[dependent] and table.heads[dependent] >= 0:
+            step = link.head
+            candidates = [int(table.heads[dependent])]
+        else:
+            return
+        if step in self._sequence_steps:  # It is an optional slot that took no word.
+            return
+        taken = () if link.is_absent else [filling.head for filling in fillings]
+        for word in candidates:
+            if self._can_fill[step][word] and word not in taken:
+                filling = self._filling_at(step, word)
+                if not step.same_as or self._repeats_lemma(filling, fillings):
+                    yield (filling,)
+
+    @cached_property
+    def _sequence_steps(self) -> set[Step | None]:
+        return {instruction.step for instruction in self._program}
+
+    def _filling_at(self, step: Step, head: int) -> Filling:
+        """Return a step's filling with a word, or with the longest phrase that has this word as its head."""
+        if not step.phrase:
+            return Filling(step, head, head + 1, head)
+        return Filling(step, *self._extents[step.phrase][head], head)
+
+    @cached_property
+    def _extents(self) -> dict[str, dict[int, tuple[int, int]]]:
+        """The start and the end of each head's longest phrase, for each kind of phrase in the query."""
+        extents = {}
+        for kind in {step.phrase for step in self._can_fill} - {""}:
+            rows = np.column_stack(self._table.phrases(kind))[::-1].tolist()
+            extents[kind] = {head: (start, end) for start, end, head in rows}
+        return extents
+
+
+def _word_of(step: Step, fillings: tuple[Filling, ...]) -> int | None:
+    """Return the word that fills a step, or any step of its name, or None. Of several, it is the last."""
+    words = [
+        filling.head for filling in fillings if filling.step is step or (step.name and filling.step.name == step.name)
+    ]
+    return words[-1] if words else None

@@ -1,0 +1,96 @@
+"""Finds lemmas by a dictionary of a treebank's words, and by rules for the endings of other words."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import takewhile
+from operator import eq
+
+from coelm.parsing.characters import fold
+
+_LONGEST_ENDING = 5
+_RULES_FOR_AN_ENDING = 3
+
+Rule = tuple[bool, str, str]
+"""Whether the word is put in lower case, the ending that is then removed, and the ending that is added."""
+
+
+@dataclass(frozen=True)
+class Lemmatizer:
+    """Both mappings have keys that begin with the number of a tag and a space."""
+
+    exceptions: dict[str, str]
+    """The lemma of each known word that the commonest rule for its ending would get wrong."""
+    rules: dict[str, list[Rule]]
+    """The commonest rules for each ending. A key has "^" before the ending if it is for capitalised words."""
+    lemmas: frozenset[str]
+    """The treebank's lemmas, which decide among rules."""
+
+    @classmethod
+    def train(cls, examples: Iterable[tuple[str, int, str]], is_word: Callable[[str], bool]) -> "Lemmatizer":
+        """Return a lemmatizer that has learnt from (form, tag, lemma). `is_word` is as for `lemma`."""
+        readings: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
+        for form, tag, lemma in examples:
+            readings[form, tag][lemma] += 1
+        known = {word: counts.most_common(1)[0][0] for word, counts in readings.items()}
+
+        counts: dict[str, Counter[Rule]] = defaultdict(Counter)
+        for (form, tag), lemma in known.items():
+            rule = _rule(form, lemma)
+            _, removed, _ = rule
+            if len(removed) < len(form):
+                for key in _ending_keys(form, tag, len(removed)):
+                    counts[key][rule] += 1
+        # A rule that only one word follows is no rule.
+        rules = {
+            key: [rule for rule, count in found.most_common(_RULES_FOR_AN_ENDING) if count > 1]
+            for key, found in counts.items()
+        }
+        regular = cls({}, {key: found for key, found in rules.items() if found}, frozenset(known.values()))
+        exceptions: dict[str, str] = {}
+        for (form, tag), lemma in sorted(known.items(), key=lambda item: not item[0][0].islower()):
+            if cls(exceptions, regular.rules, regular.lemmas).lemma(form, tag, is_word) != lemma:
+                exceptions[f"{tag} {form}"] = lemma
+        return cls(exceptions, regular.rules, regular.lemmas)
+
+    def lemma(self, form: str, tag: int, is_word: Callable[[str], bool]) -> str:
+        """Return the lemma of a word with this tag. `is_word` says whether a text is a known word."""
+        if exception := self.exceptions.get(f"{tag} {form}") or self.exceptions.get(f"{tag} {fold(form)}"):
+            return exception
+        candidates = []
+        for key in _ending_keys(form, tag, 0):
+            for lowers, removed, added in self.rules.get(key, ()):
+                word = form.lower() if lowers else form
+                if word.lower().endswith(removed) and len(word) > len(removed):
+                    candidates.append(word[: len(word) - len(removed)] + added)
+        if not candidates or candidates[0] in self.lemmas or fold(candidates[0]) == fold(form):
+            return candidates[0] if candidates else form
+        # The word is inflected. Of "elbowe" and "elbow", the one that is known wins.
+        changed = [candidate for candidate in candidates if fold(candidate) != fold(form)]
+        known = (candidate for test in (self.lemmas.__contains__, is_word) for candidate in changed if test(candidate))
+        return next(known, candidates[0])
+
+    def forms(self, lemma: str) -> set[str]:
+        """Return folded texts such that each word that can get this folded lemma holds one of them."""
+        forms = {fold(key.partition(" ")[2]) for key, found in self.exceptions.items() if fold(found) == lemma}
+        forms.add(lemma)
+        for _, removed, added in {tuple(rule) for rules in self.rules.values() for rule in rules}:
+            if lemma.endswith(fold(str(added))):
+                forms.add(lemma.removesuffix(fold(str(added))) + fold(str(removed)))
+        return {form for form in forms if not any(other in form for other in forms - {form})}
+
+
+def _rule(form: str, lemma: str) -> Rule:
+    """Return the rule that turns a form into its lemma."""
+    lowers = lemma == lemma.lower()
+    word = form.lower() if lowers else form
+    shared = sum(1 for _ in takewhile(bool, map(eq, word, lemma)))
+    return lowers, word[shared:].lower(), lemma[shared:]
+
+
+def _ending_keys(form: str, tag: int, shortest: int) -> list[str]:
+    """Return the keys of a word's endings, from the longest down to so many characters."""
+    prefix = f"{tag} ^" if form[0].isupper() else f"{tag} "
+    lowered = form.lower()
+    lengths = range(min(_LONGEST_ENDING, len(lowered) - 1), shortest - 1, -1)
+    return [prefix + lowered[len(lowered) - length :] for length in lengths]

@@ -1,0 +1,19 @@
+"""Trains the built-in English tree model: python -m scripts.parser_en PARSED.conllu
+
+It learns from the English Web Treebank's training set, which it reads several times in each pass, and from the
+sentences that `scripts.teacher` has parsed. Lemmas come from the treebank alone.
+"""
+
+import sys
+
+from benchmarks.common import DATA, TREEBANK
+from coelm.corpus.readers import Corpus
+from coelm.parsing.taggers import TREE_MODEL_FILE
+from coelm.parsing.tree_training import score_tree_model, train_tree_model
+
+TREEBANK_COPIES = 3
+
+treebank = list(Corpus(DATA / "treebank" / "en_ewt-ud-train.conllu.gz"))
+model = train_tree_model([*treebank * TREEBANK_COPIES, *Corpus(sys.argv[1])], learns_splitting=False)
+model.save(TREE_MODEL_FILE, "UD English EWT, and text parsed by a model that was fine-tuned on it")
+print(score_tree_model(model, list(Corpus(TREEBANK))))
