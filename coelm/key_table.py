@@ -61,3 +61,25 @@ def _look_up(keys: np.ndarray, values: np.ndarray, bits: int, wanted_keys: np.nd
     for i in range(len(wanted_keys)):
         wanted_values[i] = values[_find_entry(keys, values, bits, wanted_keys[i])]
     return wanted_values
+
+
+@kernel
+def number_distinct(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Number the distinct keys in order. Return the index of each one's first use, and each key's number."""
+    bits = 4
+    while 1 << bits < 2 * len(keys):
+        bits += 1
+    table_keys = np.zeros(1 << bits, np.uint64)
+    table_values = np.zeros(1 << bits, np.int32)
+    firsts = np.empty(len(keys), np.int64)
+    numbers = np.empty(len(keys), np.int32)
+    count = 0
+    for i in range(len(keys)):
+        entry = _find_entry(table_keys, table_values, bits, keys[i])
+        if table_values[entry] == 0:
+            firsts[count] = i
+            count += 1
+            table_keys[entry] = keys[i]
+            table_values[entry] = count
+        numbers[i] = table_values[entry] - 1
+    return firsts[:count], numbers

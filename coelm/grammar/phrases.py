@@ -1,5 +1,6 @@
 """Finds the phrases in dependency trees. Punctuation at a phrase's edge is no part of it."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -23,40 +24,67 @@ class Phrases(NamedTuple):
     heads: np.ndarray
 
 
-def find_phrases(kind: str, tagged: Tagged, heads: np.ndarray, relations: Column) -> Phrases:
-    """Return the phrases of a kind, such as "NP" or "OBJ", in a batch with these heads and relations."""
+class PhraseFinder:
+    """Finds the phrases of each kind in one batch, which has these heads and relations."""
 
-    def related(*names: str) -> np.ndarray:
-        return relations.where(lambda relation: relation in names or relation.partition(":")[0] in names)
+    def __init__(self, tagged: Tagged, heads: np.ndarray, relations: Column) -> None:
+        self._heads = heads
+        self._relations = relations
+        self._upos = Column(tagged.tags, [upos for upos, _ in tagged.tagset])
+        self._is_punctuation = self._related("punct")
+        self._is_predicate = self._upos.where("VERB".__eq__) | self._has_dependent("cop", "nsubj", "aux")
+        self._ends_nominal = self._related(*_OF_A_CLAUSE) | (self._related("conj") & self._is_predicate)
 
-    def tagged_as(*tags: str) -> np.ndarray:
-        return Column(tagged.tags, [upos for upos, _ in tagged.tagset]).where(tags.__contains__)
+    def find(self, kind: str) -> Phrases:
+        """Return the phrases of a kind, such as "NP" or "OBJ"."""
+        if kind == "NP":
+            is_nominal = self._upos.where(_NOMINALS.__contains__) & ~self._related(*_PARTS_OF_NOMINALS)
+            is_argument = self._related("nsubj", "obj", "iobj") & ~self._is_predicate
+            parts = [(is_nominal | is_argument, self._extents_to(self._ends_nominal | self._related("case")))]
+        elif kind == "PP":
+            parts = [(self._has_dependent("case") & ~self._related("nmod:poss"), self._nominal_extents)]
+        elif kind == "CLAUSE":
+            # A clause is found both with the word that introduces it, such as "that", and without.
+            is_clause = self._is_predicate & self._related(*_CLAUSES)
+            parts = [(is_clause, self._clause_extents), (is_clause, self._extents_to(self._related("cc", "mark")))]
+        else:
+            has_role = self._related(*ROLES[kind])
+            parts = [
+                (has_role & ~self._is_predicate, self._nominal_extents),
+                (has_role & self._is_predicate, self._clause_extents),
+            ]
+        rows = []
+        for are_heads, (starts, ends) in parts:
+            heads = np.flatnonzero(are_heads)
+            rows.append(np.array([starts[heads], ends[heads], heads]))
+        starts, ends, heads = np.hstack(rows)
+        order = np.lexsort((-ends, starts))
+        return Phrases(starts[order], ends[order], heads[order])
 
-    def has_dependent(dependents: np.ndarray) -> np.ndarray:
-        return np.isin(np.arange(len(heads)), heads[dependents], kind="table")
+    def _related(self, *names: str) -> np.ndarray:
+        """Return a boolean for each word, which says whether it has one of these relations to its head."""
+        return self._relations.where(lambda relation: relation in names or relation.partition(":")[0] in names)
 
-    def phrases(are_heads: np.ndarray, stops: np.ndarray) -> np.ndarray:
-        starts, ends = _extents(heads, related("punct"), stops)
-        return np.column_stack([starts, ends, np.arange(len(heads))])[are_heads]
+    def _has_dependent(self, *names: str) -> np.ndarray:
+        return marked(self._heads[self._related(*names)], len(self._heads))
 
-    is_nominal = tagged_as(*_NOMINALS)
-    is_predicate = tagged_as("VERB") | has_dependent(related("cop", "nsubj", "aux"))
-    ends_nominal = related(*_OF_A_CLAUSE) | (related("conj") & is_predicate)
-    if kind == "NP":
-        stands_alone = (is_nominal & ~related(*_PARTS_OF_NOMINALS)) | (related("nsubj", "obj", "iobj") & ~is_predicate)
-        found = phrases(stands_alone, ends_nominal | related("case"))
-    elif kind == "PP":
-        found = phrases(has_dependent(related("case")) & ~related("nmod:poss"), ends_nominal)
-    elif kind == "CLAUSE":
-        # A clause is found both with the word that introduces it, such as "that", and without.
-        is_clause = is_predicate & related(*_CLAUSES)
-        found = np.concatenate([phrases(is_clause, related("cc")), phrases(is_clause, related("cc", "mark"))])
-    else:
-        has_role = related(*ROLES[kind])
-        found = np.concatenate(
-            [phrases(has_role & ~is_predicate, ends_nominal), phrases(has_role & is_predicate, related("cc"))]
-        )
-    return Phrases(*found[np.lexsort((-found[:, 1], found[:, 0]))].T)
+    def _extents_to(self, stops: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return _extents(self._heads, self._is_punctuation, stops)
+
+    @cached_property
+    def _nominal_extents(self) -> tuple[np.ndarray, np.ndarray]:
+        return self._extents_to(self._ends_nominal)
+
+    @cached_property
+    def _clause_extents(self) -> tuple[np.ndarray, np.ndarray]:
+        return self._extents_to(self._related("cc"))
+
+
+def marked(words: np.ndarray, size: int) -> np.ndarray:
+    """Return `size` booleans, which are true at the indices `words`. The index -1, a root's head, is ignored."""
+    marks = np.zeros(size + 1, bool)
+    marks[words] = True
+    return marks[:size]
 
 
 @kernel

@@ -13,8 +13,8 @@ import numpy as np
 
 from coelm.errors import CorpusError, PatternError
 from coelm.grammar.conditions import Condition
-from coelm.grammar.phrases import Phrases, find_phrases
-from coelm.grammar.queries import ROLES, Choice, Gap, Link, Node, Query, Step
+from coelm.grammar.phrases import PhraseFinder, Phrases, marked
+from coelm.grammar.queries import ROLES, Choice, Gap, Link, Node, Query, Step, length_range
 from coelm.parsing.words import Needs, Tagged
 
 MOST_TRIES = 200_000
@@ -91,8 +91,12 @@ class Table:
         return condition.fits(self.tagged)
 
     def _phrases(self, kind: str) -> Phrases:
+        return self._phrase_finder.find(kind)
+
+    @cached_property
+    def _phrase_finder(self) -> PhraseFinder:
         assert self.tagged.relations
-        return find_phrases(kind, self.tagged, self.heads, self.tagged.relations)
+        return PhraseFinder(self.tagged, self.heads, self.tagged.relations)
 
     @property
     def heads(self) -> np.ndarray:
@@ -127,7 +131,7 @@ class Table:
         """Return a boolean for each word, which says whether it can be the word, or the phrase's head, of a step."""
         if not step.phrase:
             return self.fits(step.condition)
-        return np.isin(np.arange(self.size), self.phrases(step.phrase).heads, kind="table")
+        return marked(self.phrases(step.phrase).heads, self.size)
 
 
 def check_columns(query: Query, tagged: Tagged) -> None:
@@ -185,6 +189,7 @@ class _Search:
         self._tries = 0
         linked = [step for link in query.links for step in (link.head, link.dependent)]
         self._can_fill = {step: table.can_fill(step) for step in (*query.steps, *linked)}
+        self._narrow_by_lemmas()
         self._narrow_by_links()
         self._role_steps = [step for step in query.steps if step.phrase in ROLES]
         self._referred_to = {
@@ -193,13 +198,24 @@ class _Search:
         self._is_simple = not (query.links or self._referred_to or self._role_steps)
         self._can_finish = self._work_backwards()
 
+    def _narrow_by_lemmas(self) -> None:
+        """For a slot that repeats a lemma, rule out the words whose lemma is not among the few before them."""
+        lemmas = self._table.tagged.lemmas
+        repeating = [step for step in self._query.steps if step.same_as]
+        if not (repeating and lemmas) or self._query.needs == Needs.TREES:  # Phrases and links can reach any distance.
+            return
+        is_repeated = np.zeros(self._table.size, bool)
+        for distance in range(1, length_range(self._query.sequence)[1]):
+            is_repeated[distance:] |= lemmas.keys[distance:] == lemmas.keys[:-distance]
+        self._can_fill |= dict.fromkeys(repeating, is_repeated)
+
     def _narrow_by_links(self) -> None:
         """Rule out the heads that have no dependent of the kind that a link asks for."""
         table = self._table
         for link in reversed(self._query.links):
             if not link.is_absent and not {link.head.name, link.dependent.name} & self._shared_names:
                 dependents = table.fits(link.relation) & self._can_fill[link.dependent]
-                has_one = np.isin(np.arange(table.size), table.heads[dependents], kind="table")
+                has_one = marked(table.heads[dependents], table.size)
                 self._can_fill[link.head] = self._can_fill[link.head] & has_one
 
     @cached_property
@@ -278,18 +294,20 @@ class _Search:
         """Return all that a later check can see of the fillings. Two ways that agree in this end alike."""
         if self._query.links:
             return tuple((filling.step.place, filling.head) for filling in fillings)
-        governors = self._governors if self._role_steps else ()
         return tuple(
             (step.place, head)
             for step, _, _, head in fillings
-            if step.name in self._referred_to or step.phrase in ROLES or head in governors
+            if step.name in self._referred_to or step.phrase in ROLES or self._governs[head]
         )
 
     @cached_property
-    def _governors(self) -> set[int]:
-        """The words on which a phrase with one of the query's roles depends, and their auxiliaries."""
+    def _governs(self) -> np.ndarray:
+        """For each word, whether a phrase with one of the query's roles depends on it, or on the word it helps."""
+        if not self._role_steps:
+            return np.zeros(self._table.size, bool)
         heads = np.concatenate([self._table.heads[self._can_fill[step]] for step in self._role_steps])
-        return {*heads.tolist(), *np.flatnonzero(np.isin(self._table.stands_for, heads)).tolist()}
+        governs = marked(heads, self._table.size)
+        return governs | governs[self._table.stands_for]
 
     def _fillings_from(self, step: Step, word: int) -> list[Filling]:
         """Return the ways to fill a step from a word on, with the longest first."""

@@ -1,4 +1,4 @@
-"""Reads the pattern language, which docs/reference.md describes. Punctuation that stands alone is always a word."""
+"""Reads the pattern language, which docs/patterns.md describes. Punctuation that stands alone is always a word."""
 
 import re
 from dataclasses import replace

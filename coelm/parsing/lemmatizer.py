@@ -1,7 +1,7 @@
 """Finds lemmas by a dictionary of a treebank's words, and by rules for the endings of other words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 from operator import eq
@@ -57,18 +57,24 @@ class Lemmatizer:
         """Return the lemma of a word with this tag. `is_word` says whether a text is a known word."""
         if exception := self.exceptions.get(f"{tag} {form}") or self.exceptions.get(f"{tag} {fold(form)}"):
             return exception
-        candidates = []
+        candidates = self._candidates(form, tag)
+        first = next(candidates, form)
+        if first in self.lemmas or first.lower() == form.lower():
+            return first
+        # The word is inflected. Of "elbowe" and "elbow", the one that is known wins.
+        changed = [word for word in dict.fromkeys([first, *candidates]) if word.lower() != form.lower()]
+        if len(changed) == 1:
+            return first
+        return next((word for test in (self.lemmas.__contains__, is_word) for word in changed if test(word)), first)
+
+    def _candidates(self, form: str, tag: int) -> Iterator[str]:
+        """Yield what each rule for the word's endings makes of it, from the longest ending on."""
+        lowered = form.lower()
         for key in _ending_keys(form, tag, 0):
             for lowers, removed, added in self.rules.get(key, ()):
-                word = form.lower() if lowers else form
-                if word.lower().endswith(removed) and len(word) > len(removed):
-                    candidates.append(word[: len(word) - len(removed)] + added)
-        if not candidates or candidates[0] in self.lemmas or fold(candidates[0]) == fold(form):
-            return candidates[0] if candidates else form
-        # The word is inflected. Of "elbowe" and "elbow", the one that is known wins.
-        changed = [candidate for candidate in candidates if fold(candidate) != fold(form)]
-        known = (candidate for test in (self.lemmas.__contains__, is_word) for candidate in changed if test(candidate))
-        return next(known, candidates[0])
+                if lowered.endswith(removed) and len(form) > len(removed):
+                    word = lowered if lowers else form
+                    yield word[: len(word) - len(removed)] + added
 
     def forms(self, lemma: str) -> set[str]:
         """Return folded texts such that each word that can get this folded lemma holds one of them."""
@@ -88,9 +94,9 @@ def _rule(form: str, lemma: str) -> Rule:
     return lowers, word[shared:].lower(), lemma[shared:]
 
 
-def _ending_keys(form: str, tag: int, shortest: int) -> list[str]:
-    """Return the keys of a word's endings, from the longest down to so many characters."""
+def _ending_keys(form: str, tag: int, shortest: int) -> Iterator[str]:
+    """Yield the keys of a word's endings, from the longest down to so many characters."""
     prefix = f"{tag} ^" if form[0].isupper() else f"{tag} "
     lowered = form.lower()
-    lengths = range(min(_LONGEST_ENDING, len(lowered) - 1), shortest - 1, -1)
-    return [prefix + lowered[len(lowered) - length :] for length in lengths]
+    for start in range(max(1, len(lowered) - _LONGEST_ENDING), len(lowered) - shortest + 1):
+        yield prefix + lowered[start:]

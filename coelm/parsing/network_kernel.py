@@ -52,10 +52,18 @@ def fill_hidden(hidden: np.ndarray, sums: np.ndarray, table: np.ndarray, rows: n
 
 
 @arithmetic
-def best_output(hidden: np.ndarray, weights: np.ndarray, scores: np.ndarray, first: int, end: int) -> int:
-    """Put the scores of the outputs from `first` to just before `end` into `scores`, and return the best of them."""
+def best_output(
+    hidden: np.ndarray, weights: np.ndarray, scores: np.ndarray, first: int, end: int, allowed: np.ndarray, context: int
+) -> int:
+    """Put the scores of the outputs from `first` to just before `end` into `scores`, and return the best of them.
+
+    To save time, an output is passed over unless `allowed[context, output]`.
+    """
     best = first
     for output in range(first, end):
+        if not allowed[context, output]:
+            scores[output] = -np.inf
+            continue
         total = np.float32(0)
         for j in range(len(hidden)):
             total += hidden[j] * weights[output, j]

@@ -57,6 +57,7 @@ def split_text(
     sums = np.zeros(table.shape[1], squares.dtype)
     gradient = np.zeros_like(hidden)
     scores = np.zeros(CHOICE_COUNT, np.float32)
+    allowed = np.ones((1, CHOICE_COUNT), np.bool_)
     previous = -1
     line_breaks = 2
     for at in range(len(codes)):
@@ -94,7 +95,7 @@ def split_text(
             to_rows(rows, 8, len(table))
             fill_hidden(hidden, sums, table, rows)
             first = NEW_TOKEN if is_spaced and not joins_over_spaces else GOES_ON
-            choices[at] = best_output(hidden, weights, scores, first, CHOICE_COUNT)
+            choices[at] = best_output(hidden, weights, scores, first, CHOICE_COUNT, allowed, 0)
             if rate > 0 and learn_output(
                 hidden, weights, scores, first, CHOICE_COUNT, max(right[at], first), gradient, rate
             ):

@@ -4,6 +4,8 @@ Both read `traits`, which has a row for each word and the columns below. `bounds
 index of its first word and the index after its last. With a `rate` above 0, a loop learns the `right` answers.
 """
 
+from typing import Any
+
 import numpy as np
 
 from coelm.compiled import inline, kernel
@@ -158,12 +160,19 @@ def _tagger_features(
 
 
 @kernel
+def tagging_context(word_class: Any) -> Any:
+    """Return the row of the tagger's `allowed` for a class, or an array of classes: 1 + its tag, or 0 if it is rare."""
+    return (word_class >> 10) * (word_class & 3 > 0)
+
+
+@kernel
 def tag_words(
     traits: np.ndarray,
     bounds: np.ndarray,
     is_verb: np.ndarray,
     table: np.ndarray,
     weights: np.ndarray,
+    allowed: np.ndarray,
     right: np.ndarray,
     squares: np.ndarray,
     rate: float,
@@ -191,7 +200,9 @@ def tag_words(
                 fill_hidden(hidden, sums, table, rows)
                 if rate > 0:
                     drop_units(hidden, dropout)
-                tag = best_output(hidden, weights, scores, 0, len(weights))
+                tag = best_output(
+                    hidden, weights, scores, 0, len(weights), allowed, tagging_context(traits[word, CLASS])
+                )
                 if rate > 0 and learn_output(hidden, weights, scores, 0, len(weights), right[word], gradient, rate):
                     learn_rows(hidden, table, rows, squares, gradient, rate)
             tags[word] = tag
@@ -318,6 +329,7 @@ def parse_words(
     is_verb: np.ndarray,
     table: np.ndarray,
     weights: np.ndarray,
+    allowed: np.ndarray,
     right_heads: np.ndarray,
     right_relations: np.ndarray,
     squares: np.ndarray,
@@ -328,6 +340,7 @@ def parse_words(
     """Return each word's head, as an index among all words or -1 for a root, and its relation, which is 0 for a root.
 
     The rows of `weights` are the actions, the relations of a dependent on the left, and those of one on the right.
+    The rows of `allowed` are the dependent's tags.
     While it learns, the parser follows its own mistakes with the probability `exploration`.
     """
     heads = np.full(len(traits), -1, np.int32)
@@ -367,7 +380,7 @@ def parse_words(
                 drop_units(hidden, dropout)
             first_action = SHIFT if b0 < size else RIGHT
             end_action = RIGHT + 1 if depth > 1 else RIGHT
-            action = best_output(hidden, weights, scores, first_action, end_action)
+            action = best_output(hidden, weights, scores, first_action, end_action, allowed, 0)
 
             has_learnt = False
             if rate > 0:
@@ -390,7 +403,10 @@ def parse_words(
             else:
                 head = b0 if action == LEFT else s1
                 offset = ACTION_COUNT + (action == RIGHT) * relation_count
-                relation = best_output(hidden, weights, scores, offset + 1, offset + relation_count) - offset
+                relation = (
+                    best_output(hidden, weights, scores, offset + 1, offset + relation_count, allowed, state[s0, _TAG])
+                    - offset
+                )
                 if rate > 0 and gold[s0] == head and right_relations[first + s0] > 0:
                     wanted = offset + right_relations[first + s0]
                     has_learnt |= learn_output(

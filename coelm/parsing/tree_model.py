@@ -13,10 +13,10 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
 from coelm.errors import StorageError
-from coelm.key_table import KeyTable
+from coelm.key_table import KeyTable, number_distinct
 from coelm.parsing.characters import FOLDED, KINDS, word_key
 from coelm.parsing.lemmatizer import Lemmatizer
-from coelm.parsing.network import Network, cache_aligned
+from coelm.parsing.network import CONTEXTS, Network, cache_aligned
 from coelm.parsing.segmenter import segment
 from coelm.parsing.splitter import Splitter
 from coelm.parsing.splitter_kernel import CHOICE_COUNT
@@ -96,15 +96,12 @@ class TreeModel:
         traits = self.vocabulary.traits(words)
         bounds = sentence_bounds(words)
         tagger = self.tagger
-        tags = tag_words(
-            traits, bounds, self.is_verb, tagger.table, tagger.weights, _NO_ANSWERS, tagger.squares, 0.0, 0.0
-        )
+        tags = tag_words(traits, bounds, self.is_verb, *tagger.layers, _NO_ANSWERS, tagger.squares, 0.0, 0.0)
         lemmas = self._lemmas(words, tags) if needs >= Needs.LEMMAS else None
         if needs < Needs.TREES or self.parser is None:
             return Tagged(words, tags, self.tagset, lemmas)
-        layers = (self.parser.table, self.parser.weights)
         no_learning: tuple[Any, ...] = (_NO_ANSWERS, _NO_ANSWERS, self.parser.squares, 0.0, 0.0, 0.0)
-        heads, relations = parse_words(traits, tags, bounds, self.is_verb, *layers, *no_learning)
+        heads, relations = parse_words(traits, tags, bounds, self.is_verb, *self.parser.layers, *no_learning)
         return Tagged(words, tags, self.tagset, lemmas, heads, Column(relations, self.relations))
 
     def _lemmas(self, words: Words, tags: np.ndarray) -> Column | None:
@@ -113,7 +110,8 @@ class TreeModel:
             return None
         spelt = words.spelt_out()
         kinds = exact_keys(spelt.codes, spelt.starts, spelt.ends, tags)
-        distinct, firsts, indices = np.unique(kinds, return_index=True, return_inverse=True)
+        firsts, indices = number_distinct(kinds)
+        distinct = kinds[firsts]
         remembered = self._remembered_lemmas
         if len(remembered) > _MOST_REMEMBERED_LEMMAS:
             remembered.clear()
@@ -137,7 +135,7 @@ class TreeModel:
         networks = {"tagger": self.tagger, "parser": self.parser, "splitter": self.splitter and self.splitter.network}
         for name, network in networks.items():
             if isinstance(network, Network):
-                arrays |= {f"{name}.table": network.table, f"{name}.weights": network.weights}
+                arrays |= {f"{name}.{part}": getattr(network, part) for part in ("table", "weights", "allowed")}
         metadata = {"format_version": FORMAT_VERSIONS["tagger"], "teacher": teacher, "checksum": _checksum(arrays)}
         with atomic(path) as draft:
             save_file(arrays, draft, {_METADATA_KEY: json.dumps(metadata)})
@@ -171,7 +169,7 @@ class TreeModel:
     @classmethod
     def _from_arrays(cls, name: str, arrays: dict[str, np.ndarray]) -> "TreeModel":
         def network(part: str) -> Network:
-            return Network(cache_aligned(arrays[f"{part}.table"]), arrays[f"{part}.weights"])
+            return Network(cache_aligned(arrays[f"{part}.table"]), arrays[f"{part}.weights"], arrays[f"{part}.allowed"])
 
         lists = json.loads(arrays["lists"].tobytes())
         lemmatizer = None
@@ -192,7 +190,8 @@ class TreeModel:
     def _fits_kernels(self) -> bool:
         parser_outputs = ACTION_COUNT + 2 * len(self.relations)
         return (
-            bool(self.tagset)
+            0 < len(self.tagset) < CONTEXTS
+            and 0 <= self.vocabulary.classes.min() <= self.vocabulary.classes.max() < (len(self.tagset) + 1) << 10
             and self.vocabulary.keys.shape == self.vocabulary.classes.shape
             and self.tagger.has_shape(len(self.tagset))
             and (self.parser is None or (len(self.relations) > 1 and self.parser.has_shape(parser_outputs)))

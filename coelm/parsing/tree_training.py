@@ -25,6 +25,7 @@ from coelm.parsing.tree_kernel import (
     parse_words,
     seed_kernels,
     tag_words,
+    tagging_context,
 )
 from coelm.parsing.tree_model import TreeModel, Vocabulary, sentence_bounds
 from coelm.parsing.words import Needs, Tagged
@@ -59,7 +60,10 @@ def train_tree_model(
     lessons = _Lessons(model, gold, tags, counts, epochs, rng)
     bounds = sentence_bounds(gold.words)
     lessons.teach_tagger(model.tagger, bounds, lessons.passes, "tags")
-    model = replace(model, tagger=model.tagger.quantised())
+    contexts = tagging_context(vocabulary.classes[vocabulary.ranks(gold.words.keys)])
+    tagger = model.tagger.quantised().limited_to(contexts, tags)
+    tagger.allowed[0] = True  # A rare word may have any tag.
+    model = replace(model, tagger=tagger)
 
     has_lemmas, has_tree = np.array([given_columns(sentence) for sentence in sentences]).T
     if has_lemmas.any():
@@ -99,8 +103,9 @@ class _Lessons:
     def teach_tagger(self, network: Network, bounds: np.ndarray, passes: int, description: str) -> None:
         """Train a tagger on the sentences with these bounds."""
         for traits, chunk, rate, _ in self._chunks(bounds, passes, description):
-            layers = (network.table, network.weights)
-            tag_words(traits, chunk, self._model.is_verb, *layers, self._tags, network.squares, rate, self._dropout)
+            tag_words(
+                traits, chunk, self._model.is_verb, *network.layers, self._tags, network.squares, rate, self._dropout
+            )
 
     def teach_parser(self, sentences: Sequence[Document], bounds: np.ndarray) -> tuple[list[str], Network]:
         """Train a parser on the sentences with these bounds, and return its relations and its network."""
@@ -120,7 +125,10 @@ class _Lessons:
         network = Network.untrained(*_PARSER_SHAPE, ACTION_COUNT + 2 * len(relations), self._rng)
         for traits, chunk, rate, progress in self._chunks(bounds, 2 * self.passes, "trees"):
             learning: tuple[Any, ...] = (network.squares, rate, self._dropout, 0.9 if progress > 0.1 else 0.0)
-            parse_words(traits, tags, chunk, self._model.is_verb, network.table, network.weights, *right, *learning)
+            parse_words(traits, tags, chunk, self._model.is_verb, *network.layers, *right, *learning)
+        outputs = ACTION_COUNT + right[1] + len(relations) * (heads < np.arange(len(heads)))
+        network = network.limited_to(tags[heads >= 0], outputs[heads >= 0])
+        network.allowed[:, :ACTION_COUNT] = True
         return relations, network
 
     def _realistic_tags(self, bounds: np.ndarray) -> np.ndarray:
@@ -137,8 +145,7 @@ class _Lessons:
                 self._disguised(),
                 bounds[folds == fold],
                 self._model.is_verb,
-                network.table,
-                network.weights,
+                *network.layers,
                 *no_learning,
             )
         return tags
@@ -201,7 +208,7 @@ def _vocabulary(all_keys: np.ndarray, tags: np.ndarray) -> tuple[Vocabulary, np.
 def score_tree_model(model: TreeModel, sentences: Sequence[Document]) -> dict[str, float]:
     """Return the percentages of the sentences' words that get their tags, lemma, head, and head and relation right.
 
-    The model reads the bare words. Relations are compared without their subtypes. What the sentences lack is left out.
+    The model reads the bare words. Relations are compared without their subtypes. What most words lack is left out.
     """
     found = model.parse(given_table(sentences, Needs.TAGS).words, Needs.TREES)
     right = Counter[str]()
@@ -225,4 +232,4 @@ def score_tree_model(model: TreeModel, sentences: Sequence[Document]) -> dict[st
             right.update(outcomes)
             total.update(outcomes.keys())
         first += len(sentence.words)
-    return {name: 100 * right[name] / count for name, count in total.items()}
+    return {name: 100 * right[name] / count for name, count in total.items() if 2 * count > first}

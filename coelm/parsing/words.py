@@ -10,6 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from coelm.corpus.documents import Document, GivenWord
+from coelm.key_table import number_distinct
 from coelm.parsing.characters import KEY_STEPS, code_points, fold
 from coelm.parsing.segmenter_kernel import word_keys
 
@@ -96,7 +97,7 @@ class Words:
     @cached_property
     def folded_forms(self) -> "Column":
         """Each word in the form in which words are compared."""
-        _, firsts, indices = np.unique(self.keys, return_index=True, return_inverse=True)
+        firsts, indices = number_distinct(self.keys)
         return Column(indices, [fold(form) for form in self.forms_at(firsts)])
 
     def spelt_out(self) -> "Words":
@@ -128,7 +129,7 @@ class Column:
 
     def where(self, test: Callable[[str], object]) -> np.ndarray:
         """Return a boolean for each word, which says whether its text passes the test."""
-        return np.array([bool(test(value)) for value in self.values], bool)[self.indices]
+        return np.array([bool(test(value)) for value in self.values], bool).take(self.indices)
 
     @cached_property
     def keys(self) -> np.ndarray:
