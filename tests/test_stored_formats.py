@@ -122,3 +122,10 @@ def test_a_changed_checkpoint_is_not_resumed(annotated_folder, tmp_path):
     (tmp_path / "coelm.json").write_text(json.dumps(manifest | {"finished": False}))
     (tmp_path / "checkpoints/checkpoint-2/rng_state.pth").unlink()
     assert "checkpoint-2/rng_state.pth was cut short or changed" in refusal(*command)
+
+
+def test_version_2_of_a_tree_model_opens(write):
+    tagged = run(
+        "tag", write("a.txt", "φιλο στο μηλα θελει։"), "--parse", "--tagger", V2 / "tree-model.safetensors"
+    ).out
+    assert "4\tμηλα\tμηλ\tNOUN\t_\t_\t5\tobl" in tagged

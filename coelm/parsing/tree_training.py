@@ -140,7 +140,7 @@ class _Lessons:
             self.teach_tagger(
                 network, bounds[folds != fold], max(1, self.passes // 3), f"tags for trees, part {fold + 1}"
             )
-            no_learning = (self._tags, network.squares, 0.0, 0.0)
+            no_learning: tuple[Any, ...] = (self._tags, network.squares, 0.0, 0.0)
             tags += tag_words(
                 self._disguised(),
                 bounds[folds == fold],

@@ -2,6 +2,7 @@ import json
 import math
 import shutil
 from collections import defaultdict
+from functools import partial
 from itertools import chain
 from statistics import fmean
 
@@ -180,7 +181,12 @@ def test_bad_tasks_are_refused_before_the_model_loads(data, write, task, content
     assert message in refusal("evaluate", "no-such-model", "--tasks", task, "--data-dir", data)
 
 
-def test_the_probe_sets_an_untrained_model_beside_the_trained_one(model, tmp_path):
+def test_the_probe_sets_an_untrained_model_beside_the_trained_one(model, tmp_path, monkeypatch):
+    # Compiling UMAP takes two minutes, so here Python runs it as it is, for few epochs.
+    with monkeypatch.context() as patch:
+        patch.setattr("numba.config.DISABLE_JIT", True)
+        import umap
+    monkeypatch.setattr(umap, "UMAP", partial(umap.UMAP, n_epochs=11))
     found = json.loads(run("probe", model, "--draws", 1, "-o", tmp_path / "plot.html", "--json").out)["results"]
     assert list(found) == ["schematic", "semi-idiomatic"]
     assert all(0.2 <= kind[name] <= 1 for kind in found.values() for name in ("purity", "untrained_purity"))
