@@ -1,7 +1,7 @@
 """Searches a corpus for a query, and gives each hit with the text around it."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -10,12 +10,14 @@ import numpy as np
 
 from coelm.analysis.paragraph_filter import ParagraphFilter
 from coelm.corpus.documents import Document, batches
+from coelm.corpus.tagset import PENN
 from coelm.grammar.matcher import Matcher
-from coelm.grammar.patterns import Pattern
+from coelm.grammar.patterns import Level, Pattern
 from coelm.grammar.queries import Query
 from coelm.parsing.pieces import in_pieces
 from coelm.parsing.segmenter import count_words
 from coelm.parsing.taggers import BUILTIN, check_language, english_tree_model, load_tagger, tag_batch
+from coelm.progress import log
 
 _BATCH_CHARACTERS = 500_000
 
@@ -65,6 +67,7 @@ class Search:
     """The number of hits in the batches that have been searched so far."""
     words: int = 0
     """The number of words in the batches that have been read so far, including those in skipped text."""
+    _missing_tags: set[str] = field(default_factory=set)
 
     def __iter__(self) -> Iterator[Hit]:
         paragraph_filter = ParagraphFilter(self._needed_words())
@@ -103,10 +106,20 @@ class Search:
             return [_Passage(document, 0, document.text)]
         return passages
 
+    def _check_tags(self, own_tags: set[str], source: str) -> None:
+        """Warn, once for each tag, if the query names a Penn tag and a file that has another tag set lacks it."""
+        wanted = {slot.value for slot in self.query if slot.level == Level.XPOS} & PENN
+        others = sorted(tag for tag in own_tags - PENN if tag[0].isalpha())
+        for tag in sorted(wanted - own_tags - self._missing_tags) if others else ():
+            self._missing_tags.add(tag)
+            log.warning(f"{source} has no tag {tag}, but tags such as <{others[0]}>. Name those, or pass --retag.")
+
     def _search(self, passages: list[_Passage]) -> Iterator[Hit]:
         """Tag the passages as one batch, and yield their hits with offsets and context from the whole documents."""
         batch = [replace(passage.document, text=passage.text) for passage in passages]
         tagged = tag_batch(batch, self.tagger, self.retag, self.query.needs, self.reparse)
+        if batch[0].words and not self.retag:
+            self._check_tags({xpos for _, xpos in tagged.tagset} - {"_"}, batch[0].source)
         words = tagged.words
         matches = self._matcher.match(tagged)
         self.hits += len(matches.starts)

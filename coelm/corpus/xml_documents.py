@@ -8,6 +8,7 @@ from coelm.corpus.documents import Document
 from coelm.corpus.prose import GrowingText
 from coelm.corpus.reading import Reading
 from coelm.corpus.xml_events import Event
+from coelm.progress import log
 
 _TEI_ROOTS = {"TEI", "TEI.2", "teiCorpus", "bncDoc"}
 _DOCUMENTS = {"doc", "document", "article", "text"}
@@ -22,6 +23,8 @@ _BLOCKS = _PARAGRAPHS | set(
     "epigraph opener closer argument titlePage docTitle castItem".split()
 )
 _INLINE = set("hi emph em strong i b u a span sup sub name q w c pc mw pb cb lb br l choice".split()) - _BLOCKS
+_WORDS = {"w", "token", "tok", "word", "forename", "surname", "roleName"}
+"""Two of these elements that touch are still two words."""
 _NOT_TEXT = set("del fw figDesc rdg facsimile standOff sourceDoc desc script style binaryObject".split())
 _UNCHOSEN = {"sic", "orig", "abbr"}
 """In a `choice`, these give way to the corrected, regular or expanded form."""
@@ -36,6 +39,7 @@ _NO_BREAK = "\x02"
 def read_xml(events: Iterator[Event], reading: Reading) -> Iterator[Document]:
     """Yield a document for each TEI text, or for each element that is a document, or else for the whole file."""
     reader = _Reader(reading)
+    has_warned = False
     for kind, value, attributes in events:
         if kind == "text":
             reader.add_text(value)
@@ -49,6 +53,11 @@ def read_xml(events: Iterator[Event], reading: Reading) -> Iterator[Document]:
         elif value in ("note", "footnote") and reader.has_open_paragraph:
             reader.add_note("".join(event.value for event in _contents(events) if event.kind == "text"))
         else:
+            if value in _WORDS and not has_warned and {"pos", "lemma", "c5"} & attributes.keys():
+                has_warned = True
+                log.warning(
+                    f"{reading.faults.source}: the tags and lemmas of <{value}> are not read. The tagger's are used."
+                )
             reader.start(value, attributes)
         if reader.finished:
             yield from reader.finished
@@ -164,7 +173,7 @@ class _Reader:
             self._paragraph.append(_NO_BREAK)
         elif name in ("lb", "br", "l") and self._paragraph:
             self._paragraph.append(_LINE_BREAK)
-        elif name == "w" and self._last_closed in ("w", "pc"):
+        elif name in _WORDS and self._last_closed in {*_WORDS, "pc"}:
             self._paragraph.append(" ")
         self._path.append(element)
 
@@ -184,7 +193,7 @@ class _Reader:
             # A stage direction or a marked sentence may also stand in the middle of a paragraph.
             is_interruption = name == "stage" and self.has_open_paragraph
             return "block" if (name in _BLOCKS or name == "note") and not is_interruption else "inline"
-        if name in _INLINE or (name == "u" and self.has_open_paragraph):
+        if name in _INLINE or name in _WORDS or (name == "u" and self.has_open_paragraph):
             return "inline"
         if name in _DOCUMENTS and (attributes or name != "text"):
             return "document"

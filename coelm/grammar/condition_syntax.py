@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     r"""\s*(?:(?P<column>\w+)\s*(?P<test>!?=)\s*"(?P<value>(?:[^"\\]|\\.)*)"(?:\s*%c)?|(?P<sign>[&|!()]))\s*"""
 )
 _REGEX_SIGN = re.compile(r"[.?*+|()[\]{}\\^]")
+_OLDER_RELATIONS = {"dobj": "obj", "nsubjpass": "nsubj:pass", "prt": "compound:prt", "prep": "case", "pobj": "obl"}
 _DEEPEST = 20
 
 
@@ -46,6 +47,8 @@ class Labels:
                 possible.append(Has(column, value, is_regex))
         if not possible:
             hint = did_you_mean(value, sorted(label for column in columns for label in self._by_column[column]))
+            if value in _OLDER_RELATIONS:
+                hint = f" Did you mean {_OLDER_RELATIONS[value]}?"
             self.refuse(place, f"unknown {'relation' if 'deprel' in columns else 'tag'} {value}.{hint}")
         return possible[0] if len(possible) == 1 else Combined("any", tuple(possible))
 

@@ -1,8 +1,9 @@
 """The conditions that a slot puts on one word, such as its tag, its lemma, or several at once."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -34,13 +35,19 @@ class Has:
         """Whether only one word, or the forms of one lemma, can pass."""
         return self.column in ("word", "lemma") and not self.is_regex
 
+    @cached_property
+    def _ignores_case(self) -> bool:
+        """Whether this is about a word or a lemma, unless by a regular expression that has a capital letter."""
+        has_capital = self.is_regex and any(map(str.isupper, re.sub(r"\\[A-Z]", "", self.value)))
+        return self.column in ("word", "lemma") and not has_capital
+
     def accepts(self, text: str) -> bool:
         """Return whether a word passes if it has this text in the column."""
-        if self.column in ("word", "lemma"):
+        if self._ignores_case:
             text = fold(text)
         texts = (text, text.partition(":")[0]) if self.column == "deprel" else (text,)
         if self.is_regex:
-            return any(compiled_regex(self.value, self.column in ("word", "lemma")).fullmatch(each) for each in texts)
+            return any(compiled_regex(self.value, self._ignores_case).fullmatch(each) for each in texts)
         return self.value in texts
 
     def fits(self, tagged: Tagged) -> np.ndarray:
@@ -49,6 +56,8 @@ class Has:
             return Column(tagged.tags, [pair[self.column == "xpos"] for pair in tagged.tagset]).where(self.accepts)
         if self.column == "word" and not self.is_regex:
             return tagged.words.keys == np.uint64(word_key(self.value))
+        if self.column == "word" and not self._ignores_case:
+            return Column.of(tagged.words.forms()).where(self.accepts)
         column = {"lemma": tagged.lemmas, "deprel": tagged.relations}.get(self.column) or tagged.words.folded_forms
         return column.keys == np.uint64(word_key(self.value)) if self.is_fixed else column.where(self.accepts)
 

@@ -16,6 +16,7 @@ from coelm.grammar.patterns import Level, Pattern
 from coelm.grammar.queries import Query
 from coelm.grammar.query_syntax import read_pattern
 from coelm.parsing.taggers import BUILTIN
+from coelm.progress import log
 from coelm.storage import MANIFEST, RESOURCES, check_files, checksums, read_manifest, write_manifest
 from coelm.storage.text import is_inside, read_lines
 
@@ -126,6 +127,11 @@ def _read_pattern_file(path: Path, read: _Reader) -> StoredInventory:
     if not lines:
         raise PatternError(f"{path} has no patterns. Write one on each line, such as: give PRON a break")
 
+    for number, line in lines.items():
+        if re.search(r" [a-z]+\?\s*$", line):
+            log.warning(
+                f"{path}, line {number}: ? makes the last word optional. For a question mark, put a space before it."
+            )
     constructions = [Construction(_parse(line, read, f"{path}, line {number}")) for number, line in lines.items()]
     in_authors_spelling = all(map(Pattern.in_authors_spelling, lines.values()))
     about = {"authors_spelling": True} if in_authors_spelling else {}

@@ -11,6 +11,7 @@ from coelm.grammar.conditions import ANY_WORD, Combined, Condition, Has
 from coelm.grammar.patterns import MOST_CHARACTERS, MOST_SLOTS, NAME, PHRASES, QUOTED, Pattern
 from coelm.grammar.queries import ROLES, Choice, Gap, Link, Node, Query, Repeat, Step, length_range, steps_in
 from coelm.parsing.characters import fold
+from coelm.progress import log
 
 DEFAULT_GAP = 10
 """The most words that a gap without bounds (`...`) takes."""
@@ -31,12 +32,22 @@ _NOT_UNDERSTOOD = re.compile(
       ^!?<?-+\[?[\w:|]*\]?-*>$ | ^<-+\w+-*$ | ^!?-[a-z]+-$    # This is nearly an arrow.
     | [{}]\w | \w[{}] | \w!?=["'] | \[\w+!?= | ^<"           # These are parts of a lemma, a condition or a quoted word.
     | (?<![A-Za-z])[A-Z]{2,}\$?[][*+?=&] | [][!=&][A-Z]{2,}(?![A-Za-z])  # A sign that we don't know is stuck to a tag.
-    | ^\.\.\.\{
+    | ^\.\.\.\{ | \.[*+] | \[\][*+]                        # These belong to regular expressions.
     """,
     re.VERBOSE,
 )
+_DOUBTS = {
+    r'"\w+"': "is a word between two quotation marks. For the word alone, leave them out",
+    r"\w+[_/][A-Z]{2,}\S*": 'is plain text. For a word with a tag, write [word="..." & xpos="..."]',
+    "Noun|Verb|Adj|Adv|Adp|Aux|Det|Pron|Propn": "is a word. Write a tag in capitals",
+    r"\w+(\.{2,}|\?)\w+|[<>][a-z]+": "is plain text. A gap is ... between spaces, a wildcard is *, and a link is -obj->",
+    r"\{\w+-\w+\}|[\w*]*(\*-|-\*)[\w*]*": "is one word, but English is split at most hyphens, as in well - *",
+}
+"""What a part of a pattern means if it looks like one of these expressions. A released list may mean just that."""
+_ANY_DOUBT = re.compile("|".join(_DOUBTS))
 _MASK = "x"
 _DEEPEST = 10
+_ADVICE = 'Slots have spaces between them, and look like {take}|{give}, [word="un.*"], ...{0,5}, -obj-> or <"a word">'
 
 
 def read_pattern(text: str, known: frozenset[str] = PENN) -> Pattern | Query:
@@ -44,12 +55,23 @@ def read_pattern(text: str, known: frozenset[str] = PENN) -> Pattern | Query:
 
     `known` holds the fine tags that it may name, and any relations beyond the universal ones, written as `-name->`.
     """
+    _warn_of_doubtful_parts(text)
     is_plain = len(text) > MOST_CHARACTERS or not re.search(r"[][(){}|*+?=:…]|\.\.\.|-.*[->]|NP|PP|CLAUSE|BJ", text)
     if is_plain or (Pattern.in_authors_spelling(text) and not _ARROW.search(text)):
         return Pattern.parse(text, known)
     reader = _Reader(" ".join(text.split()), known)
     query = reader.query()
     return query if reader.has_operators else Pattern.parse(text, known)
+
+
+def _warn_of_doubtful_parts(text: str) -> None:
+    """Warn of text that is read in one way, but that another query language would read in another."""
+    if not _ANY_DOUBT.search(text):
+        return
+    for part in _ENCLOSED.sub("x", text).split():
+        for doubt, reading in _DOUBTS.items():
+            if re.fullmatch(doubt, part):
+                log.warning(f'In "{text.strip()[:200]}", {part} {reading}.')
 
 
 class _Reader:
@@ -194,7 +216,7 @@ class _Reader:
             or is_stuck
             or (_NOT_UNDERSTOOD.search(mask) and not _ENCLOSED.fullmatch(written))
         ):
-            self._refuse(start, f'{written} is not understood. If it is a word, write it as <"word">')
+            self._refuse(start, f"{written} is not understood. {_ADVICE}")
         try:
             slots = Pattern.parse(written, self._known)
         except PatternError as error:
@@ -210,9 +232,11 @@ class _Reader:
             if same[1] not in self._named:
                 self._refuse(start, f"no earlier slot has the name {same[1]}. Name one, as in {same[1]}:NOUN")
             return Step(written, same_as=same[1], place=start)
+        if re.fullmatch(r'"\w+"', written) and re.search(_CONDITION, self.text):
+            self._refuse(start, "a word needs no quotation marks. Leave them out")
         if re.fullmatch(_CONDITION, written):
             condition = read_condition(self.text, start + 1, end - 1, self._labels)
-        elif lemma := re.fullmatch(r"\{([^{}\s]*[^\W\d][^{}\s]*)\}", written):
+        elif lemma := re.fullmatch(r"\{([^{}\s/]*[^\W\d][^{}\s/]*)\}", written):
             condition = self._wildcard(["lemma"], lemma[1], start) if "*" in written else Has("lemma", fold(lemma[1]))
         elif re.fullmatch(r"[\w$*'’-]+", written) and "*" in written and re.search(r"[^\W\d]", written):
             if written.rstrip("*") in UPOS:

@@ -98,6 +98,7 @@ def test_a_data_row_never_becomes_the_header(write, contents):
     [
         ("<p>won<pb n='2'/>der<hi>ful</hi>\n\n  day</p><p>Next</p>", "wonderful day\n\nNext"),
         ("<p>won-\n<lb break='no'/> derful<lb/>day</p>", "wonderful\nday"),
+        ("<p><forename>Jo</forename><surname>Li</surname>'s</p>", "Jo Li's"),
         ("<lg><l>as good</l>\n<l>as gold</l></lg>", "as good\nas gold"),
         (
             "<p>as <choice><sic>god</sic><corr>good</corr></choice><note>Yes.</note> as<fw>12</fw></p>",

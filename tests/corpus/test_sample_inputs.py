@@ -101,3 +101,7 @@ def test_an_inventorys_operators_match_as_in_a_search(write):
     for pattern in (INPUTS / "operators.txt").read_text().splitlines():
         hits = [line["text"] for line in json.loads(run("search", pattern, text, "--json").out)["lines"]]
         assert [construct["text"] for construct in found["constructs"] if construct["pattern"] == pattern] == hits != []
+
+
+def test_a_penn_tag_that_a_files_tag_set_lacks_gets_a_warning():
+    assert "has no tag VBD" in run("search", "VBD", INPUTS / "vertical.vrt").err

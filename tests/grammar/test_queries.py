@@ -60,6 +60,7 @@ def test_a_regular_expression_takes_linear_time():
     [
         ("{take} care of", ["took care of"]),
         ("mak*|*ing", ["making"]),
+        ('[word="[T-W]h?e.*"]', ["We", "The", "They"]),
         ("VB* PRP$", ["making her"]),
         ('[lemma="make" & upos!="NOUN"]', ["making"]),
         ('[word="un.*able" | (deprel="iobj" & !xpos="NN.*")]', ["him", "unthinkable"]),
@@ -100,6 +101,10 @@ def test_each_kind_of_slot_finds_its_words_in_a_search_and_in_an_inventory(patte
         ("ZZ*", "unknown tag"),
         ("ADJ* NOUN", "ADJ{0,3}"),
         ("ADJ++", "not understood"),
+        ("gav.*", "not understood"),
+        ("{give/V}", "not understood"),
+        ('[lemma="give"] "a"', "needs no quotation marks"),
+        ("VERB -dobj-> *", "Did you mean obj?"),
         ("VERB -objj-> *", "unknown relation objj. Did you mean obj?"),
         ("VERB -obj> NOUN", "character 6"),
         ("VERB -[obj]-> NOUN", "character 6"),
@@ -150,3 +155,9 @@ def test_any_text_is_refused_or_survives_being_printed(text):
     again = read_pattern(str(pattern))
     assert again == pattern and Query.of(again).sequence == Query.of(pattern).sequence
     assert all(hit in "a ( a ) * 1 a, dog?" for hit in hits(text, "a ( a ) * 1 a, dog?"))
+
+
+@pytest.mark.parametrize("part", ['"a"', "break_NN", "Noun", "gave...break", ">obj", "well-*", "{well-known}"])
+def test_what_resembles_another_languages_syntax_gets_a_warning(part, caplog):
+    read_pattern(f"DET {part}")
+    assert f", {part} is " in caplog.text
