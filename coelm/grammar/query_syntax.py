@@ -40,7 +40,7 @@ _DOUBTS = {
     r'"\w+"': "is a word between two quotation marks. For the word alone, leave them out",
     r"\w+[_/][A-Z]{2,}\S*": 'is plain text. For a word with a tag, write [word="..." & xpos="..."]',
     "Noun|Verb|Adj|Adv|Adp|Aux|Det|Pron|Propn": "is a word. Write a tag in capitals",
-    r"\w+(\.{2,}|\?)\w+|[<>][a-z]+": "is plain text. A gap is ... between spaces, a wildcard is *, and a link is -obj->",
+    r"\w+(\.{2,}|\?)\w+|[<>][a-z]+": "is plain text. A gap is ... alone, a wildcard is *, and a link is -obj->",
     r"\{\w+-\w+\}|[\w*]*(\*-|-\*)[\w*]*": "is one word, but English is split at most hyphens, as in well - *",
 }
 """What a part of a pattern means if it looks like one of these expressions. A released list may mean just that."""
