@@ -119,9 +119,9 @@ def test_the_modules_and_benchmarks_that_a_page_names_exist(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
 def test_the_output_that_a_page_shows_is_real(page, monkeypatch):
     monkeypatch.chdir(ROOT)
-    for block in blocks(page, "console"):
-        command, *shown = block.splitlines()
-        printed = run(*shlex.split(command)[2:]).out
+    for example in "".join(blocks(page, "console")).split("$ coelm ")[1:]:
+        command, *shown = example.splitlines()
+        printed = run(*shlex.split(command)).out
         assert all(line in printed for line in shown if line != "..."), printed
 
 

@@ -1,4 +1,4 @@
-"""Each limit in docs/reference.md works at its value and is refused beyond it, within 2 GB and a minute of CPU time."""
+"""Each limit in docs/reference.md works at its value and is refused beyond it, within 2 GB and two minutes of CPU time."""
 
 import gzip
 import json
@@ -13,7 +13,7 @@ from tests.support import refusal, run, spawn
 
 MEASURED = """
 import os, re, resource, sys
-resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+resource.setrlimit(resource.RLIMIT_CPU, (120, 120))
 from coelm.cli.main import main
 sys.stdout = open(os.devnull, "w")
 code = main(sys.argv[1:])

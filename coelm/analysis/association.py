@@ -11,7 +11,7 @@ from coelm.errors import CorpusError
 from coelm.grammar.inventory import Inventory
 from coelm.grammar.matcher import Matcher
 from coelm.grammar.queries import Query
-from coelm.grammar.query_matching import Table
+from coelm.grammar.query_tables import Table
 from coelm.parsing.characters import fold
 from coelm.parsing.segmenter import count_words
 from coelm.parsing.taggers import TaggedCorpus

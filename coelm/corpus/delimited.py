@@ -88,7 +88,7 @@ def _find_header(head: list[str], text_column: str | None, file: InputFile) -> t
     delimiter = delimiters[0] if delimiters[0] in written[0] else max(delimiters, key=written[-1].count)
     top_row = next((cells for line in written if all(cells := _cells(line, delimiter)) and len(cells) > 1), None)
     require_text_column(top_row or _cells(written[0], delimiter), text_column or "file", str(file))
-    raise CorpusError(f"{file} has rows above its header. Remove them.")
+    raise CorpusError(f'{file} has no column "{text_column}" in a row that can be its header. Put the header first.')
 
 
 def _only_a_title_is_above(names: list[str], lines_above: Sequence[str], delimiter: str) -> bool:

@@ -5,7 +5,7 @@ its form, one for its UPOS tag and one for its XPOS tag. A word fills a slot if 
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,8 @@ from coelm.errors import PatternError
 from coelm.grammar.matcher_kernel import BASE, PARENT, PATTERN, lay_out, scan, sort_by_start
 from coelm.grammar.patterns import Level, Pattern, Slot
 from coelm.grammar.queries import Query, Step
-from coelm.grammar.query_matching import Filling, Table, find_query
+from coelm.grammar.query_matching import Filling, find_query
+from coelm.grammar.query_tables import Table
 from coelm.grammar.respelling import Respeller
 from coelm.key_table import KeyTable
 from coelm.parsing.characters import word_key
@@ -155,14 +156,18 @@ class Matcher:
         steps = _steps_of(self.patterns[number])
         return tuple(Filling(step, word, word + 1, word) for word, step in enumerate(steps, start))
 
+    @cached_property
+    def _with_initials(self) -> list[int]:
+        """The numbers of the patterns that have a word such as "b.", which our own rules may split in a text."""
+        return [n for n, pattern in enumerate(self.patterns) if any(slot.value[1:] == "." for slot in pattern)]
+
     def _respelt(self, tagged: Tagged) -> dict[int, Query]:
         """Return the patterns whose words the corpus splits in another way too, as queries that match either way."""
-        if not (self._respells and tagged.words.has_own_splitting):
+        if not self._respells:
             return {}
         respeller = Respeller(tagged.words)
-        queries = (
-            (n, Query.of(pattern)) for n, pattern in enumerate(self.patterns) if respeller.may_differ(list(pattern))
-        )
+        numbers = range(len(self.patterns)) if tagged.words.has_own_splitting else self._with_initials
+        queries = ((n, Query.of(self.patterns[n])) for n in numbers if respeller.may_differ(list(self.patterns[n])))
         return {number: respelt for number, query in queries if (respelt := respeller.respelt(query)) is not query}
 
 

@@ -148,11 +148,25 @@ def _parse_part(text: str, xpos: frozenset[str]) -> tuple[Slot, ...]:
         return (slot,)
 
     slots = []
-    for form in segment([text]).forms():
+    for form in _words_of(text):
         # "NOUN's" and "ADJ," hold a tag, but the capitals of "DON'T" and "X-ray" are only capitals.
         is_tag = len(form) > 1 and (form in UPOS or form in xpos) and form.isupper()
         slots.append(_parse_slot(form, xpos) if is_tag else Slot(Level.WORD, fold(form)))
     return tuple(slots)
+
+
+def _words_of(text: str) -> list[str]:
+    """Split a text as running text is split, except that a single letter but "I" always keeps its dot.
+
+    In running text that depends on the words around it. Stored patterns such as `ADP a. NOUN` must read as they did.
+    """
+    words: list[str] = []
+    for form in segment([text]).forms():
+        if form == "." and words and len(words[-1]) == 1 and words[-1].isalpha() and words[-1] not in "iI":
+            words[-1] += form
+        else:
+            words.append(form)
+    return words
 
 
 @lru_cache(_CACHED_SLOTS)

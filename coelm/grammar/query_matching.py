@@ -6,23 +6,20 @@ relates two slots: the same lemma, a role, or a link.
 """
 
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from coelm.errors import CorpusError, PatternError
-from coelm.grammar.conditions import Condition
-from coelm.grammar.phrases import PhraseFinder, Phrases, marked
-from coelm.grammar.queries import ROLES, Choice, Gap, Link, Node, Query, Step, length_range
-from coelm.parsing.words import Needs, Tagged
+from coelm.errors import PatternError
+from coelm.grammar.phrases import marked
+from coelm.grammar.queries import ROLES, Link, Query, Step, length_range
+from coelm.grammar.query_programs import unroll
+from coelm.grammar.query_tables import Table, check_columns
+from coelm.parsing.words import Needs
 
 MOST_TRIES = 200_000
 """A query that tries more ways than this from one word is refused, so that none takes exponential time."""
-_LONGEST_PROGRAM = 2000
-_NOT_UNIVERSAL = {"dobj", "pobj", "prep", "dative", "attr", "acomp", "sb", "nk", "oa", "comp", "subj"}
-"""These relations give away spaCy's schemes for English and German, and Surface-Syntactic UD."""
-_ONLY_UNIVERSAL = {"obj", "iobj", "obl", "cop", "case"}
 
 
 class Filling(NamedTuple):
@@ -41,123 +38,6 @@ class Found(NamedTuple):
     start: int
     end: int
     fillings: tuple[Filling, ...]
-
-
-class _Instruction(NamedTuple):
-    """Takes the words of a `step`, or one word of a gap, or else goes on at each of the `targets` in turn."""
-
-    step: Step | None = None
-    targets: tuple[int, ...] = ()
-
-
-def _program(sequence: tuple[Node, ...], start: int = 0) -> list[_Instruction]:
-    """Return the instructions for a sequence, of which the first has the index `start`."""
-    program: list[_Instruction] = []
-    for node in sequence:
-        here = start + len(program)
-        if here > _LONGEST_PROGRAM:
-            raise PatternError("A pattern has too many choices inside repetitions. Write it as several patterns.")
-        if isinstance(node, Step):
-            program.append(_Instruction(node))
-        elif isinstance(node, Choice):
-            size = 1 + sum(len(_program(option)) + 1 for option in node.options)
-            targets = []
-            bodies: list[_Instruction] = []
-            for option in node.options:
-                targets.append(here + 1 + len(bodies))
-                bodies += [*_program(option, targets[-1]), _Instruction(targets=(here + size,))]
-            program += [_Instruction(targets=tuple(targets)), *bodies]
-        else:
-            size = 1 if isinstance(node, Gap) else len(_program(node.body))
-            end = here + node.least * size + (node.most - node.least) * (size + 1)
-            for count in range(node.most):
-                if count >= node.least:
-                    onwards = start + len(program) + 1
-                    program.append(_Instruction(targets=(end, onwards) if isinstance(node, Gap) else (onwards, end)))
-                program += [_Instruction()] if isinstance(node, Gap) else _program(node.body, start + len(program))
-    return program
-
-
-class Table:
-    """A batch's word table, with what all queries that read it can share."""
-
-    def __init__(self, tagged: Tagged) -> None:
-        self.tagged = tagged
-        self.size = len(tagged.words)
-        self.fits = cache(self._fits)
-        self.phrases = cache(self._phrases)
-
-    def _fits(self, condition: Condition) -> np.ndarray:
-        return condition.fits(self.tagged)
-
-    def _phrases(self, kind: str) -> Phrases:
-        return self._phrase_finder.find(kind)
-
-    @cached_property
-    def _phrase_finder(self) -> PhraseFinder:
-        assert self.tagged.relations
-        return PhraseFinder(self.tagged, self.heads, self.tagged.relations)
-
-    @property
-    def heads(self) -> np.ndarray:
-        assert self.tagged.heads is not None
-        return self.tagged.heads
-
-    @cached_property
-    def continues(self) -> np.ndarray:
-        """For each word, and for the place after the last, whether it is in the same sentence as the word before."""
-        continues = np.ones(self.size + 1, bool)
-        continues[self.tagged.words.sentences] = False
-        return continues
-
-    def dependents(self, head: int) -> list[int]:
-        """Return a word's dependents, from left to right."""
-        order, bounds = self._by_head
-        return order[bounds[head] : bounds[head + 1]].tolist()
-
-    @cached_property
-    def _by_head(self) -> tuple[np.ndarray, np.ndarray]:
-        order = np.argsort(self.heads, kind="stable")
-        return order, np.cumsum(np.bincount(self.heads + 1, minlength=self.size + 1))
-
-    @cached_property
-    def stands_for(self) -> np.ndarray:
-        """For each word, the one whose roles it shares: its head if it is a copula or an auxiliary, or else itself."""
-        assert self.tagged.relations
-        is_helper = self.tagged.relations.where(lambda relation: relation.partition(":")[0] in ("cop", "aux"))
-        return np.where(is_helper, self.heads, np.arange(self.size))
-
-    def can_fill(self, step: Step) -> np.ndarray:
-        """Return a boolean for each word, which says whether it can be the word, or the phrase's head, of a step."""
-        if not step.phrase:
-            return self.fits(step.condition)
-        return marked(self.phrases(step.phrase).heads, self.size)
-
-
-def check_columns(query: Query, tagged: Tagged) -> None:
-    """Refuse a table that lacks a column which the query reads."""
-    reads_lemmas = any(step.same_as for step in query.steps) or any(leaf.column == "lemma" for leaf in query.conditions)
-    lacking = "lemmas" if reads_lemmas and tagged.lemmas is None else ""
-    if query.needs == Needs.TREES and tagged.heads is None:
-        lacking = "trees"
-    if tagged.relations and not lacking:
-        _check_relations(query, {name.partition(":")[0] for name in tagged.relations.values})
-    if lacking:
-        raise CorpusError(
-            f'"{query}" needs {lacking}. The corpus has none, and the tagger can\'t give them. '
-            "Pass a --tagger from coelm train-tagger, or for English --retag --parse."
-        )
-
-
-def _check_relations(query: Query, relations: set[str]) -> None:
-    """Refuse a query that counts on the universal relations, if the trees plainly follow another scheme."""
-    own = sorted(relations & _NOT_UNIVERSAL)
-    named = {leaf.value for leaf in query.conditions if leaf.column == "deprel"}
-    if own and (named & _ONLY_UNIVERSAL - relations or any(step.phrase for step in query.steps)):
-        raise CorpusError(
-            f'"{query}" needs the relations of Universal Dependencies, and these trees have others, such as {own[0]}. '
-            "Write links with those, or use a parser that gives UD's."
-        )
 
 
 def find_query(query: Query, table: Table) -> list[Found]:
@@ -185,7 +65,7 @@ class _Search:
     def __init__(self, query: Query, table: Table) -> None:
         self._query = query
         self._table = table
-        self._program = _program(query.sequence)
+        self._program = unroll(query.sequence)
         self._tries = 0
         linked = [step for link in query.links for step in (link.head, link.dependent)]
         self._can_fill = {step: table.can_fill(step) for step in (*query.steps, *linked)}

@@ -25,6 +25,7 @@ def search(pattern, name, *flags):
         ("plus-reordered.conllu", "* ADJ", 1),
         ("final-letter.txt", "plan b", 2),
         ("final-letter.txt", "vitamin c", 2),
+        ("final-letter.txt", "plan B.", 2),
         ("quotes-refused.tsv", '" come in , "', 1),
         ("vertical.vrt", "VVD PP$ way", 1),
         ("vertical.vrt", "PP {elbow}", 1),

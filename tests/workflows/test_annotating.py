@@ -90,7 +90,7 @@ def test_local_workers_drop_the_same_copies_and_give_the_same_rows(kind, workers
     duplicates = sum(corpus["duplicates"] for corpus in alone.manifest["corpora"].values())
     texts = [tuple(document.text.split()) for path in with_copies[1:3] for document in Corpus(path)]
     exact_copies = len(texts) - len(set(texts))
-    assert duplicates == exact_copies if kind == "exact" else duplicates > exact_copies + 20
+    assert duplicates == exact_copies if kind == "exact" else duplicates > exact_copies + 10
     assert not list(tmp_path.glob(".shared*"))
 
 

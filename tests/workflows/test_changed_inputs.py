@@ -47,7 +47,7 @@ def test_a_tagger_that_changed_under_its_name_is_another_tagger(files, texts, to
 def test_a_changed_base_model_or_tokenizer_is_not_taken_for_the_old_one(
     model_folder, annotated_folder, write, tmp_path
 ):
-    base = shutil.copytree(model_folder, tmp_path / "base", ignore=shutil.ignore_patterns("checkpoints"))
+    base = shutil.copytree(model_folder, tmp_path / "base", ignore=shutil.ignore_patterns("checkpoints", "coelm.json"))
     train = ["train", annotated_folder, "--base", base, "-o", tmp_path / "model", *TINY, "--max-steps", 3]
     evaluate = ["evaluate", base, "--on", write("text.txt", "We the people of the states."), "--json"]
     run(*train)

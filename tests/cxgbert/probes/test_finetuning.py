@@ -82,7 +82,7 @@ def test_entities_are_learned_from_conll_columns(clone, model_folder, write):
 
     path = write("train.txt", "-DOCSTART- -X- O\n\n" + "".join(sentence() for _ in SAID))
     assert scores("ner", clone, "--train", path) == {"f1": 1}
-    assert "coelm export" in refusal("cxgbert", "finetune", "ner", "--model", model_folder, "--train", path)
+    assert "f1" in run("cxgbert", "finetune", "ner", "--model", model_folder, "--train", path, "--runs", 1).out.lower()
 
 
 def test_the_hubs_layout_is_read_from_the_hub_and_from_files(monkeypatch, tmp_path):
