@@ -1,4 +1,4 @@
-"""Each limit in docs/reference.md works at its value and is refused beyond it, within 2 GB and two minutes of CPU time."""
+"""Each stated limit works at its value and is refused beyond it, within 2 GB and two minutes of CPU time."""
 
 import gzip
 import json
