@@ -1,4 +1,4 @@
-"""Do all of coelm run on the built-in sample corpus, in under ten minutes on two cores."""
+"""Do all of coelm run on the built-in sample corpus, in about ten minutes on two cores."""
 
 import os
 from argparse import Namespace

@@ -23,6 +23,7 @@ COMMANDS = (
 ).split()
 _MISTAKE = 2
 _INTERRUPTED = 130
+_BUSY_PERCENT_OF_A_CORE = 60
 
 
 def build_parser() -> CommandParser:
@@ -55,8 +56,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         atexit.register(gc.freeze)
     args = parse(argv)
     _set_up_output()
-    # torch's threads would spin while they wait for each other, which wastes their turn on a busy machine.
-    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    if "torch" not in sys.modules and "training" in getattr(args, "sections", ()):
+        _let_threads_sleep_if_busy()
     try:
         if getattr(args, "overwrite", False) and args.output:
             check_inputs_survive(_inputs(args), args.output)
@@ -77,6 +78,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         return _report(f"{error.filename or 'output'}: {error.strerror or error}. Fix that, and run the command again.")
     return 0
+
+
+def _let_threads_sleep_if_busy() -> None:
+    """If other programs are busy, have torch's threads sleep while they wait for each other. torch must not be loaded.
+
+    By default they spin, which is faster on an idle machine, and wastes their turn on a busy one.
+    """
+    import psutil
+
+    if sum(psutil.cpu_percent(interval=0.2, percpu=True)) > _BUSY_PERCENT_OF_A_CORE:
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 
 def _hold_output(args: Namespace) -> AbstractContextManager[None]:

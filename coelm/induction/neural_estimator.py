@@ -29,17 +29,24 @@ _LEVEL_CHANCES = (0.5, 0.25, 0.25)
 """The chances that training shows a word as itself, as its UPOS tag and as its XPOS tag."""
 _GLOBAL_GENERATOR_LOCK = threading.Lock()
 """Domains are induced in threads, which must take turns to draw their first weights from torch's one generator."""
+_THREADS_LOCK = threading.Lock()
+_THREADS_TO_RESTORE: list[int] = []
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
     """Run torch on one thread. Sums come out differently on more threads, and one seed must give one inventory."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
+    # A domain that begins while another runs would find one thread, and leave all later training with only that.
+    with _THREADS_LOCK:
+        threads = _THREADS_TO_RESTORE[0] if _THREADS_TO_RESTORE else torch.get_num_threads()
+        _THREADS_TO_RESTORE.append(threads)
+        torch.get_num_threads()  # This sets up the calling thread, which would otherwise undo the next line later.
+        torch.set_num_threads(1)
     try:
         yield
     finally:
-        torch.set_num_threads(threads)
+        with _THREADS_LOCK:
+            torch.set_num_threads(_THREADS_TO_RESTORE.pop())
 
 
 class NeuralEstimator:

@@ -124,3 +124,18 @@ def test_its_estimate_from_a_sample_is_near_the_whole_sum(domain):
     contrast, everyone = Contrast(rows, domain.estimator.represent(rows), domain.text), np.arange(len(rows))
     whole, estimate = contrast.scores(everyone, rng, sample=len(rows)), contrast.scores(everyone, rng)
     assert len(rows) > 1000 and np.abs(whole - estimate).mean() < 0.25 * whole.std()
+
+
+def test_domains_that_overlap_leave_torch_with_its_threads():
+    import torch
+
+    from coelm.induction.neural_estimator import one_thread
+
+    before = torch.get_num_threads()
+    torch.set_num_threads(2)
+    first, second = one_thread(), one_thread()
+    first.__enter__(), second.__enter__()
+    first.__exit__(None, None, None), second.__exit__(None, None, None)
+    after = torch.get_num_threads()
+    torch.set_num_threads(before)
+    assert after == 2
