@@ -1,8 +1,9 @@
-"""The peak memory of match, search and tag on each format, for a corpus and for ten times as much."""
+"""The peak memory on each format, for a corpus and for ten times as much: python -m benchmarks.formats COMMAND"""
 
 import csv
 import io
 import json
+import sys
 import tempfile
 import zipfile
 from html import escape
@@ -63,7 +64,5 @@ with tempfile.TemporaryDirectory() as folder:
             contents = make(texts)
             path = Path(folder, f"corpus.{suffix}")
             path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
-            for name, words_of_command in COMMANDS.items():
-                megabytes = command(*words_of_command, path)[0]["megabytes"]
-                results.setdefault(suffix, {}).setdefault(name, []).append(megabytes)
-report("formats", results)
+            results.setdefault(suffix, []).append(command(*COMMANDS[sys.argv[1]], path)[0]["megabytes"])
+report(f"formats-{sys.argv[1]}", results)

@@ -30,8 +30,7 @@ def step_seconds(data, output):
 def busy(folder, data):
     results = {}
     # With an empty policy, OpenMP keeps its own default, under which waiting threads spin.
-    for name, policy in (("spinning", {"OMP_WAIT_POLICY": ""}), ("ours", {})):
-        os.environ.pop("OMP_WAIT_POLICY", None)
+    for name, policy in (("spinning", {"OMP_WAIT_POLICY": ""}), ("sleeping", {"OMP_WAIT_POLICY": "PASSIVE"})):
         os.environ |= policy
         idle = step_seconds(data, folder / "model")
         rivals = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(os.cpu_count())]
