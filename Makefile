@@ -8,17 +8,20 @@ FAST_TESTS := tests/analysis tests/corpus tests/grammar tests/parsing tests/stor
 # pip compiles nothing here, so Python must keep what it compiles. Otherwise each process takes three times as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-fast lint format api
+.PHONY: demo test test-slow test-fast lint format api
 
 demo: .venv/base
 	$(BIN)/coelm demo
 
 test: lint
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not slow"
+
+test-slow: .venv/dev
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m slow
 
 test-fast: lint
-	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal $(FAST_TESTS)
+	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal -m "not slow" $(FAST_TESTS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .

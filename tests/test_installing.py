@@ -32,6 +32,7 @@ def test_an_install_from_git_has_the_wheels_files(wheel, tmp_path):
     assert install(f"git+{ROOT.as_uri()}", tmp_path / "git") == install(wheel, tmp_path / "wheel")
 
 
+@pytest.mark.slow
 def test_an_installed_wheel_runs_the_demo(wheel, tmp_path):
     site = tmp_path / "site"
     install(wheel, site)

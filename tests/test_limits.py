@@ -54,6 +54,7 @@ LARGE = {
 
 
 @pytest.mark.parametrize("name", LARGE)
+@pytest.mark.slow
 def test_a_large_input_works_at_its_limit_and_is_refused_beyond_it(name, write):
     limit, file_name, make = LARGE[name]
     flags = ["--inventory", write("few.txt", "the old NOUN of the old NOUN ADJ")]
