@@ -22,12 +22,17 @@ def given_table(batch: Sequence[Document], needs: Needs) -> Tagged:
         table = replace(table, lemmas=Column.of(word.lemma for word in given))
     if needs >= Needs.TREES and any(map(_has_tree, batch)):
         for sentence in batch:
-            _check_tree(sentence)
-        heads = np.array([word.head for word in given])
-        sentence_starts = np.repeat(words.sentences[:-1], np.diff(words.sentences))
-        heads = np.where(heads > 0, heads - 1 + sentence_starts, -1).astype(np.int32)
-        table = replace(table, heads=heads, relations=Column.of(word.deprel for word in given))
+            check_tree(sentence)
+        table = replace(table, heads=given_heads(batch), relations=Column.of(word.deprel for word in given))
     return table
+
+
+def given_heads(batch: Sequence[Document]) -> np.ndarray:
+    """Return the index in the batch of each word's head, or -1 for a root or a head that is unknown."""
+    lengths = np.array([len(sentence.words) for sentence in batch])
+    sentence_starts = np.repeat(np.cumsum(lengths) - lengths, lengths)
+    heads = np.array([word.head for sentence in batch for word in sentence.words])
+    return np.where(heads > 0, heads - 1 + sentence_starts, -1).astype(np.int32)
 
 
 def _contractions(batch: Sequence[Document]) -> dict[str, tuple[str, ...]]:
@@ -56,7 +61,7 @@ def _has_tree(sentence: Document) -> bool:
     return any(word.head >= 0 for word in sentence.words)
 
 
-def _check_tree(sentence: Document) -> None:
+def check_tree(sentence: Document) -> None:
     """Refuse a sentence in which a head is missing, or the heads lead in a circle."""
     heads = [0, *(word.head for word in sentence.words)]
     reaches_root = {0}

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 
 from coelm.corpus.documents import Document
 from coelm.errors import CorpusError
-from coelm.parsing.given import given_columns, given_table
+from coelm.parsing.given import check_tree, given_columns, given_heads, given_table
 from coelm.parsing.lemmatizer import Lemmatizer
 from coelm.parsing.network import Network
 from coelm.parsing.splitter import Splitter
@@ -41,6 +41,7 @@ _TAGGER_SHAPE = (60_000, 64)
 _PARSER_SHAPE = (80_000, 128)
 _RATE = 0.06
 _JACKKNIFE_FOLDS = 4
+_MOST_CHECKED_TREES = 200_000
 
 
 def train_tree_model(
@@ -109,13 +110,11 @@ class _Lessons:
 
     def teach_parser(self, sentences: Sequence[Document], bounds: np.ndarray) -> tuple[list[str], Network]:
         """Train a parser on the sentences with these bounds, and return its relations and its network."""
-        given_table(
-            [sentence for sentence in sentences if given_columns(sentence)[1]][:200_000], Needs.TREES
-        )  # This checks them.
+        parsed = [sentence for sentence in sentences if given_columns(sentence)[1]]
+        for sentence in parsed[:_MOST_CHECKED_TREES]:
+            check_tree(sentence)
         words = [word for sentence in sentences for word in sentence.words]
-        starts = np.repeat(self._words.sentences[:-1], np.diff(self._words.sentences))
-        given_heads = np.array([word.head for word in words])
-        heads = np.where(given_heads > 0, given_heads - 1 + starts, -1).astype(np.int32)
+        heads = given_heads(sentences)
         counts = Counter(word.deprel for word in words if word.head > 0 and word.deprel != "root")
         relations = ["root", *(name for name, _ in counts.most_common() or [("dep", 0)])]
         numbers = {name: number for number, name in enumerate(relations)}
