@@ -66,9 +66,9 @@ def collostructions(query: Query, corpus: TaggedCorpus) -> dict[str, list[Filler
     spellings: dict[int, str] = {}
     for _, tagged in corpus:
         table = Table(tagged if query.needs else tagged.plain)
-        _, fillings = matcher.match_with_slots(tagged)
+        slotted = matcher.match_with_slots(tagged)
         taken: dict[tuple[int, int], set[int]] = defaultdict(set)  # A word counts once, even if several hits share it.
-        for filling in chain.from_iterable(fillings.values()):
+        for filling in chain.from_iterable(map(slotted.fillings, range(len(slotted.heads)))):
             taken[filling.step.place, filling.step.part].add(filling.head)
         keys = tagged.words.keys
         for column, step in open_steps.items():

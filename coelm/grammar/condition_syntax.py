@@ -1,7 +1,7 @@
 """Reads conditions on one word as CQL writes them, such as `[lemma="make" & upos!="NOUN"]`."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from typing import NoReturn
 
 from coelm.corpus.tagset import RELATIONS, UPOS
@@ -12,10 +12,14 @@ from coelm.parsing.characters import fold
 Refuse = Callable[[int, str], NoReturn]
 """A function that raises an error, given a place in the pattern's text and the problem there."""
 
+WordLists = Mapping[str, frozenset[str]]
+"""The words of each list that a pattern may name, as in `@motion`."""
+
 _COLUMNS = {"word": "word", "form": "word", "lemma": "lemma", "upos": "upos", "xpos": "xpos", "deprel": "deprel"}
 _EITHER_TAG = ("pos", "tag")
 _TOKEN = re.compile(
-    r"""\s*(?:(?P<column>\w+)\s*(?P<test>!?=)\s*"(?P<value>(?:[^"\\]|\\.)*)"(?:\s*%c)?|(?P<sign>[&|!()]))\s*"""
+    r"""\s*(?:(?P<column>\w+)\s*(?P<test>!?=)\s*"(?P<value>(?:[^"\\]|\\.)*)"(?:\s*%c)?"""
+    r"|(?P<sign>[&|!()])|@(?P<list>\w[\w-]*))\s*"
 )
 _REGEX_SIGN = re.compile(r"[.?*+|()[\]{}\\^]")
 _OLDER_RELATIONS = {"dobj": "obj", "nsubjpass": "nsubj:pass", "prt": "compound:prt", "prep": "case", "pobj": "obl"}
@@ -25,10 +29,18 @@ _DEEPEST = 20
 class Labels:
     """The tags and relations that a pattern may name. Among `known`, a relation has the form `-name->`."""
 
-    def __init__(self, known: Collection[str], refuse: Refuse) -> None:
+    def __init__(self, known: Collection[str], refuse: Refuse, lists: WordLists) -> None:
+        self._lists = lists
         relations = {label[1:-2] for label in known if label.endswith("->")}
         self._by_column = {"upos": UPOS, "xpos": known, "deprel": RELATIONS | relations}
         self.refuse = refuse
+
+    def listed(self, name: str, place: int) -> Has:
+        """Return the condition that a word is in the list with this name."""
+        if name not in self._lists:
+            hint = did_you_mean(name, sorted(self._lists)) or " Define it under lists in an inventory's YAML file."
+            self.refuse(place, f"there is no word list {name}.{hint}")
+        return Has("lemma", f"@{name}", members=self._lists[name])
 
     def condition(self, columns: Collection[str], value: str, is_regex: bool, place: int) -> Condition:
         """Return the condition that a word has the value in one of the columns. Refuse an unknown label."""
@@ -102,6 +114,8 @@ class _Reader:
             if not self._takes(")"):
                 self._labels.refuse(place, "this bracket is never closed")
             return inner
+        if self.tokens and self.tokens[-1]["list"]:
+            return self._labels.listed(self.tokens.pop()["list"], place)
         if not self.tokens or not self.tokens[-1]["column"]:
             self._labels.refuse(place, "a condition is missing")
         name, test, value = self.tokens.pop().group("column", "test", "value")

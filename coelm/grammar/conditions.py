@@ -11,9 +11,6 @@ import numpy as np
 from coelm.parsing.characters import fold, word_key
 from coelm.parsing.words import Column, Needs, Tagged
 
-LemmaForms = Callable[[str], Iterable[str]] | None
-"""A function that returns texts such that each form of a lemma holds one of them, or None if there is none."""
-
 
 @dataclass(frozen=True)
 class Has:
@@ -25,6 +22,8 @@ class Has:
     column: str
     value: str
     is_regex: bool = False
+    members: frozenset[str] = frozenset()
+    """If the value is the name of a word list, the list's words. A word passes if its lemma or its form is one."""
 
     @property
     def needs(self) -> Needs:
@@ -33,7 +32,7 @@ class Has:
     @property
     def is_fixed(self) -> bool:
         """Whether only one word, or the forms of one lemma, can pass."""
-        return self.column in ("word", "lemma") and not self.is_regex
+        return self.column in ("word", "lemma") and not self.is_regex and not self.members
 
     @cached_property
     def _ignores_case(self) -> bool:
@@ -52,6 +51,9 @@ class Has:
 
     def fits(self, tagged: Tagged) -> np.ndarray:
         """Return a boolean for each word, which says whether it passes."""
+        if self.members:
+            columns = filter(None, (tagged.lemmas, tagged.words.folded_forms))
+            return np.logical_or.reduce([column.where(lambda text: fold(text) in self.members) for column in columns])
         if self.column in ("upos", "xpos"):
             return Column(tagged.tags, [pair[self.column == "xpos"] for pair in tagged.tagset]).where(self.accepts)
         if self.column == "word" and not self.is_regex:
@@ -61,11 +63,13 @@ class Has:
         column = {"lemma": tagged.lemmas, "deprel": tagged.relations}.get(self.column) or tagged.words.folded_forms
         return column.keys == np.uint64(word_key(self.value)) if self.is_fixed else column.where(self.accepts)
 
-    def needed_words(self, lemma_forms: LemmaForms) -> list[str] | None:
-        """Return texts of which a word that passes holds one, or None if there are no such texts."""
-        if self.is_fixed and self.column == "word":
-            return [self.value]
-        return sorted(lemma_forms(self.value)) if self.is_fixed and lemma_forms else None
+    def needed_leaves(self) -> list["Has"] | None:
+        """Return conditions on words or lemmas, of which a word that passes meets one, or None if there are none."""
+        return [self] if self.is_fixed or self.members else None
+
+    def holds(self, accepts: Callable[["Has"], bool]) -> bool:
+        """Return whether a word passes, given a function that says which simple conditions it meets."""
+        return accepts(self)
 
     def leaves(self) -> Iterable["Has"]:
         return [self]
@@ -94,11 +98,15 @@ class Combined:
             return fits.all(axis=0)
         return fits.any(axis=0) ^ (self.how == "none")
 
-    def needed_words(self, lemma_forms: LemmaForms) -> list[str] | None:
-        needed = [part.needed_words(lemma_forms) for part in self.parts]
+    def holds(self, accepts: Callable[[Has], bool]) -> bool:
+        results = (part.holds(accepts) for part in self.parts)
+        return all(results) if self.how == "all" else any(results) != (self.how == "none")
+
+    def needed_leaves(self) -> list[Has] | None:
+        needed = [part.needed_leaves() for part in self.parts]
         if self.how == "all":
             return next(filter(None, needed), None)
-        return [word for words in needed for word in words or ()] if self.how == "any" and all(needed) else None
+        return [leaf for leaves in needed for leaf in leaves or ()] if self.how == "any" and all(needed) else None
 
     def leaves(self) -> Iterable[Has]:
         return [leaf for part in self.parts for leaf in part.leaves()]

@@ -19,7 +19,7 @@ from coelm.grammar.matcher import Matcher, Matches
 from coelm.grammar.patterns import Pattern
 from coelm.grammar.queries import Query
 from coelm.grammar.query_syntax import read_pattern
-from coelm.grammar.slot_filling import filled_slots, main_word
+from coelm.grammar.slot_filling import filled_slots
 from coelm.parsing.taggers import BUILTIN, known_labels, load_tagger, names_only_installed_taggers, tag_corpus
 from coelm.parsing.words import Needs, Tagged
 from coelm.storage import atomic, check_writable
@@ -137,7 +137,8 @@ class Inventory:
         The constructs of plain patterns get their `slots` only with `all_slots`, since that takes time.
         """
         words = tagged.words
-        matches, fillings_by_match = self.matcher.match_with_slots(self._as_matched(batch, tagged))
+        slotted = self.matcher.match_with_slots(self._as_matched(batch, tagged))
+        matches = slotted.matches
         first_matches = np.searchsorted(matches.starts, words.documents).tolist()
         for number, document in enumerate(batch):
             in_document = slice(first_matches[number], first_matches[number + 1])
@@ -151,16 +152,14 @@ class Inventory:
             for index, (start_word, end_word, construction_id) in enumerate(rows.tolist(), in_document.start):
                 start = word_starts[start_word]
                 end = word_ends[end_word - 1]
-                fillings = fillings_by_match.get(index, ())
-                if all_slots and index not in fillings_by_match:
-                    fillings = self.matcher.fillings(construction_id, first_word + start_word)
+                fillings = slotted.fillings(index, all_slots)
                 slots = (
                     filled_slots(fillings, tagged, document.text, first_word, word_starts, word_ends)
                     if fillings
                     else ()
                 )
                 reads_tree = fillings and self[construction_id].slots.needs == Needs.TREES
-                head = main_word(fillings, tagged) - first_word if reads_tree else None
+                head = int(slotted.heads[index]) - first_word if reads_tree else None
                 text = document.text[start:end]
                 constructs.append(
                     Construct(self.patterns[construction_id], text, start, end, (start_word, end_word), slots, head)

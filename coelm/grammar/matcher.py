@@ -4,18 +4,20 @@ Each distinct slot gets a number, called its symbol. A pattern is then a row of 
 its form, one for its UPOS tag and one for its XPOS tag. A word fills a slot if one of the three is the slot's symbol.
 """
 
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from coelm.errors import PatternError
+from coelm.grammar.definitions import AnyPattern, Definition
 from coelm.grammar.matcher_kernel import BASE, PARENT, PATTERN, lay_out, scan, sort_by_start
 from coelm.grammar.patterns import Level, Pattern, Slot
 from coelm.grammar.queries import Query, Step
-from coelm.grammar.query_matching import Filling, find_query
-from coelm.grammar.query_tables import Table
+from coelm.grammar.query_matching import Filling, Found, QueryMatcher
+from coelm.grammar.query_programs import Rule
 from coelm.grammar.respelling import Respeller
 from coelm.key_table import KeyTable
 from coelm.parsing.characters import word_key
@@ -106,69 +108,111 @@ def _grow_tree(rows: np.ndarray, alphabet: int) -> tuple[list[np.ndarray], np.nd
     return edges_by_depth, reached
 
 
+class SlottedMatches:
+    """The matches in one batch, with the main word of each and with what fills its slots."""
+
+    def __init__(self, patterns: Sequence[AnyPattern], plain: Matches, found: Sequence[Found]) -> None:
+        self._patterns = patterns
+        self._found = found
+        self._firsts = np.cumsum([len(plain.starts), *(len(each.owners) for each in found)]).tolist()
+        starts, ends, heads = np.concatenate(
+            [np.column_stack([plain.starts, plain.ends, plain.starts]), *(each.matches[:, :3] for each in found)]
+        ).T
+        owners = np.concatenate([plain.patterns, *(each.owners for each in found)])
+        self._order = np.lexsort((owners, (starts.astype(np.int64) << 32) + ends))
+        self.matches = Matches(starts[self._order], ends[self._order], owners[self._order])
+        self.heads = heads[self._order]
+        """The main word of each match, which means something only if its pattern reads the tree or names a head."""
+
+    def fillings(self, index: int, of_plain_patterns: bool = True) -> tuple[Filling, ...]:
+        """Return what fills the slots of the match with this index."""
+        row = int(self._order[index])
+        if source := bisect_right(self._firsts, row):
+            return self._found[source - 1].fillings_of(row - self._firsts[source - 1])
+        steps = _steps_of(self._patterns[self.matches.patterns[index]]) if of_plain_patterns else ()
+        start = int(self.matches.starts[index])
+        return tuple(Filling(step, word, word + 1, word) for word, step in enumerate(steps, start))
+
+
 class Matcher:
     """Finds a list of patterns in a word table, for searches and inventories alike. No two of them may be equal.
 
-    Plain patterns are found all at once in a trie, and queries one by one. With `respells`, a pattern's words are also
-    split as the corpus splits them (see `respelling.py`).
+    Plain patterns are found in a trie, and all others by `query_matching.py`. With `respells`, a pattern's words are
+    also split as the corpus splits them (see `respelling.py`).
     """
 
-    def __init__(self, patterns: Sequence[Pattern | Query], respells: bool = False) -> None:
+    def __init__(self, patterns: Sequence[AnyPattern], respells: bool = False) -> None:
         self.patterns = patterns
         self._respells = respells
-        self._queries = {number: query for number, query in enumerate(patterns) if isinstance(query, Query)}
-        plain = {number: pattern for number, pattern in enumerate(patterns) if isinstance(pattern, Pattern)}
+        self._rules: list[Rule] = []
+        plain = {}
+        for number, pattern in enumerate(patterns):
+            if isinstance(pattern, Pattern):
+                plain[number] = pattern
+            else:
+                self._rules += pattern.rules(number) if isinstance(pattern, Definition) else [Rule(pattern, number)]
+        self._plain_patterns = plain
         self._plain_numbers = np.array(list(plain), np.int32)
         self._plain = _PlainMatcher(list(plain.values())) if plain else None
+        self._query_matchers = _query_matchers(self._rules)
 
     def match(self, tagged: Tagged) -> Matches:
         """Return every match that lies within one sentence, overlapping ones too."""
-        matches, _ = self.match_with_slots(tagged)
-        return matches
+        plain, found = self._find(tagged)
+        return SlottedMatches(self.patterns, plain, found).matches if found else plain
 
-    def match_with_slots(self, tagged: Tagged) -> tuple[Matches, dict[int, tuple[Filling, ...]]]:
-        """Return the matches, and what fills the slots of each, by its index. A plain pattern's match is left out."""
-        queries = self._queries | self._respelt(tagged)
+    def match_with_slots(self, tagged: Tagged) -> SlottedMatches:
+        """Return the same matches as `match`, with their main words and their slots."""
+        return SlottedMatches(self.patterns, *self._find(tagged))
+
+    def _find(self, tagged: Tagged) -> tuple[Matches, list[Found]]:
+        """Return the matches of the trie, and those of the queries."""
         plain = self._plain.match(tagged.plain) if self._plain else Matches(*np.zeros((3, 0), np.int64))
-        if not queries:
-            return plain, {}
+        respelt = self._respelt(tagged)
+        matchers = _query_matchers(respelt) if respelt else self._query_matchers
+        if not matchers:
+            return plain, []
         numbers = self._plain_numbers[plain.patterns]
-        rows = [np.column_stack([plain.starts, plain.ends, numbers])[~np.isin(numbers, list(queries))]]
-        plain_count = len(rows[0])
-        fillings = []
-        tables = {id(tagged): Table(tagged)}
-        for number, query in queries.items():
-            columns = tagged if query.needs else tagged.plain
-            if id(columns) not in tables:
-                tables[id(columns)] = Table(columns)
-            found = find_query(query, tables[id(columns)])
-            rows.append(np.array([(start, end, number) for start, end, _ in found], np.int64).reshape(-1, 3))
-            fillings += [match.fillings for match in found]
-            if plain_count + len(fillings) > MOST_MATCHES_PER_WORD * max(len(tagged.words), _FEWEST_WORDS_COUNTED):
-                raise _too_many_matches()
-        joined = np.concatenate(rows)
-        order = np.lexsort(joined.T[::-1])
-        of_queries = np.flatnonzero(order >= plain_count).tolist()
-        return Matches(*joined[order].T), {index: fillings[order[index] - plain_count] for index in of_queries}
-
-    def fillings(self, number: int, start: int) -> tuple[Filling, ...]:
-        """Return what fills the slots of the plain pattern with this number, in its match that begins at `start`."""
-        steps = _steps_of(self.patterns[number])
-        return tuple(Filling(step, word, word + 1, word) for word, step in enumerate(steps, start))
+        is_kept = ~np.isin(numbers, [rule.owner for rule in respelt])
+        most = MOST_MATCHES_PER_WORD * max(len(tagged.words), _FEWEST_WORDS_COUNTED)
+        found = [matcher.find(tagged if is_deep else tagged.plain, most) for is_deep, matcher in matchers.items()]
+        if len(numbers) + sum(len(each.owners) for each in found) > most:
+            raise _too_many_matches()
+        return Matches(plain.starts[is_kept], plain.ends[is_kept], numbers[is_kept]), found
 
     @cached_property
-    def _with_initials(self) -> list[int]:
-        """The numbers of the patterns that have a word such as "b.", which our own rules may split in a text."""
-        return [n for n, pattern in enumerate(self.patterns) if any(slot.value[1:] == "." for slot in pattern)]
+    def _with_initials(self) -> list[Rule]:
+        """The rules for the patterns that have a word such as "b.", which our own rules may split in a text."""
+        return self._rules_for(lambda slots: any(slot.value[1:] == "." for slot in slots))
 
-    def _respelt(self, tagged: Tagged) -> dict[int, Query]:
-        """Return the patterns whose words the corpus splits in another way too, as queries that match either way."""
+    def _rules_for(self, test: Callable[[list[Slot]], bool]) -> list[Rule]:
+        """Return a rule for each pattern, plain or not, whose slots pass a test."""
+        plain = (Rule(Query.of(slots), number) for number, slots in self._plain_patterns.items() if test(list(slots)))
+        return [*(rule for rule in self._rules if test(list(rule.query))), *plain]
+
+    def _respelt(self, tagged: Tagged) -> list[Rule]:
+        """Return all the rules for a batch that splits some pattern's words in another way too, and otherwise none."""
         if not self._respells:
-            return {}
+            return []
         respeller = Respeller(tagged.words)
-        numbers = range(len(self.patterns)) if tagged.words.has_own_splitting else self._with_initials
-        queries = ((n, Query.of(self.patterns[n])) for n in numbers if respeller.may_differ(list(self.patterns[n])))
-        return {number: respelt for number, query in queries if (respelt := respeller.respelt(query)) is not query}
+        doubtful = self._rules_for(respeller.may_differ) if tagged.words.has_own_splitting else self._with_initials
+        changed = {
+            (rule.owner, rule.query): rule._replace(query=respelt)
+            for rule in doubtful
+            if (respelt := respeller.respelt(rule.query)) is not rule.query
+        }
+        if not changed:
+            return []
+        of_plain = [rule for rule in changed.values() if rule.owner in self._plain_patterns]
+        return [changed.get((rule.owner, rule.query), rule) for rule in self._rules] + of_plain
+
+
+def _query_matchers(rules: Sequence[Rule]) -> dict[bool, QueryMatcher]:
+    """Return a matcher for the rules that need more than tags, under True, and one for the others, if there are any."""
+    by_depth: dict[bool, list[Rule]] = {}
+    for rule in rules:
+        by_depth.setdefault(rule.is_alternative or bool(rule.query.needs), []).append(rule)
+    return {is_deep: QueryMatcher(some) for is_deep, some in by_depth.items()}
 
 
 @lru_cache(1 << 14)

@@ -61,6 +61,11 @@ class PhraseFinder:
         order = np.lexsort((-ends, starts))
         return Phrases(starts[order], ends[order], heads[order])
 
+    def whole_phrases(self) -> tuple[np.ndarray, np.ndarray]:
+        """Return the start and the end of each word's phrase, which is a clause if the word is a predicate."""
+        starts, ends = np.where(self._is_predicate, self._clause_extents, self._nominal_extents)
+        return starts, ends
+
     def _related(self, *names: str) -> np.ndarray:
         """Return a boolean for each word, which says whether it has one of these relations to its head."""
         return self._relations.where(lambda relation: relation in names or relation.partition(":")[0] in names)

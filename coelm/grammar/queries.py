@@ -3,16 +3,18 @@
 `query_syntax.py` reads one from text, and `query_matching.py` finds it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from coelm.grammar.conditions import ANY_WORD, Condition, Has, LemmaForms
+from coelm.grammar.conditions import ANY_WORD, Condition, Has
 from coelm.grammar.patterns import Level, Pattern, Slot
 from coelm.parsing.words import Needs
 
 ROLES = {"SUBJ": ("nsubj", "csubj"), "OBJ": ("obj",), "IOBJ": ("iobj",)}
 """The phrases that must depend on another slot, and the relations by which they may."""
+LemmaForms = Callable[[str], Iterable[str]] | None
+"""A function that returns texts such that each form of a lemma holds one of them, or None if there is none."""
 _COLUMNS = {Level.WORD: "word", Level.UPOS: "upos", Level.XPOS: "xpos"}
 
 
@@ -41,6 +43,11 @@ class Step:
     def is_fixed(self) -> bool:
         """Whether only one word, or the forms of one lemma, can fill the slot."""
         return self.condition.is_fixed
+
+    @property
+    def is_context(self) -> bool:
+        """Whether the slot must be filled but is no part of the construct, as a name such as `_before` says."""
+        return self.name.startswith("_")
 
     @property
     def needs(self) -> Needs:
@@ -73,7 +80,14 @@ class Repeat:
     most: int
 
 
-Node = Step | Gap | Choice | Repeat
+@dataclass(frozen=True)
+class Edge:
+    """The start or the end of the sentence, which takes no word."""
+
+    is_start: bool
+
+
+Node = Step | Gap | Choice | Repeat | Edge
 
 
 @dataclass(frozen=True)
@@ -83,8 +97,8 @@ class Link:
     head: Step
     relation: Condition
     dependent: Step
-    is_absent: bool = False
-    """Whether there must be no such arc."""
+    sign: str = ""
+    """It is "!" if there must be no such arc, and "?" if there may be none. "<<" only asks that the head be first."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +124,7 @@ class Query:
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         """The slots that a match can fill, in the order in which they are written."""
-        linked = (step for link in self.links if not link.is_absent for step in (link.head, link.dependent))
+        linked = (step for link in self.links if link.sign != "!" for step in (link.head, link.dependent))
         return tuple(sorted(dict.fromkeys([*steps_in(self.sequence), *linked]), key=lambda step: step.place))
 
     @cached_property
@@ -128,7 +142,8 @@ class Query:
     @property
     def kind(self) -> str:
         """Return "schematic" if no slot needs certain words, "idiomatic" if all do, and otherwise "semi-idiomatic"."""
-        lexical = [step.condition.needed_words(lambda lemma: [lemma]) is not None for step in self.steps]
+        needed = (step.condition.needed_leaves() for step in self.steps if not step.is_context)
+        lexical = [leaves is not None and all(leaf.is_fixed for leaf in leaves) for leaves in needed]
         if not any(lexical):
             return "schematic"
         return "idiomatic" if all(lexical) else "semi-idiomatic"
@@ -140,13 +155,24 @@ class Query:
 
     def needed_words(self, lemma_forms: LemmaForms = None) -> list[list[str]]:
         """Return lists of texts, such that a sentence can match only if it holds a text from each list."""
-        linked = tuple(step for link in self.links if not link.is_absent for step in (link.head, link.dependent))
-        return _needed_words(self.sequence + linked, lemma_forms)
+        needed = []
+        for leaves in self.needed_leaves:
+            if all(leaf.column == "word" or (lemma_forms and leaf.is_fixed) for leaf in leaves):
+                forms = (lemma_forms(leaf.value) if lemma_forms and leaf.needs else [leaf.value] for leaf in leaves)
+                needed.append(sorted({form for of_leaf in forms for form in of_leaf}))
+        return needed
+
+    @cached_property
+    def needed_leaves(self) -> list[list[Has]]:
+        """Lists of conditions, such that a sentence can match only if it has a word that meets one from each list."""
+        in_row = set(steps_in(self.sequence))
+        linked = dict.fromkeys(step for link in self.links if not link.sign for step in (link.head, link.dependent))
+        return _needed_leaves(self.sequence + tuple(step for step in linked if step not in in_row))
 
     def __iter__(self) -> Iterator[Slot]:
         levels = {"word": Level.WORD, "lemma": Level.WORD, "upos": Level.UPOS, "xpos": Level.XPOS}
         for condition in self.conditions:
-            if not condition.is_regex and condition.column in levels:
+            if not (condition.is_regex or condition.members) and condition.column in levels:
                 yield Slot(levels[condition.column], condition.value)
 
     def __str__(self) -> str:
@@ -176,22 +202,23 @@ def length_range(sequence: tuple[Node, ...]) -> tuple[int, int]:
         elif isinstance(node, Repeat):
             least, most = length_range(node.body)
             ranges.append((node.least * least, node.most * most))
-        else:
+        elif isinstance(node, Choice):
             leasts, mosts = zip(*map(length_range, node.options), strict=True)
             ranges.append((min(leasts), max(mosts)))
     return sum(least for least, _ in ranges), sum(most for _, most in ranges)
 
 
-def _needed_words(sequence: tuple[Node, ...], lemma_forms: LemmaForms) -> list[list[str]]:
+def _needed_leaves(sequence: tuple[Node, ...]) -> list[list[Has]]:
     needed = []
     for node in sequence:
-        if isinstance(node, Step) and (words := node.condition.needed_words(lemma_forms)):
-            needed.append(words)
+        if isinstance(node, Step) and (leaves := node.condition.needed_leaves()):
+            needed.append(leaves)
         elif isinstance(node, Repeat) and node.least:
-            needed += _needed_words(node.body, lemma_forms)
+            needed += _needed_leaves(node.body)
         elif isinstance(node, Choice):
-            by_option = [_needed_words(option, lemma_forms) for option in node.options]
+            by_option = [_needed_leaves(option) for option in node.options]
             if all(by_option):
-                longest = (max(lists, key=lambda words: min(map(len, words))) for lists in by_option)
-                needed.append([word for words in longest for word in words])
+                # Long words tend to be rare ones.
+                longest = (max(lists, key=lambda of: min(len(leaf.value) for leaf in of)) for lists in by_option)
+                needed.append([leaf for leaves in longest for leaf in leaves])
     return needed

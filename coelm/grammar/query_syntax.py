@@ -6,10 +6,10 @@ from typing import NoReturn
 
 from coelm.corpus.tagset import PENN, UPOS
 from coelm.errors import PatternError
-from coelm.grammar.condition_syntax import Labels, read_condition
+from coelm.grammar.condition_syntax import Labels, WordLists, read_condition
 from coelm.grammar.conditions import ANY_WORD, Combined, Condition, Has
 from coelm.grammar.patterns import MOST_CHARACTERS, MOST_SLOTS, NAME, PHRASES, QUOTED, Pattern
-from coelm.grammar.queries import ROLES, Choice, Gap, Link, Node, Query, Repeat, Step, length_range, steps_in
+from coelm.grammar.queries import ROLES, Choice, Edge, Gap, Link, Node, Query, Repeat, Step, length_range, steps_in
 from coelm.parsing.characters import fold
 from coelm.progress import log
 
@@ -24,9 +24,9 @@ _BOUNDS = r"\{(?:(?P<least>\d{0,4}),)?(?P<most>\d{1,4})\}"
 _GAP = re.compile(rf"(?:\.\.\.|…)|(?:\.\.\.|…|\*|\[\]){_BOUNDS}")
 """Matches `...` alone, or with bounds: `...{2}`, `...{,3}` or `...{1,3}`. Before bounds, `*` does as well as dots."""
 _REPETITION = re.compile(rf"(?<=[^?.!\s])\?$|(?<=[\w$*\])}}>])(?:\+|{_BOUNDS})$")
-_CONDITION = r'\[\]|\[(?=[!( ]*\w+\s*!?=)(?:"(?:[^"\\]|\\.)*"|[^]"])*\]'
+_CONDITION = r'\[\]|\[(?=[!( ]*(?:\w+\s*!?=|@\w))(?:"(?:[^"\\]|\\.)*"|[^]"])*\]'
 _ENCLOSED = re.compile(rf"{QUOTED.pattern}|{_CONDITION}|<[^\s<>]+>")
-_ARROW = re.compile(r"(?P<absent>!?)-(?P<relations>[\w:|]+|\*)->")
+_ARROW = re.compile(r"(?P<sign>[!?]?)-(?P<relations>[\w:|]+|\*)->")
 _NOT_UNDERSTOOD = re.compile(
     r"""
       ^!?<?-+\[?[\w:|]*\]?-*>$ | ^<-+\w+-*$ | ^!?-[a-z]+-$    # This is nearly an arrow.
@@ -45,21 +45,25 @@ _DOUBTS = {
 }
 """What a part of a pattern means if it looks like one of these expressions. A released list may mean just that."""
 _ANY_DOUBT = re.compile("|".join(_DOUBTS))
+_EDGES = {"<s>": Edge(is_start=True), "</s>": Edge(is_start=False)}
 _MASK = "x"
 _DEEPEST = 10
 _ADVICE = 'Slots have spaces between them, and look like {take}|{give}, [word="un.*"], ...{0,5}, -obj-> or <"a word">'
 
 
-def read_pattern(text: str, known: frozenset[str] = PENN) -> Pattern | Query:
+def read_pattern(text: str, known: frozenset[str] = PENN, lists: WordLists | None = None) -> Pattern | Query:
     """Return what `text` spells: a `Pattern` if it is a plain run of words and tags, and otherwise a `Query`.
 
     `known` holds the fine tags that it may name, and any relations beyond the universal ones, written as `-name->`.
+    Without word `lists`, `@name` is a word.
     """
     _warn_of_doubtful_parts(text)
-    is_plain = len(text) > MOST_CHARACTERS or not re.search(r"[][(){}|*+?=:…]|\.\.\.|-.*[->]|NP|PP|CLAUSE|BJ", text)
+    is_plain = len(text) > MOST_CHARACTERS or not re.search(
+        r"[][(){}|*+?=:…]|\.\.\.|-.*[->]|NP|PP|CLAUSE|BJ|@|s>", text
+    )
     if is_plain or (Pattern.in_authors_spelling(text) and not _ARROW.search(text)):
         return Pattern.parse(text, known)
-    reader = _Reader(" ".join(text.split()), known)
+    reader = _Reader(" ".join(text.split()), known, lists or {})
     query = reader.query()
     return query if reader.has_operators else Pattern.parse(text, known)
 
@@ -77,11 +81,12 @@ def _warn_of_doubtful_parts(text: str) -> None:
 class _Reader:
     """Reads one pattern. A part of it is given by its start and its end in `text`."""
 
-    def __init__(self, text: str, known: frozenset[str]) -> None:
+    def __init__(self, text: str, known: frozenset[str], lists: WordLists) -> None:
+        self._has_lists = bool(lists)
         self.text = text
         self.has_operators = False
         self._known = known
-        self._labels = Labels(known, self._refuse)
+        self._labels = Labels(known, self._refuse, lists)
         self._named: dict[str, Step] = {}
         # In the mask, the insides of quoted words, conditions and bracketed tags look like letters.
         self._mask = _ENCLOSED.sub(lambda found: found[0][0] + _MASK * (len(found[0]) - 2) + found[0][-1], text)
@@ -102,6 +107,8 @@ class _Reader:
             if any(_ARROW.fullmatch(self.text, *part) for part in parts):
                 sequence = sequence or (self._end_of_link(*parts[0]),)
                 links += self._links(parts, sequence[0] if start == 0 else None)
+            elif sequence and len(parts) == 3 and self.text[slice(*parts[1])] == "<<":
+                links.append(Link(self._earlier(*parts[0]), ANY_WORD, self._earlier(*parts[2]), "<<"))
             elif sequence and parts:
                 self._refuse(parts[0][0], "after a semicolon there must be a link, such as v -obj-> NOUN")
             elif parts:
@@ -114,7 +121,7 @@ class _Reader:
                 f'"{self.text[:200]}" is too long. Write at most {MOST_SLOTS} slots, which with the gaps span at most '
                 f"{LONGEST_MATCH} words."
             )
-        if not least:
+        if not least or (query.steps and all(step.is_context for step in query.steps)):
             raise PatternError(f'"{self.text}" needs no word at all. Give it a slot that is not optional.')
         if not links and all(step.phrase in ROLES for step in query.steps) and query.steps:
             self._refuse(0, f"{query.steps[0].phrase} depends on another slot. Add one, as in VERB OBJ")
@@ -153,6 +160,9 @@ class _Reader:
         if gap := _GAP.fullmatch(self.text, start, end):
             self.has_operators = True
             return (Gap(*self._bounds(gap, start) if gap["most"] else (0, DEFAULT_GAP)),)
+        if self.text[start:end] in _EDGES and self.text[start + 1 : end - 1] not in self._known:
+            self.has_operators = True
+            return (_EDGES[self.text[start:end]],)
         name = NAME.match(self._mask[start:end])
         if name and name[1] in UPOS | self._known:
             name = None
@@ -236,6 +246,8 @@ class _Reader:
             self._refuse(start, "a word needs no quotation marks. Leave them out")
         if re.fullmatch(_CONDITION, written):
             condition = read_condition(self.text, start + 1, end - 1, self._labels)
+        elif self._has_lists and re.fullmatch(r"@\w[\w-]*", written):
+            condition = self._labels.listed(written[1:], start)
         elif lemma := re.fullmatch(r"\{([^{}\s/]*[^\W\d][^{}\s/]*)\}", written):
             condition = self._wildcard(["lemma"], lemma[1], start) if "*" in written else Has("lemma", fold(lemma[1]))
         elif re.fullmatch(r"[\w$*'’-]+", written) and "*" in written and re.search(r"[^\W\d]", written):
@@ -258,6 +270,12 @@ class _Reader:
         named = _renamed(nodes, name)
         self._named[name] = next(steps_in(named), Step("*"))
         return named
+
+    def _earlier(self, start: int, end: int) -> Step:
+        """Return the step that has this name."""
+        if self.text[start:end] not in self._named:
+            self._refuse(start, "each side of << must be the name of an earlier slot")
+        return self._named[self.text[start:end]]
 
     def _end_of_link(self, start: int, end: int) -> Step:
         """Return the step at one end of a link: an earlier one by its name, or a new one."""
@@ -286,15 +304,13 @@ class _Reader:
                 self._refuse(parts[0][0], "the link must begin or end at the name of an earlier slot")
             names_before = set(self._named)
             dependent = self._end_of_link(*parts[index + 1])
-            if arrow["absent"] and (
+            if arrow["sign"] == "!" and (
                 index + 2 < len(parts) or set(self._named) != names_before or (head.name and not is_joined)
             ):
                 self._refuse(place, "a word that must be absent can have no name and no links")
             relations = [] if arrow["relations"] == "*" else arrow["relations"].split("|")
             conditions = tuple(self._labels.condition(["deprel"], name, False, place) for name in relations)
-            links.append(
-                Link(head, Combined("any", conditions) if relations else ANY_WORD, dependent, bool(arrow["absent"]))
-            )
+            links.append(Link(head, Combined("any", conditions) if relations else ANY_WORD, dependent, arrow["sign"]))
             head = dependent
             is_joined = True
         return links

@@ -1,11 +1,14 @@
 """Prepares a word table for the queries that read it, and checks that it has what they need."""
 
+from collections.abc import Collection, Hashable
 from functools import cache, cached_property
 
 import numpy as np
 
 from coelm.errors import CorpusError
+from coelm.grammar import query_kernel as machine
 from coelm.grammar.conditions import Condition
+from coelm.grammar.patterns import PHRASES
 from coelm.grammar.phrases import PhraseFinder, Phrases, marked
 from coelm.grammar.queries import Query, Step
 from coelm.parsing.words import Needs, Tagged
@@ -40,29 +43,33 @@ class Table:
         assert self.tagged.heads is not None
         return self.tagged.heads
 
-    @cached_property
-    def continues(self) -> np.ndarray:
-        """For each word, and for the place after the last, whether it is in the same sentence as the word before."""
-        continues = np.ones(self.size + 1, bool)
-        continues[self.tagged.words.sentences] = False
-        return continues
+    def tree(self, with_extents: bool) -> np.ndarray:
+        """Return the trees as `query_kernel.Batch` holds them. Only roles need the extent of each word's phrase."""
+        relations = self.tagged.relations
+        assert relations
+        tree = np.full((self.size, machine.WIDE_END + 1), -1, np.int32)
+        tree[:, machine.GOVERNOR] = self.heads
+        machine.link_dependents(tree)
+        is_helper = relations.where(lambda relation: relation.partition(":")[0] in ("cop", "aux"))
+        tree[:, machine.STANDS_FOR] = np.where(is_helper, self.heads, np.arange(self.size))
+        tree[:, machine.IS_COPULA] = relations.where("cop".__eq__)
+        if with_extents:
+            tree[:, machine.WIDE_START], tree[:, machine.WIDE_END] = self._phrase_finder.whole_phrases()
+        return tree
 
-    def dependents(self, head: int) -> list[int]:
-        """Return a word's dependents, from left to right."""
-        order, bounds = self._by_head
-        return order[bounds[head] : bounds[head + 1]].tolist()
-
-    @cached_property
-    def _by_head(self) -> tuple[np.ndarray, np.ndarray]:
-        order = np.argsort(self.heads, kind="stable")
-        return order, np.cumsum(np.bincount(self.heads + 1, minlength=self.size + 1))
-
-    @cached_property
-    def stands_for(self) -> np.ndarray:
-        """For each word, the one whose roles it shares: its head if it is a copula or an auxiliary, or else itself."""
-        assert self.tagged.relations
-        is_helper = self.tagged.relations.where(lambda relation: relation.partition(":")[0] in ("cop", "aux"))
-        return np.where(is_helper, self.heads, np.arange(self.size))
+    def indexed_phrases(self, kinds: Collection[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the phrases of some kinds, and their indices by start and by head, as `query_kernel.Batch` does."""
+        shape = (len(PHRASES) if kinds else 0, self.size + 1)
+        by_start = np.zeros(shape, np.int32)
+        by_head = np.full(shape, -1, np.int32)
+        rows = np.zeros((0, 3), np.int32)
+        for kind in kinds:
+            phrases = self.phrases(kind)
+            by_start[PHRASES.index(kind)] = len(rows) + np.bincount(phrases.starts + 1, minlength=shape[1]).cumsum()
+            # Of a head's phrases the first is the longest, so it is written last.
+            by_head[PHRASES.index(kind), phrases.heads[::-1]] = len(rows) + np.arange(len(phrases.heads))[::-1]
+            rows = np.vstack([rows, np.column_stack(phrases)], dtype=np.int32)
+        return rows, by_start, by_head
 
     def can_fill(self, step: Step) -> np.ndarray:
         """Return a boolean for each word, which says whether it can be the word, or the phrase's head, of a step."""
@@ -71,10 +78,19 @@ class Table:
         return marked(self.phrases(step.phrase).heads, self.size)
 
 
+def columns_read(query: Query) -> Hashable:
+    """Return a value that is equal for two queries if `check_columns` treats them alike."""
+    relations = frozenset(leaf.value for leaf in query.conditions if leaf.column == "deprel")
+    return query.needs, _reads_lemmas(query), relations & _ONLY_UNIVERSAL, any(step.phrase for step in query.steps)
+
+
+def _reads_lemmas(query: Query) -> bool:
+    return any(step.same_as for step in query.steps) or any(leaf.column == "lemma" for leaf in query.conditions)
+
+
 def check_columns(query: Query, tagged: Tagged) -> None:
     """Refuse a table that lacks a column which the query reads."""
-    reads_lemmas = any(step.same_as for step in query.steps) or any(leaf.column == "lemma" for leaf in query.conditions)
-    lacking = "lemmas" if reads_lemmas and tagged.lemmas is None else ""
+    lacking = "lemmas" if _reads_lemmas(query) and tagged.lemmas is None else ""
     if query.needs == Needs.TREES and tagged.heads is None:
         lacking = "trees"
     if tagged.relations and not lacking:

@@ -40,20 +40,3 @@ def filled_slots(
             )
         )
     return tuple(slots)
-
-
-def main_word(fillings: Sequence[Filling], tagged: Tagged) -> int:
-    """Return the index in the batch of a match's main word: its highest in the tree, or that word's copula."""
-    heads, relations = tagged.heads, tagged.relations
-    assert heads is not None and relations
-    words = [filling.head for filling in fillings]
-
-    def depth(word: int) -> int:
-        steps = 0
-        while heads[word] >= 0 and steps < 50:  # The limit keeps the time linear in a very deep tree.
-            word = heads[word]
-            steps += 1
-        return steps
-
-    highest = min(words, key=lambda word: (heads[word] in words, depth(word)))
-    return next((word for word in words if heads[word] == highest and relations[word] == "cop"), highest)
