@@ -21,7 +21,7 @@ class ConstructionLike(Protocol):
     """Lists what the tokenizer reads from a construction of a `coelm.Inventory`."""
 
     @property
-    def pattern(self) -> str: ...
+    def label(self) -> str: ...
     @property
     def kind(self) -> str: ...
     @property
@@ -33,6 +33,8 @@ class InventoryLike(Protocol):
 
     @property
     def fingerprint(self) -> str: ...
+    @property
+    def entries(self) -> dict[str, Any] | None: ...
     def __iter__(self) -> Iterator[ConstructionLike]: ...
 
 
@@ -97,6 +99,8 @@ class CxgTokenizer(PreTrainedTokenizerFast):
             "schematic": "".join("1" if entry.kind == "schematic" else "0" for entry in constructions),
             "weights": {str(number): entry.weight for number, entry in enumerate(constructions) if entry.weight != 1},
         }
+        if entries := getattr(inventory, "entries", None):
+            description["entries"] = entries  # A named construction's token has only its name.
         tokenizer = cls(
             tokenizer_object=backend,
             split_special_tokens=True,  # This keeps a construction token that is typed in a text as plain text.
@@ -106,7 +110,7 @@ class CxgTokenizer(PreTrainedTokenizerFast):
         )
         # The first id is known only now, because the constructor may have added special tokens.
         description["first_id"] = tokenizer.init_kwargs["inventory"]["first_id"] = len(tokenizer)
-        tokens = [AddedToken(f"<|cxg:{entry.pattern}|>", special=True, normalized=False) for entry in constructions]
+        tokens = [AddedToken(f"<|cxg:{entry.label}|>", special=True, normalized=False) for entry in constructions]
         tokenizer.backend_tokenizer.add_special_tokens(tokens)
         return tokenizer
 
@@ -156,12 +160,12 @@ class CxgTokenizer(PreTrainedTokenizerFast):
 
     @property
     def patterns(self) -> list[str]:
-        """The pattern of each construction, such as `as ADJ as`, in the inventory's order."""
+        """The name or else the pattern of each construction, such as `as ADJ as`, in the inventory's order."""
         tokens = map(self.backend_tokenizer.id_to_token, self.construction_ids)
         return [token.removeprefix("<|cxg:").removesuffix("|>") for token in tokens]
 
     def construction_id(self, pattern: str) -> int | None:
-        """Return the token id of a pattern, or None if it has none. Spell the pattern as the inventory prints it."""
+        """Return the token id of a name or a pattern, or None if it has none. Spell it as the inventory prints it."""
         return self.backend_tokenizer.token_to_id(f"<|cxg:{pattern}|>")
 
 

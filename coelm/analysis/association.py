@@ -168,7 +168,7 @@ def keyness(inventory: Inventory, first: ConstructionCounts, second: Constructio
         dispersions = second_dispersions if score < 0 else first_dispersions
         keys.append(
             KeyConstruction(
-                pattern=inventory.patterns[construction_id],
+                pattern=inventory.labels[construction_id],
                 keyness=score,
                 first=in_first,
                 second=in_second,

@@ -56,7 +56,7 @@ def _construct_texts(inventory: Inventory, corpus: TaggedCorpus) -> defaultdict[
     for batch, tagged in corpus:
         for constructs in inventory.constructs(batch, tagged):
             for construct in constructs:
-                texts[construct.pattern].add(" ".join(construct.text.split()))
+                texts[construct.label].add(" ".join(construct.text.split()))
         words_read += len(tagged.words)
         if words_read > _ENOUGH_WORDS:
             break
@@ -65,7 +65,7 @@ def _construct_texts(inventory: Inventory, corpus: TaggedCorpus) -> defaultdict[
 
 def _draw(inventory: Inventory, kind: str, texts: defaultdict[str, set[str]], rng: random.Random) -> Draw:
     """Return one sample of constructions of this kind. `texts` holds the texts of each pattern's constructs."""
-    patterns = [construction.pattern for construction in inventory if construction.kind == kind]
+    patterns = [construction.label for construction in inventory if construction.kind == kind]
     draw: Draw = {}
     for pattern in rng.sample(patterns, len(patterns)):
         # A text that an earlier pattern of the draw also matches could otherwise be drawn for both.

@@ -22,6 +22,8 @@ _TOKEN = re.compile(
     r"|(?P<sign>[&|!()])|@(?P<list>\w[\w-]*))\s*"
 )
 _REGEX_SIGN = re.compile(r"[.?*+|()[\]{}\\^]")
+_CHOICE_OF_WORDS = re.compile(r"[a-z',-]+(\|[a-z',-]+)+")
+"""Matches an expression that only lists words, which are much faster to look up than to match."""
 _OLDER_RELATIONS = {"dobj": "obj", "nsubjpass": "nsubj:pass", "prt": "compound:prt", "prep": "case", "pobj": "obl"}
 _DEEPEST = 20
 
@@ -49,6 +51,8 @@ class Labels:
                 compiled_regex(value, False)
             except ValueError as error:
                 self.refuse(place, f"the regular expression can't be read ({error})")
+        if is_regex and set(columns) <= {"word", "lemma"} and _CHOICE_OF_WORDS.fullmatch(value):
+            return Combined("any", tuple(Has(column, word) for column in columns for word in value.split("|")))
         possible = []
         for column in columns:
             if column not in self._by_column:

@@ -5,15 +5,33 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
 
-from coelm.grammar.patterns import Pattern
-from coelm.grammar.queries import Query
+from coelm.grammar.definitions import AnyPattern, Definition
+
+
+class Description(NamedTuple):
+    """What an entry says of a named construction, besides its form."""
+
+    title: str = ""
+    meaning: str = ""
+    parent: str = ""
+    """The name of the more general construction that this one is a case of."""
+    near_misses: tuple[str, ...] = ()
+    """Sentences that look like uses of the construction, and are none."""
+    labels: tuple[str, ...] = ()
+    """The labels that a treebank gives the construction after `Cxn=`, in which * stands for any characters."""
+    precision: float | None = None
+    """The measured share of the matches that are right."""
+    recall: float | None = None
+    """The measured share of the uses that are found."""
+    measured: str = ""
+    """How those two were measured."""
 
 
 @dataclass(frozen=True, slots=True)
 class Construction:
     """An entry of an inventory: a pattern, and what is known about its use."""
 
-    slots: Pattern | Query
+    slots: AnyPattern
     """The words and tags that make up the pattern."""
     weight: float = 1.0
     """Where several constructs begin at one word, each one's chance of getting the marker is in proportion to this."""
@@ -22,12 +40,29 @@ class Construction:
     domains: tuple[str, ...] = ()
     """The names of the domains in which induction chose the construction."""
     examples: tuple[str, ...] = ()
-    """The texts of a few of the construction's constructs."""
+    """The texts of a few of the construction's constructs. For a named construction, they are whole sentences."""
+    description: Description = Description()
+    """The title, the meaning and the measured accuracy of a named construction."""
 
     @property
     def pattern(self) -> str:
-        """Return the pattern as text, such as "give PRON a break"."""
+        """Return the pattern as text, such as "give PRON a break". Of a named construction's, it is the first."""
         return str(self.slots)
+
+    @property
+    def name(self) -> str | None:
+        """Return the construction's name, such as "let-alone", if it has one."""
+        return self.slots.name if isinstance(self.slots, Definition) else None
+
+    @property
+    def meaning(self) -> str | None:
+        """Return what the construction means, if its entry says so."""
+        return self.description.meaning or None
+
+    @property
+    def label(self) -> str:
+        """Return the name, or else the pattern. No two constructions of an inventory have the same label."""
+        return self.name or self.pattern
 
     @property
     def kind(self) -> str:
@@ -73,6 +108,13 @@ class Construct:
     """What fills each slot. An optional slot that took no word is left out."""
     head: int | None = field(default=None, compare=False, repr=False)
     """If the pattern reads the tree, the index in the document of the construct's main word."""
+    name: str | None = None
+    """The construction's name, such as "let-alone", if it has one."""
+
+    @property
+    def label(self) -> str:
+        """The construction's name, or else its pattern."""
+        return self.name or self.pattern
 
     @property
     def stretches(self) -> list[tuple[int, int]]:
@@ -100,7 +142,7 @@ class Constructs(list[Construct]):
 
 
 def highlight_as_html(text: str, constructs: Iterable[Construct]) -> str:
-    """Return the text as HTML. Each construct that `split_at_constructs` chooses is marked, under its pattern."""
+    """Return the text as HTML. Each construct that `split_at_constructs` chooses is marked, under its label."""
     marked = (
         f"<ruby><mark>{escape(piece)}</mark><rt>{escape(pattern)}</rt></ruby>" if pattern else escape(piece)
         for piece, pattern in split_at_constructs(text, constructs)
@@ -109,7 +151,7 @@ def highlight_as_html(text: str, constructs: Iterable[Construct]) -> str:
 
 
 def split_at_constructs(text: str, constructs: Iterable[Construct]) -> Iterator[tuple[str, str]]:
-    """Cut the whole text into pieces, and yield (piece, pattern) for each. Between constructs the pattern is "".
+    """Cut the whole text into pieces, and yield (piece, label) for each. Between constructs the label is "".
 
     Of constructs that overlap, only one is chosen. Those with more fixed words are chosen first, and then longer
     ones, so that an idiom wins over a run of tags. A construct with gaps has "…" for all its pieces but the last.
@@ -126,7 +168,7 @@ def split_at_constructs(text: str, constructs: Iterable[Construct]) -> Iterator[
         stretches = construct.stretches
         for number, (start, end) in enumerate(stretches, 1):
             yield text[position:start], ""
-            yield text[start:end], construct.pattern if number == len(stretches) else "…"
+            yield text[start:end], construct.label if number == len(stretches) else "…"
             position = end
     yield text[position:], ""
 
@@ -134,6 +176,8 @@ def split_at_constructs(text: str, constructs: Iterable[Construct]) -> Iterator[
 def _preference(construct: Construct) -> tuple[int, int, int]:
     """Return a key that sorts constructs with more fixed words first, then longer ones, then earlier ones."""
     fixed_words = sum(not slot.isupper() for slot in construct.pattern.split())
+    if construct.name:
+        fixed_words = sum(slot.fixed for slot in construct.slots)
     first_word, end_word = construct.words
     length = end_word - first_word
     return -fixed_words, -length, construct.start

@@ -1,6 +1,7 @@
 """The `Inventory` class, which loads and saves a list of constructions and finds them in text."""
 
 import hashlib
+import json
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -12,11 +13,12 @@ import numpy as np
 
 from coelm.corpus.documents import Document
 from coelm.corpus.tagset import PENN
-from coelm.errors import PatternError, SettingsError
+from coelm.errors import PatternError, SettingsError, did_you_mean
 from coelm.grammar.constructions import Construct, Construction, Constructs
+from coelm.grammar.definitions import AnyPattern, Definition
+from coelm.grammar.entries import as_document
 from coelm.grammar.inventory_files import read_inventory, write_inventory, xpos_tags
 from coelm.grammar.matcher import Matcher, Matches
-from coelm.grammar.patterns import Pattern
 from coelm.grammar.queries import Query
 from coelm.grammar.query_syntax import read_pattern
 from coelm.grammar.slot_filling import filled_slots
@@ -29,14 +31,14 @@ class Inventory:
     """A sequence of constructions that can be found in text. A construction's id is its index in the sequence.
 
     Most inventories come from `Inventory.load`, `Inventory.from_patterns` or `coelm.induce`. To make one directly,
-    pass the `constructions`; of several with the same pattern, only the first is kept. `tagger` names the
+    pass the `constructions`; of several with the same pattern or name, only the first is kept. `tagger` names the
     part-of-speech tagger whose tags the patterns use, and `about` records how the inventory was made.
     """
 
     def __init__(
         self, constructions: Iterable[Construction], tagger: str = BUILTIN, about: dict[str, Any] | None = None
     ) -> None:
-        distinct: dict[Pattern | Query, Construction] = {}
+        distinct: dict[AnyPattern, Construction] = {}
         for construction in constructions:
             distinct.setdefault(construction.slots, construction)
         self._constructions = tuple(distinct.values())
@@ -49,8 +51,9 @@ class Inventory:
     def load(cls, source: str | Path = "en", revision: str | None = None, *, tags: Iterable[str] = ()) -> "Inventory":
         """Return the inventory that `source` names.
 
-        `source` is the built-in name "en", a text file with a pattern on each line, a folder, or the id of a dataset
-        or model on the Hugging Face Hub. The folder of a run, a model or an annotated corpus stands for the
+        `source` is a built-in name ("en" or "en-named"), a text file with a pattern on each line, a YAML file of
+        named constructions, a folder, or the id of a dataset or model on the Hugging Face Hub.
+        The folder of a run, a model or an annotated corpus stands for the
         inventory that it carries. `revision` picks a branch, tag or commit on the Hub. `tags` are fine tags beyond
         the Penn Treebank's that a file of patterns may name.
         """
@@ -158,12 +161,13 @@ class Inventory:
                     if fillings
                     else ()
                 )
-                reads_tree = fillings and self[construction_id].slots.needs == Needs.TREES
+                construction = self[construction_id]
+                reads_tree = fillings and construction.slots.needs == Needs.TREES
                 head = int(slotted.heads[index]) - first_word if reads_tree else None
                 text = document.text[start:end]
-                constructs.append(
-                    Construct(self.patterns[construction_id], text, start, end, (start_word, end_word), slots, head)
-                )
+                pattern = self.patterns[construction_id]
+                span = (start_word, end_word)
+                constructs.append(Construct(pattern, text, start, end, span, slots, head, construction.name))
             yield constructs
 
     @cached_property
@@ -200,9 +204,25 @@ class Inventory:
         return [construction.pattern for construction in self]
 
     @cached_property
+    def labels(self) -> list[str]:
+        """Return each construction's name, or else its pattern, in the order of the ids."""
+        return [construction.label for construction in self]
+
+    @cached_property
     def ids(self) -> dict[str, int]:
-        """Return a mapping from each pattern, spelled as in `patterns`, to its construction's id."""
-        return {pattern: number for number, pattern in enumerate(self.patterns)}
+        """Return a mapping from each name or pattern, spelled as in `labels`, to its construction's id."""
+        return {label: number for number, label in enumerate(self.labels)}
+
+    def _id_of(self, name: str) -> int:
+        if name not in self.ids:
+            hint = did_you_mean(name, self.labels)
+            raise PatternError(f'The inventory has no construction "{name}".{hint} coelm inventory list shows them.')
+        return self.ids[name]
+
+    @cached_property
+    def entries(self) -> dict[str, Any] | None:
+        """Return the inventory as the plain data of a YAML file, or None if no construction has a name."""
+        return as_document(self) if any(construction.name for construction in self) else None
 
     @cached_property
     def fingerprint(self) -> str:
@@ -210,7 +230,11 @@ class Inventory:
         lines = []
         for construction in self:
             slots = construction.slots
-            spelling = f"QUERY {slots}" if isinstance(slots, Query) else slots.released_spelling
+            if isinstance(slots, Definition):
+                form = [slots.name, slots.patterns, slots.unless, slots.head, slots.group, [*slots.roles], slots.lists]
+                spelling = json.dumps(form, default=str)
+            else:
+                spelling = f"QUERY {slots}" if isinstance(slots, Query) else slots.released_spelling
             lines.append(f"{spelling}\t{construction.weight}")
         return hashlib.blake2b("\n".join(lines).encode(), digest_size=8).hexdigest()
 
@@ -220,8 +244,9 @@ class Inventory:
     def __iter__(self) -> Iterator[Construction]:
         return iter(self._constructions)
 
-    def __getitem__(self, number: int) -> Construction:
-        return self._constructions[number]
+    def __getitem__(self, number: int | str) -> Construction:
+        """Return the construction with this id, or with this name."""
+        return self._constructions[self._id_of(number) if isinstance(number, str) else number]
 
     def __repr__(self) -> str:
         return f"<Inventory of {len(self):,} constructions>"

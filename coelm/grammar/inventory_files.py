@@ -1,5 +1,6 @@
-"""Reads and writes inventories. One is stored as a dataset folder, or as a text file with a pattern on each line."""
+"""Reads and writes inventories. One is stored as a dataset folder, a YAML file, or a text file of patterns."""
 
+import json
 import math
 import re
 from collections import Counter
@@ -12,6 +13,9 @@ from coelm.corpus.readers import HUB_ID
 from coelm.corpus.tagset import PENN
 from coelm.errors import PatternError, StorageError, first_line
 from coelm.grammar.constructions import Construction
+from coelm.grammar.definitions import Definition
+from coelm.grammar.entries import as_document, from_document, read_yaml
+from coelm.grammar.fixed_lemmas import fixed_lemmas
 from coelm.grammar.patterns import Level, Pattern
 from coelm.grammar.queries import Query
 from coelm.grammar.query_syntax import read_pattern
@@ -20,8 +24,9 @@ from coelm.progress import log
 from coelm.storage import MANIFEST, RESOURCES, check_files, checksums, read_manifest, write_manifest
 from coelm.storage.text import is_inside, read_lines
 
-BUILT_IN = {"en": RESOURCES / "inventory-en"}
-"""The folder of each inventory that comes with the package, by its name."""
+BUILT_IN = {"en": RESOURCES / "inventory-en", "en-named": RESOURCES / "en-named.yaml"}
+"""The folder or file of each inventory that comes with the package, by its name."""
+YAML_SUFFIXES = (".yaml", ".yml")
 MOST_PATTERNS = 500_000
 
 _COMMENT = re.compile(
@@ -54,6 +59,9 @@ def read_inventory(source: str, revision: str | None, known: frozenset[str] = PE
     path = BUILT_IN.get(source) or Path(source)
     if not path.exists():
         path = _download(source, revision)
+    if path.suffix.lower() in YAML_SUFFIXES and not path.is_dir():
+        constructions, about = read_yaml(path, known)
+        return StoredInventory(constructions, BUILTIN, about)
     if not path.is_dir():
         return _read_pattern_file(path, partial(read_pattern, known=known))
 
@@ -68,8 +76,18 @@ def read_inventory(source: str, revision: str | None, known: frozenset[str] = PE
         # A tokenizer from release 0.1.0 doesn't say that its patterns may have operators, and "..." is a word in them.
         settings = path / "tokenizer_config.json"
         has_operators = not settings.is_file() or b'"operators"' in settings.read_bytes()
+        if settings.is_file() and (entries := _tokenizers_entries(settings)):
+            return StoredInventory(from_document(entries, settings, known), BUILTIN, {})
         return _read_pattern_file(pattern_file, partial(read_pattern, known=known) if has_operators else Pattern.parse)
     return _read_folder(path)
+
+
+def _tokenizers_entries(settings: Path) -> Any:
+    """Return the entries of the named constructions that a tokenizer was built for, or None if it has none."""
+    try:
+        return json.loads(settings.read_bytes()).get("inventory", {}).get("entries")
+    except (ValueError, AttributeError) as error:
+        raise StorageError(f"{settings} is damaged ({first_line(error)}). Copy it again.") from None
 
 
 def write_inventory(folder: Path, constructions: Sequence[Construction], tagger: str, about: dict[str, Any]) -> None:
@@ -86,10 +104,16 @@ def write_inventory(folder: Path, constructions: Sequence[Construction], tagger:
         "frequency": pa.int64(),
         "domains": pa.list_(pa.string()),
         "examples": pa.list_(pa.string()),
+        "name": pa.string(),
+        "meaning": pa.string(),
     }
     columns = {"id": pa.array(range(len(constructions)), pa.int32())}
     for name, column_type in column_types.items():
         columns[name] = pa.array([getattr(construction, name) for construction in constructions], column_type)
+    columns["lemmas"] = pa.array(fixed_lemmas(constructions, tagger), pa.list_(pa.string()))
+    document = as_document(constructions)
+    entries = [json.dumps(entry) if isinstance(entry, dict) else None for entry in document["constructions"]]
+    columns["entry"] = pa.array(entries, pa.string())
     (folder / "data").mkdir(parents=True)
     pq.write_table(pa.table(columns), folder / "data" / "constructions.parquet", compression="zstd")
 
@@ -98,8 +122,11 @@ def write_inventory(folder: Path, constructions: Sequence[Construction], tagger:
     (folder / "README.md").write_text(card, encoding="utf-8")
 
     # The patterns can be read back only if the manifest declares their tags that are not the Penn Treebank's.
-    queries = [construction.slots for construction in constructions if isinstance(construction.slots, Query)]
-    other_tags = sorted(xpos_tags(constructions).union(*(query.labels for query in queries)) - PENN)
+    forms = (construction.slots for construction in constructions)
+    queries = [form.patterns[0] if isinstance(form, Definition) else form for form in forms]
+    other_tags = sorted(
+        xpos_tags(constructions).union(*(query.labels for query in queries if isinstance(query, Query))) - PENN
+    )
     write_manifest(
         folder,
         "inventory",
@@ -107,6 +134,7 @@ def write_inventory(folder: Path, constructions: Sequence[Construction], tagger:
         tagger=tagger,
         xpos=other_tags,
         about=about,
+        lists=document["lists"],
         checksums=checksums(folder, "data/*"),
     )
 
@@ -156,7 +184,7 @@ def _read_folder(folder: Path) -> StoredInventory:
         if str(manifest["format_version"]) == "1"
         else partial(read_pattern, known=known)
     )
-    constructions = _read_tables(folder, read)
+    constructions = _read_tables(folder, read, known, manifest.get("lists", {}))
     if len(constructions) != manifest.get("size"):
         raise StorageError(
             f"{folder} has {len(constructions):,} constructions, and its {MANIFEST} says {manifest.get('size')}. "
@@ -165,7 +193,7 @@ def _read_folder(folder: Path) -> StoredInventory:
     return StoredInventory(constructions, tagger, about)
 
 
-def _read_tables(folder: Path, read: _Reader) -> list[Construction]:
+def _read_tables(folder: Path, read: _Reader, known: frozenset[str], lists: Any) -> list[Construction]:
     """Return the constructions in a folder's Parquet files."""
     # We avoid `datasets.load_dataset`, because its cache can outlive a change to the folder.
     import pyarrow as pa
@@ -179,18 +207,20 @@ def _read_tables(folder: Path, read: _Reader) -> list[Construction]:
             _check_size(len(constructions) + file.metadata.num_rows, path)
             table = file.read()
             columns = [table[name].to_pylist() for name in ("pattern", "weight", "frequency", "domains", "examples")]
-        except (pa.ArrowException, OSError, KeyError) as error:
+            entries = table["entry"].to_pylist() if "entry" in table.column_names else [None] * len(table)
+            document = {"lists": lists, "constructions": [json.loads(entry) for entry in entries if entry]}
+        except (pa.ArrowException, OSError, KeyError, ValueError) as error:
             raise StorageError(f"{path} is damaged ({first_line(error)}). Copy it again.") from None
 
-        for number, row in enumerate(zip(*columns, strict=True), 1):
-            pattern, weight, frequency, domains, examples = row
+        named = iter(from_document(document, path, known) if any(entries) else ())
+        for number, row in enumerate(zip(*columns, entries, strict=True), 1):
+            pattern, weight, frequency, domains, examples, entry = row
             place = f"{path}, row {number}"
             if not (isinstance(weight, int | float) and 0 < weight < math.inf):
                 raise StorageError(f"{place}: the weight is {weight}. Make it a positive number.")
-            slots = _parse(pattern or "", read, place)
-            constructions.append(
-                Construction(slots, weight, frequency or 0, tuple(domains or ()), tuple(examples or ()))
-            )
+            bare = next(named) if entry else Construction(_parse(pattern or "", read, place))
+            usage = (frequency or 0, tuple(domains or ()), tuple(examples or ()))
+            constructions.append(Construction(bare.slots, weight, *usage, bare.description))
     return constructions
 
 
@@ -219,7 +249,7 @@ def _download(source: str, revision: str | None) -> Path:
     A source that looks like the path of a missing file is refused without asking the Hub.
     """
     problem = "does not exist"
-    if HUB_ID.fullmatch(source) and not source.endswith(".txt") and not Path(source).parent.is_dir():
+    if HUB_ID.fullmatch(source) and not source.endswith((".txt", *YAML_SUFFIXES)) and not Path(source).parent.is_dir():
         from huggingface_hub import snapshot_download
 
         dataset_files = [MANIFEST, "data/*.parquet"]

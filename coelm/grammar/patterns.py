@@ -15,7 +15,7 @@ from coelm.parsing.words import Needs
 MOST_SLOTS = 32
 MOST_CHARACTERS = 4000
 PHRASES = ("NP", "PP", "CLAUSE", "SUBJ", "OBJ", "IOBJ")
-NAME = re.compile(r"([^\W\d]\w*):(?=[^\W\d]|[{*=…]|@\w|[(<\[]\S|\.\.\.)")
+NAME = re.compile(r"(_\w+(?=:\S)|[^\W\d]\w*(?=:(?:[^\W\d]|[{*=…]|@\w|[(<\[]\S|\.\.\.))):")
 """Matches the name before a slot, as in `verb:VERB`."""
 QUOTED = re.compile(r'<"(?:[^"\\]|\\.)+">')
 _PART = re.compile(rf"{QUOTED.pattern}(?!\S)|\S+")

@@ -81,13 +81,13 @@ class Repeat:
 
 
 @dataclass(frozen=True)
-class Edge:
-    """The start or the end of the sentence, which takes no word."""
+class Mark:
+    """It is "<s>" or "</s>" for an edge of the sentence, or "REST" to run the slot before it on to punctuation."""
 
-    is_start: bool
+    text: str
 
 
-Node = Step | Gap | Choice | Repeat | Edge
+Node = Step | Gap | Choice | Repeat | Mark
 
 
 @dataclass(frozen=True)

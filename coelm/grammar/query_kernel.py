@@ -21,7 +21,7 @@ FORM, LEMMA, TAG, RELATION, LISTED, FLAG = range(6)
 PASS, FAIL = -1, -2
 # These are the columns of `Programs.code`, and its operations.
 OPERATION, FIRST, SECOND, ARC_TEST = range(4)
-WORD, PHRASE, SKIP, FORK, JUMP, AT_START, AT_END, LINK, OPTIONAL_LINK, NO_LINK, BEFORE, ACCEPT = range(12)
+WORD, PHRASE, SKIP, FORK, JUMP, AT_START, AT_END, RUN_ON, LINK, OPTIONAL_LINK, NO_LINK, BEFORE, ACCEPT = range(13)
 # These are the columns of `Programs.steps`.
 TEST, PHRASE_KIND, SLOT, SAME_AS, IS_IN_ROW, MATTERS, MUST_DEPEND, IS_CONTEXT, IS_ROLE, WIDENS = range(10)
 # These are the columns of `Programs.rules`, and the words of which a rule's owner may have only one match each.
@@ -247,6 +247,11 @@ def _first_way(
             goes_on = word == first
         elif operation == AT_END:
             goes_on = word == end
+        elif operation == RUN_ON:
+            while word < end and _passes(programs, batch, code[at, FIRST], word):
+                word += 1
+            if count:
+                filled[count - 1, END] = word
         elif operation == BEFORE:
             left = _word_in(programs, steps[step, SLOT], filled, count)
             right = _word_in(programs, steps[code[at, SECOND], SLOT], filled, count)

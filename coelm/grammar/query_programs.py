@@ -7,14 +7,17 @@ import numpy as np
 
 from coelm.errors import PatternError
 from coelm.grammar import query_kernel as machine
-from coelm.grammar.conditions import Has
+from coelm.grammar.conditions import Combined, Has
 from coelm.grammar.patterns import PHRASES
-from coelm.grammar.queries import ROLES, Choice, Edge, Gap, Link, Node, Query, Repeat, Step, steps_in
+from coelm.grammar.queries import ROLES, Choice, Gap, Link, Mark, Node, Query, Repeat, Step, steps_in
 from coelm.grammar.word_tests import WordTests
 from coelm.parsing.words import Needs
 
 _LONGEST_PROGRAM = 4000
 _MOST_NEEDS = 16
+_MARKS = {"<s>": machine.AT_START, "</s>": machine.AT_END, "REST": machine.RUN_ON}
+_RUNS_ON = Combined("any", (Combined("none", (Has("upos", "PUNCT"),)), Has("xpos", "HYPH")))
+"""The words that REST takes, which are all but punctuation marks other than hyphens."""
 
 
 class Rule(NamedTuple):
@@ -124,8 +127,8 @@ class Compiler:
         for node in sequence:
             if isinstance(node, Step):
                 self._emit(machine.PHRASE if node.phrase else machine.WORD, self._numbers[node])
-            elif isinstance(node, Edge):
-                self._emit(machine.AT_START if node.is_start else machine.AT_END)
+            elif isinstance(node, Mark):
+                self._emit(_MARKS[node.text], self.tests.first_test(_RUNS_ON))
             elif isinstance(node, Choice):
                 self._add_choice(node)
             else:

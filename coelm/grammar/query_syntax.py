@@ -9,7 +9,7 @@ from coelm.errors import PatternError
 from coelm.grammar.condition_syntax import Labels, WordLists, read_condition
 from coelm.grammar.conditions import ANY_WORD, Combined, Condition, Has
 from coelm.grammar.patterns import MOST_CHARACTERS, MOST_SLOTS, NAME, PHRASES, QUOTED, Pattern
-from coelm.grammar.queries import ROLES, Choice, Edge, Gap, Link, Node, Query, Repeat, Step, length_range, steps_in
+from coelm.grammar.queries import ROLES, Choice, Gap, Link, Mark, Node, Query, Repeat, Step, length_range, steps_in
 from coelm.parsing.characters import fold
 from coelm.progress import log
 
@@ -45,7 +45,7 @@ _DOUBTS = {
 }
 """What a part of a pattern means if it looks like one of these expressions. A released list may mean just that."""
 _ANY_DOUBT = re.compile("|".join(_DOUBTS))
-_EDGES = {"<s>": Edge(is_start=True), "</s>": Edge(is_start=False)}
+_MARKS = ("<s>", "</s>", "REST")
 _MASK = "x"
 _DEEPEST = 10
 _ADVICE = 'Slots have spaces between them, and look like {take}|{give}, [word="un.*"], ...{0,5}, -obj-> or <"a word">'
@@ -59,11 +59,11 @@ def read_pattern(text: str, known: frozenset[str] = PENN, lists: WordLists | Non
     """
     _warn_of_doubtful_parts(text)
     is_plain = len(text) > MOST_CHARACTERS or not re.search(
-        r"[][(){}|*+?=:…]|\.\.\.|-.*[->]|NP|PP|CLAUSE|BJ|@|s>", text
+        r"[][(){}|*+?=:…]|\.\.\.|-.*[->]|NP|PP|CLAUSE|BJ|@|s>|REST", text
     )
     if is_plain or (Pattern.in_authors_spelling(text) and not _ARROW.search(text)):
         return Pattern.parse(text, known)
-    reader = _Reader(" ".join(text.split()), known, lists or {})
+    reader = _Reader(" ".join(text.split()), known, lists)
     query = reader.query()
     return query if reader.has_operators else Pattern.parse(text, known)
 
@@ -81,12 +81,12 @@ def _warn_of_doubtful_parts(text: str) -> None:
 class _Reader:
     """Reads one pattern. A part of it is given by its start and its end in `text`."""
 
-    def __init__(self, text: str, known: frozenset[str], lists: WordLists) -> None:
-        self._has_lists = bool(lists)
+    def __init__(self, text: str, known: frozenset[str], lists: WordLists | None) -> None:
+        self._has_lists = lists is not None
         self.text = text
         self.has_operators = False
         self._known = known
-        self._labels = Labels(known, self._refuse, lists)
+        self._labels = Labels(known, self._refuse, lists or {})
         self._named: dict[str, Step] = {}
         # In the mask, the insides of quoted words, conditions and bracketed tags look like letters.
         self._mask = _ENCLOSED.sub(lambda found: found[0][0] + _MASK * (len(found[0]) - 2) + found[0][-1], text)
@@ -160,9 +160,6 @@ class _Reader:
         if gap := _GAP.fullmatch(self.text, start, end):
             self.has_operators = True
             return (Gap(*self._bounds(gap, start) if gap["most"] else (0, DEFAULT_GAP)),)
-        if self.text[start:end] in _EDGES and self.text[start + 1 : end - 1] not in self._known:
-            self.has_operators = True
-            return (_EDGES[self.text[start:end]],)
         name = NAME.match(self._mask[start:end])
         if name and name[1] in UPOS | self._known:
             name = None
@@ -210,12 +207,13 @@ class _Reader:
         conditions = tuple(word.condition for word in words if isinstance(word, Step))
         return (Step(self.text[start:end], Combined("any", conditions), place=start),)
 
-    def _atom(self, start: int, end: int) -> tuple[Step, ...]:
-        """Return the step for one slot, or several for a word that is split, such as "don't"."""
+    def _atom(self, start: int, end: int) -> tuple[Node, ...]:
+        """Return the node for one slot, or several for a word that is split, such as "don't"."""
         written = self.text[start:end]
-        if step := self._special_step(written, start, end):
+        mark = Mark(written) if written in _MARKS and written.strip("<>") not in self._known else None
+        if node := mark or self._special_step(written, start, end):
             self.has_operators = True
-            return (step,)
+            return (node,)
         mask = self._mask[start:end]
         is_unclosed = re.match(r"\(\w", mask) and ")" not in self._mask[start:]
         is_unopened = re.search(r"[A-Z]{2}\)$|\|", mask) and mask.endswith(")") and "(" not in self._mask[:end]

@@ -14,7 +14,7 @@ from coelm.parsing.words import Words
 
 
 class ConstructionFinder:
-    """A spaCy component that puts a span for each construct in `doc.spans[spans_key]`, labelled with its pattern.
+    """A spaCy component that adds a span for each construct to `doc.spans[spans_key]`, with its name or pattern.
 
     It uses the document's tokens, and also its sentences, tags, lemmas and trees if it has all that are needed.
     """
@@ -37,7 +37,7 @@ class ConstructionFinder:
         matches = self.inventory.matcher.match(tagged)
         rows = zip(matches.starts.tolist(), matches.ends.tolist(), matches.patterns.tolist(), strict=True)
         doc.spans[self.spans_key] = [
-            Span(doc, tokens[start].i, tokens[end - 1].i + 1, self.inventory.patterns[construction_id])
+            Span(doc, tokens[start].i, tokens[end - 1].i + 1, self.inventory.labels[construction_id])
             for start, end, construction_id in rows
         ]
         return doc

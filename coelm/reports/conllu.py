@@ -81,7 +81,7 @@ class _Notes:
         """For each slot that a word fills: the head of its construct, and `construction.slot`."""
         for construct in constructs:
             head = _head_word(construct, document) if construct.head is None else construct.head
-            name = construct.pattern.translate(_ESCAPES)
+            name = construct.label.translate(_ESCAPES)
             self.constructions[head].append(name)
             for slot in construct.slots:
                 if slot.is_named or all_slots:

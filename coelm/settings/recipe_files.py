@@ -9,9 +9,9 @@ from coelm.errors import SettingsError, did_you_mean
 from coelm.settings.sections import built_in_recipes
 from coelm.storage import check_version
 from coelm.storage.text import read_lines, read_whole
+from coelm.storage.yaml_files import check_limits, place_and_problem
 
 _MOST_CHARACTERS = 100_000
-_MOST_LEVELS = 10
 
 
 def read_recipe(source: str, family: str) -> dict[str, Any]:
@@ -26,27 +26,12 @@ def read_recipe(source: str, family: str) -> dict[str, Any]:
     text = read_whole(read_lines(path), path, _MOST_CHARACTERS)
     text = text.replace("\xa0", " ")  # A recipe that was copied from a web page has no-break spaces.
     try:
-        _check_yaml_limits(text)
+        check_limits(text)
         recipe = yaml.safe_load(text) or {}
     except (yaml.YAMLError, ValueError) as error:
-        mark = getattr(error, "problem_mark", None)
-        place = f"{path}, line {mark.line + 1}" if mark else path
-        problem = getattr(error, "problem", error)
+        place, problem = place_and_problem(error, path)
         raise SettingsError(f"{place}: this is not a recipe's YAML ({problem}). Correct it.") from None
     if not isinstance(recipe, dict):
         raise SettingsError(f"{path} is not a recipe. Write sections such as training:, with settings under them.")
     check_version("recipe", recipe.pop("format_version", 1), path)
     return recipe
-
-
-def _check_yaml_limits(text: str) -> None:
-    """Refuse aliases and deep nesting before the YAML is loaded, since either can make a small file enormous."""
-    depth = 0
-    for event in yaml.parse(text):
-        if isinstance(event, yaml.CollectionStartEvent):
-            depth += 1
-        elif isinstance(event, yaml.CollectionEndEvent):
-            depth -= 1
-        if depth > _MOST_LEVELS or isinstance(event, yaml.AliasEvent):
-            mark: Any = event.start_mark
-            raise yaml.MarkedYAMLError(problem=f"it has an alias, or over {_MOST_LEVELS} levels", problem_mark=mark)

@@ -73,7 +73,7 @@ def _read_query(text: str, corpus: CorpusInput) -> tuple[Pattern | Query, Iterat
     labels, documents = corpus.known_labels(corpus.documents())
     first = list(islice(documents, 1))
     if first and first[0].has_tags and not corpus.retag:
-        labels |= set(re.findall(r'<([^\s"<>]+)>', text))
+        labels |= set(re.findall(r'<([^\s"<>]+)>', text)) - {"s", "/s"}
         # Some tag sets have a tag NP or PP, which then wins over the phrase.
         for tag in labels.intersection(PHRASES):
             text = re.sub(rf"(?<![\w<\"]){tag}(?![\w$*>\"])", f"<{tag}>", text)

@@ -77,7 +77,7 @@ def _write_band(
     seed: int,
 ) -> dict[str, int]:
     """Write both splits of the three corpora of one band's constructions, and return their sizes for the manifest."""
-    patterns = [inventory.patterns[construction] for construction in constructions]
+    patterns = [inventory.labels[construction] for construction in constructions]
     sizes = {"constructions": len(constructions)}
     for split, in_split in (("train", ~is_heldout), ("heldout", is_heldout)):
         corpora = three_corpora(sentences, constructions, in_split, np.random.default_rng(seed))

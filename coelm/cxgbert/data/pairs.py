@@ -67,7 +67,7 @@ def write_pairs(
             used = {pair.first_id.partition(".")[0] for pairs in splits.values() for pair in pairs}
             sizes = {name: len(pairs) for name, pairs in splits.items()}
             manifest["bands"][str(band)] = {"constructions": len(used), **sizes, "tf_idf": baseline}
-        (draft / "constructions.txt").write_text("\n".join([*inventory.patterns, ""]), encoding="utf-8")
+        (draft / "constructions.txt").write_text("\n".join([*inventory.labels, ""]), encoding="utf-8")
         write_manifest(draft, "pairs", **manifest, checksums=checksums(draft, "*/*.tsv", "*.txt"))
     return manifest
 

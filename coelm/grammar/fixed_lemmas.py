@@ -1,0 +1,54 @@
+"""Gives the lemmas of constructions' fixed words, by which a dictionary would list them."""
+
+from collections.abc import Iterator, Sequence
+
+from coelm.corpus.documents import GivenWord
+from coelm.grammar.conditions import Has
+from coelm.grammar.constructions import Construction
+from coelm.grammar.definitions import Definition
+from coelm.grammar.queries import Query, Step
+from coelm.parsing.characters import fold
+from coelm.parsing.taggers import BUILTIN, parse
+from coelm.parsing.words import Needs, Words
+
+POSSESSIVE = "one's"
+POSSESSIVE_WORDS = frozenset("my your his her its our their".split())
+
+
+def fixed_lemmas(constructions: Sequence[Construction], tagger: str) -> list[list[str]]:
+    """Return the lemmas of each construction's fixed words in order, with "one's" for a possessive.
+
+    Where a pattern fixes a form, the built-in tagger gives its lemma. With any other tagger the form stands as it is.
+    """
+    fixed = [list(_fixed(construction)) for construction in constructions]
+    sentences = [[GivenWord(leaf.value, "_", "_", -1, 0, 1) for leaf in leaves] for leaves in fixed if leaves]
+    lemmas = None
+    if tagger == BUILTIN and any(leaf.column == "word" for leaves in fixed for leaf in leaves):
+        lemmas = parse(Words.from_given_words(sentences), BUILTIN, Needs.LEMMAS).lemmas
+    words = iter(range(sum(map(len, fixed))))
+    return [
+        [
+            fold(lemmas[word]) if lemmas and leaf.column == "word" else leaf.value
+            for leaf, word in zip(leaves, words, strict=False)
+        ]
+        for leaves in fixed
+    ]
+
+
+def _fixed(construction: Construction) -> Iterator[Has]:
+    """Yield a condition on the form or the lemma for each fixed word or possessive of the first pattern."""
+    slots = construction.slots
+    query = slots.patterns[0] if isinstance(slots, Definition) else Query.of(slots)
+    for step in query.steps:
+        leaves = step.condition.needed_leaves() if step.is_fixed else None
+        if _is_possessive(step):
+            yield Has("lemma", POSSESSIVE)
+        elif leaves and not step.is_context:
+            yield leaves[0]
+
+
+def _is_possessive(step: Step) -> bool:
+    leaf = step.condition
+    return isinstance(leaf, Has) and (
+        leaf.value == "PRP$" or (leaf.column == "word" and leaf.value in POSSESSIVE_WORDS)
+    )
