@@ -10,16 +10,21 @@ from numba.extending import intrinsic
 Function = TypeVar("Function", bound=Callable)
 
 
-def kernel(function: Function) -> Function:
+def kernel(function: Function, **options: bool) -> Function:
     """Compile a function when it is first called, and keep the machine code on disk for later processes.
 
     The compiled function releases the interpreter's lock, so several threads can run it at once.
     """
     try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy")(function)
+        return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
     except RuntimeError:
         # numba refuses to cache where neither the installation nor the home folder can be written.
-        return numba.njit(nogil=True, error_model="numpy")(function)
+        return numba.njit(nogil=True, error_model="numpy", **options)(function)
+
+
+def kernel_without_memory(function: Function) -> Function:
+    """Like `kernel`, for a function that makes no arrays. It is then spared counting the references to its own."""
+    return kernel(function, _nrt=False)
 
 
 def inline(function: Function) -> Function:

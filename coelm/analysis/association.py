@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from coelm.errors import CorpusError
+from coelm.grammar.definitions import Definition
 from coelm.grammar.inventory import Inventory
 from coelm.grammar.matcher import Matcher
-from coelm.grammar.queries import Query
+from coelm.grammar.queries import Query, Step
 from coelm.grammar.query_tables import Table
 from coelm.parsing.characters import fold
 from coelm.parsing.segmenter import count_words
@@ -52,13 +53,16 @@ class Filler(NamedTuple):
     """The log-likelihood G², which is negative if the slot repels the word."""
 
 
-def collostructions(query: Query, corpus: TaggedCorpus) -> dict[str, list[Filler]]:
+def collostructions(query: Query | Definition, corpus: TaggedCorpus) -> dict[str, list[Filler]]:
     """Return the fillers of each open slot, the most attracted first, under a name such as "1: ADJ".
 
     A word's share of the slot is compared with its share of all other words in the corpus that would fit the slot.
     A phrase counts by its head.
     """
-    open_steps = {(step.place, step.part): step for step in query.steps if not step.is_fixed}
+    open_steps: dict[object, list[Step]] = defaultdict(list)
+    for step in query.steps:
+        if not (step.is_fixed or step.is_context):
+            open_steps[step.slot].append(step)
     matcher = Matcher([query], respells=True)
     # Words are counted by their keys, and `spellings` turns a key back into text.
     in_slot = {column: Counter[int]() for column in open_steps}
@@ -67,22 +71,22 @@ def collostructions(query: Query, corpus: TaggedCorpus) -> dict[str, list[Filler
     for _, tagged in corpus:
         table = Table(tagged if query.needs else tagged.plain)
         slotted = matcher.match_with_slots(tagged)
-        taken: dict[tuple[int, int], set[int]] = defaultdict(set)  # A word counts once, even if several hits share it.
+        taken: dict[object, set[int]] = defaultdict(set)  # A word counts once, even if several hits share it.
         for filling in chain.from_iterable(map(slotted.fillings, range(len(slotted.heads)))):
-            taken[filling.step.place, filling.step.part].add(filling.head)
+            taken[filling.step.slot].add(filling.head)
         keys = tagged.words.keys
-        for column, step in open_steps.items():
+        for column, steps in open_steps.items():
             filling_words = np.array(sorted(taken[column]), np.int64)
             filling_keys = keys[filling_words].tolist()
             in_slot[column].update(filling_keys)
-            in_corpus[column].update(keys[table.can_fill(step)].tolist())
+            in_corpus[column].update(keys[np.logical_or.reduce([table.can_fill(step) for step in steps])].tolist())
             for key, word in zip(filling_keys, filling_words.tolist(), strict=True):
                 if key not in spellings:
                     spellings[key] = fold(tagged.words.forms(word, word + 1)[0])
 
     return {
         f"{number}: {step.name or step.label}": _rank_fillers(in_slot[column], in_corpus[column], spellings)
-        for number, (column, step) in enumerate(open_steps.items(), 1)
+        for number, (column, (step, *_)) in enumerate(open_steps.items(), 1)
     }
 
 

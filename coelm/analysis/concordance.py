@@ -11,6 +11,7 @@ import numpy as np
 from coelm.analysis.paragraph_filter import ParagraphFilter
 from coelm.corpus.documents import Document, batches
 from coelm.corpus.tagset import PENN
+from coelm.grammar.definitions import AnyPattern
 from coelm.grammar.matcher import Matcher
 from coelm.grammar.patterns import Level, Pattern
 from coelm.grammar.queries import Query
@@ -52,7 +53,7 @@ class _Passage(NamedTuple):
 class Search:
     """Yields a query's hits in the order of the corpus. Iterate over it only once, since it counts as it goes."""
 
-    query: Pattern | Query
+    query: AnyPattern
     documents: Iterable[Document]
     tagger: str = BUILTIN
     retag: bool = False
@@ -89,7 +90,8 @@ class Search:
         if not self.filter_paragraphs or getattr(load_tagger(self.tagger), "splitter", None):
             return []
         lemmatizer = english_tree_model().lemmatizer if self.tagger == BUILTIN and self.query.needs else None
-        return Query.of(self.query).needed_words(lemmatizer.forms if lemmatizer else None)
+        query = Query.of(self.query) if isinstance(self.query, Pattern) else self.query
+        return query.needed_words(lemmatizer.forms if lemmatizer else None)
 
     @property
     def per_million(self) -> float:

@@ -2,16 +2,17 @@
 
 import random
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from coelm.corpus.documents import Document, GivenWord
-from coelm.grammar.constructions import Construct
+from coelm.grammar.constructions import Construct, Construction
+from coelm.grammar.definitions import AnyPattern, Definition
 from coelm.grammar.inventory import Inventory
 from coelm.grammar.matcher import Matcher
 from coelm.grammar.patterns import Level, Pattern, Slot
-from coelm.grammar.queries import Query
 from coelm.parsing.characters import fold, word_key
 from coelm.parsing.segmenter import segment
 from coelm.parsing.taggers import TaggedCorpus
@@ -40,29 +41,41 @@ class Entry:
     """For the index of each open slot, how often each word fills it. A query's slots go by name."""
     general: list[int] = field(default_factory=list)
     """The ids of the more general constructions, which are those that match all of this one or a part of it."""
+    by_domain: Counter[str] = field(default_factory=Counter)
+    """How often the construction occurs in each domain."""
+
+    @classmethod
+    def stored(cls, construction: Construction) -> "Entry":
+        """Return what the inventory itself records of a construction. Its fillers have an order, but no counts."""
+        entry = cls(construction.frequency, by_domain=Counter(construction.frequencies))
+        entry.fillers.update({slot: Counter(words) for slot, words in construction.fillers.items()})
+        return entry
 
 
-def describe(inventory: Inventory, corpus: TaggedCorpus, from_examples: bool) -> list[Entry]:
-    """Return an entry for each construction, in the order of the ids, from the constructs in a corpus.
+def describe(inventory: Inventory, domains: Mapping[str, TaggedCorpus], from_examples: bool) -> list[Entry]:
+    """Return an entry for each construction, in the order of the ids, from the constructs in some domains.
 
-    With `from_examples`, the corpus only tells which tags words have. The uses and fillers then come from the
+    With `from_examples`, their text only tells which tags words have. The uses and fillers then come from the
     frequencies and examples that the inventory stores, and the entries have no sentences.
     """
-    entries = [Entry() for _ in inventory]
+    entries = [Entry.stored(construction) if from_examples else Entry() for construction in inventory]
     rng = random.Random(0)
     tag_counts: TagCounts = defaultdict(Counter)
     fixed_words = [word for construction in inventory for word in _fixed_words(construction.slots)]
     fixed_keys = np.array([word_key(word) for word in fixed_words], np.uint64)
-    for batch, tagged in corpus:
-        _count_tags(tag_counts, tagged, fixed_keys)
-        if not from_examples:
-            _add_constructs(entries, inventory, batch, tagged, rng)
+    for domain, corpus in domains.items():
+        for batch, tagged in corpus:
+            _count_tags(tag_counts, tagged, fixed_keys)
+            if not from_examples:
+                _add_constructs(entries, inventory, domain, batch, tagged, rng)
     if from_examples:
         for entry, construction in zip(entries, inventory, strict=True):
-            entry.uses = construction.frequency
             for example in construction.examples:
                 _count_fillers(entry, construction.slots, segment([example]).forms())
     _add_general_constructions(entries, inventory, tag_counts)
+    for entry, construction in zip(entries, inventory, strict=True):
+        if construction.description.parent:
+            entry.general.append(inventory.ids[construction.description.parent])
     return entries
 
 
@@ -78,7 +91,7 @@ def examples_as_documents(inventory: Inventory) -> list[Document]:
     return documents
 
 
-def _fixed_words(slots: Pattern | Query) -> list[str]:
+def _fixed_words(slots: AnyPattern) -> list[str]:
     return [slot.value for slot in slots if slot.level == Level.WORD]
 
 
@@ -96,7 +109,7 @@ def _count_tags(tag_counts: TagCounts, tagged: Tagged, fixed_keys: np.ndarray) -
 
 
 def _add_constructs(
-    entries: list[Entry], inventory: Inventory, batch: list[Document], tagged: Tagged, rng: random.Random
+    entries: list[Entry], inventory: Inventory, domain: str, batch: list[Document], tagged: Tagged, rng: random.Random
 ) -> None:
     """Add each construct in a batch to the uses, the fillers and perhaps the sentences of its construction's entry."""
     forms = tagged.words.forms()
@@ -104,14 +117,15 @@ def _add_constructs(
         text = batch[number].text
         first_word = int(tagged.words.documents[number])
         for construct in constructs:
-            construction_id = inventory.ids[construct.pattern]
+            construction_id = inventory.ids[construct.label]
             entry = entries[construction_id]
             entry.uses += 1
+            entry.by_domain[domain] += 1
             start, end = construct.words
             slots = inventory[construction_id].slots
             _count_fillers(entry, slots, forms[first_word + start : first_word + end])
-            for slot in construct.slots if isinstance(slots, Query) else ():
-                if not slot.fixed:
+            for slot in construct.slots if not isinstance(slots, Pattern) else ():
+                if slot.name in slots.roles if isinstance(slots, Definition) else not slot.fixed:
                     entry.fillers[slot.name][fold(forms[first_word + slot.head])] += 1
 
             # This is reservoir sampling, which gives every construct the same chance to be in the final sample.
@@ -130,7 +144,7 @@ def _in_context(construct: Construct, text: str) -> tuple[str, str, str]:
     return left, construct.text, right
 
 
-def _count_fillers(entry: Entry, slots: Pattern | Query, forms: list[str]) -> None:
+def _count_fillers(entry: Entry, slots: AnyPattern, forms: list[str]) -> None:
     """Count the words of one construct as fillers of the slots that are tags.
 
     A stored example may split into more or fewer words than there are slots, and is then ignored.

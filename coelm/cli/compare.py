@@ -27,13 +27,13 @@ def configure(parser: CommandParser) -> None:
 def run(args: Namespace) -> None:
     from coelm.analysis.association import KeyConstruction
     from coelm.corpus.readers import Corpus
-    from coelm.grammar.inventory import Inventory
     from coelm.reports.concordance import keyness_summary
     from coelm.reports.data_formats import as_data
     from coelm.workflows.searching import compare_corpora
 
     names = [Corpus(source).name for source in args.corpora]
-    keys = compare_corpora(options.corpus_input(args), Inventory.load(args.inventory))
+    corpora = options.corpus_input(args)
+    keys = compare_corpora(corpora, corpora.load_inventory(args.inventory))
     if args.json:
         print(json.dumps([key._asdict() for key in keys]))
     elif args.format == "text":

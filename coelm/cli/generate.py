@@ -12,8 +12,8 @@ def configure(parser: CommandParser) -> None:
     parser.add_argument(
         "--construction",
         metavar="PATTERN",
-        help='Steer the model to go on with this construction, such as "as ADJ as", by putting its token after the '
-        "prompt. This works best if the model was trained with --p-s-end above 0.",
+        help='Steer the model to go on with this construction, such as "as ADJ as" or a name, by putting its token '
+        "after the prompt. This works best if the model was trained with --p-s-end above 0.",
     )
     parser.add_argument(
         "--max-new-tokens",

@@ -3,7 +3,6 @@
 import json
 import sys
 from argparse import Namespace
-from dataclasses import asdict
 from pathlib import Path
 
 from coelm.cli import options
@@ -14,14 +13,19 @@ def configure(parser: CommandParser) -> None:
     actions = parser.add_subparsers(metavar="ACTION", required=True)
     inventory_help = f"The list of constructions. {options.INVENTORY_FORMS}"
 
-    listing = actions.add_parser("list", help="Print the patterns, one on each line.")
+    listing = actions.add_parser("list", help="Print the names or the patterns, one on each line.")
     listing.set_defaults(action=_list)
     listing.add_argument("inventory", nargs="?", default="en", help=inventory_help)
     listing.add_argument(
         "--examples", action="store_true", help="Also print each construction's frequency and examples, after tabs."
     )
+    listing.add_argument(
+        "--yaml", action="store_true", help="Print the whole inventory as YAML, to edit and pass as --inventory."
+    )
 
-    stats = actions.add_parser("stats", help="Measure how much of a corpus the constructions cover, and how.")
+    stats = actions.add_parser(
+        "stats", help="Measure how much of a corpus the constructions cover, and how they agree with its Cxn= labels."
+    )
     stats.set_defaults(action=_stats)
     stats.add_argument("inventory", nargs="?", default="en", help=inventory_help)
     options.add_corpus(stats, "The text to measure on.", "--on")
@@ -41,18 +45,19 @@ def run(args: Namespace) -> None:
 
 def _list(args: Namespace) -> None:
     from coelm.grammar.inventory import Inventory
-    from coelm.reports.inventory import inventory_lines
+    from coelm.reports.inventory import inventory_lines, inventory_yaml
 
-    sys.stdout.writelines(inventory_lines(Inventory.load(args.inventory), args.examples))
+    if args.yaml:
+        sys.stdout.write(inventory_yaml(args.inventory))
+    else:
+        sys.stdout.writelines(inventory_lines(Inventory.load(args.inventory), args.examples))
 
 
 def _stats(args: Namespace) -> None:
-    from coelm.analysis.quality import measure_quality
-    from coelm.grammar.inventory import Inventory
     from coelm.reports.inventory import quality_summary
+    from coelm.workflows.measuring import measure_inventory
 
-    inventory = Inventory.load(args.inventory)
-    figures = asdict(measure_quality(inventory, options.corpus_input(args).tagged(inventory)))
+    figures = measure_inventory(args.inventory, options.corpus_input(args))
     print(json.dumps(figures) if args.json else quality_summary(figures))
 
 

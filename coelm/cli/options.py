@@ -14,8 +14,8 @@ _CORPUS_FORMS = (
     "not), a folder or zip archive of such files, a Hub dataset, or - for standard input."
 )
 INVENTORY_FORMS = (
-    "It is en (the built-in English one), a text file with a pattern on each line, a folder that coelm wrote, or a "
-    "Hub dataset. (default: en)"
+    "It is a built-in English one (en or en-named), a text file with a pattern on each line, a YAML file of named "
+    "constructions, a folder that coelm wrote, or a Hub dataset. (default: %(default)s)"
 )
 _MOST_WORKERS = 8
 
@@ -33,11 +33,11 @@ def positive(text: str) -> int:
 
 
 def add_corpus(
-    parser: ArgumentParser, purpose: str, flag: str | None = None, required: bool = True, count: int | None = None
+    parser: ArgumentParser, purpose: str, flag: str | None = None, required: bool = True, count: int | str | None = None
 ) -> None:
     """Add the corpora, as arguments or after a `flag`, and the flags that say how to read them.
 
-    `purpose` is the first sentence of their help. `count` asks for exactly so many.
+    `purpose` is the first sentence of their help. `count` asks for exactly so many, or with "*" allows none.
     """
     after_flag: dict[str, Any] = {"dest": "corpora", "required": required} if flag else {}
     parser.add_argument(
@@ -130,8 +130,10 @@ def corpus_input(args: Namespace, prints_as_it_reads: bool = False) -> "CorpusIn
     )
 
 
-def add_inventory(parser: ArgumentParser) -> None:
-    parser.add_argument("--inventory", default="en", help=f"The list of constructions to look for. {INVENTORY_FORMS}")
+def add_inventory(parser: ArgumentParser, default: str = "en") -> None:
+    parser.add_argument(
+        "--inventory", default=default, help=f"The list of constructions to look for. {INVENTORY_FORMS}"
+    )
 
 
 def add_annotated(parser: ArgumentParser) -> None:

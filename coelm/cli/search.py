@@ -13,7 +13,12 @@ def configure(parser: CommandParser) -> None:
         "pattern",
         metavar="PATTERN",
         help='The words and part-of-speech tags to look for, such as "as ADJ as". * is any word, a|an is a choice, '
-        "ADJ? is optional, ... is a gap of up to 10 words, and ...{1,3} a gap of 1 to 3.",
+        "ADJ? is optional, ... is a gap of up to 10 words, and ...{1,3} a gap of 1 to 3. "
+        "With --inventory, it is a construction's name.",
+    )
+    parser.add_argument(
+        "--inventory",
+        help="Look for the construction of this inventory that has the name PATTERN, as in: way --inventory en-named.",
     )
     options.add_corpus(parser, "The text to search.")
     options.add_tagger(parser, "builtin")
@@ -68,7 +73,9 @@ def _print_concordance(args: Namespace) -> None:
     from coelm.workflows.searching import find_concordance
 
     corpus = options.corpus_input(args, prints_as_it_reads=True)
-    lines, search = find_concordance(args.pattern, corpus, args.context, args.sample, args.seed, args.sort)
+    lines, search = find_concordance(
+        args.pattern, corpus, args.context, args.sample, args.seed, args.sort, args.inventory
+    )
     if args.json:
         print(json.dumps(concordance_json(lines, search), default=str))
     elif args.format == "text":
@@ -83,7 +90,7 @@ def _print_fillers(args: Namespace) -> None:
     from coelm.reports.concordance import fillers_data, fillers_summary
     from coelm.workflows.searching import find_fillers
 
-    slots = find_fillers(args.pattern, options.corpus_input(args, prints_as_it_reads=True))
+    slots = find_fillers(args.pattern, options.corpus_input(args, prints_as_it_reads=True), args.inventory)
     if args.json:
         print(json.dumps({name: [filler._asdict() for filler in fillers] for name, fillers in slots.items()}))
     elif args.format == "text":

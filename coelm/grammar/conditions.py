@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,14 @@ class Has:
         if self.column == "word" and not self._ignores_case:
             return Column.of(tagged.words.forms()).where(self.accepts)
         column = {"lemma": tagged.lemmas, "deprel": tagged.relations}.get(self.column) or tagged.words.folded_forms
-        return column.keys == np.uint64(word_key(self.value)) if self.is_fixed else column.where(self.accepts)
+        return column.keys == np.uint64(word_key(self.value)) if self.is_fixed else column.where(self._accepts_again)
+
+    @cached_property
+    def _accepts_again(self) -> Callable[[str], bool]:
+        """It is `accepts` with a memory, since one batch has mostly the same words as the last."""
+        if ending := re.fullmatch(r"\.\*([a-z]+)", self.value) if self.column == "word" else None:
+            return methodcaller("endswith", ending[1])
+        return lru_cache(1 << 17)(self.accepts)
 
     def needed_leaves(self) -> list["Has"] | None:
         """Return conditions on words or lemmas, of which a word that passes meets one, or None if there are none."""

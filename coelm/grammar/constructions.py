@@ -1,6 +1,6 @@
 """Constructions, constructs (the places where a construction is used), and showing constructs in their text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
@@ -43,6 +43,10 @@ class Construction:
     """The texts of a few of the construction's constructs. For a named construction, they are whole sentences."""
     description: Description = Description()
     """The title, the meaning and the measured accuracy of a named construction."""
+    frequencies: Mapping[str, int] = field(default_factory=dict, compare=False)
+    """The frequency in each domain, where that is known."""
+    fillers: Mapping[str, Sequence[str]] = field(default_factory=dict, compare=False)
+    """The words that each open slot attracts most, where those are known."""
 
     @property
     def pattern(self) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from coelm.grammar.patterns import Pattern, Slot
-from coelm.grammar.queries import LemmaForms, Query
+from coelm.grammar.queries import LemmaForms, Query, Step
 from coelm.grammar.query_programs import Rule
 from coelm.parsing.words import Needs
 
@@ -41,6 +41,11 @@ class Definition:
         return max(Needs.LEMMAS, *(query.needs for query in self.unless + self.patterns))
 
     @property
+    def steps(self) -> tuple[Step, ...]:
+        """The steps of all patterns that fill a role."""
+        return tuple(step for query in self.patterns for step in query.steps if step.name in self.roles)
+
+    @property
     def kind(self) -> str:
         return self.patterns[0].kind
 
@@ -51,8 +56,7 @@ class Definition:
     @cached_property
     def lists(self) -> dict[str, list[str]]:
         """The sorted words of each list that the patterns name."""
-        leaves = (leaf for query in self.unless + self.patterns for leaf in query.conditions)
-        return {leaf.value[1:]: sorted(leaf.members) for leaf in leaves if leaf.members}
+        return {name: words for query in self.unless + self.patterns for name, words in query.lists.items()}
 
     def needed_words(self, lemma_forms: LemmaForms = None) -> list[list[str]]:
         """Return lists of texts, such that a sentence can match only if it holds a text from each list."""

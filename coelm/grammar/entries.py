@@ -22,11 +22,15 @@ _MOST_CHARACTERS = 20_000_000
 _SECTIONS = {"format_version": str, "about": dict, "lists": dict, "constructions": list}
 _FIELDS = {
     **dict.fromkeys(["name", "title", "meaning", "parent", "head", "group", "links"], str),
-    **dict.fromkeys(["weight", "frequency", "precision", "recall", "measured"], str),
+    **dict.fromkeys(["weight", "precision", "recall", "measured"], str),
     **dict.fromkeys(["patterns", "unless", "examples", "near_misses", "labels"], list),
-    "roles": dict,
+    **dict.fromkeys(["roles", "frequencies"], dict),
 }
-_SHAPES = {str: "one piece of text, in quotes if it has signs in it", list: "a list", dict: "names with values"}
+_SHAPES: dict[type, str] = {
+    str: "one piece of text, in quotes if it has signs in it",
+    list: "a list",
+    dict: "names with values",
+}
 
 
 def read_yaml(path: Path, known: frozenset[str]) -> tuple[list[Construction], dict[str, Any]]:
@@ -57,13 +61,10 @@ def as_document(constructions: Iterable[Construction]) -> dict[str, Any]:
     entries: list[Any] = []
     for construction in constructions:
         definition = construction.slots
-        if not isinstance(definition, Definition):
-            entries.append(construction.pattern)
-            continue
-        for name, words in definition.lists.items():
+        for name, words in getattr(definition, "lists", {}).items():
             if lists.setdefault(name, words) != words:
                 raise PatternError(f"Two constructions mean different word lists by @{name}. Rename one of the lists.")
-        entries.append(_as_entry(construction, definition))
+        entries.append(_as_entry(construction, definition) if isinstance(definition, Definition) else str(definition))
     return {"lists": lists, "constructions": entries}
 
 
@@ -78,7 +79,7 @@ def _as_entry(construction: Construction, definition: Definition) -> dict[str, A
         "patterns": [query.text for query in definition.patterns],
         "unless": [query.text for query in definition.unless],
         "examples": list(construction.examples),
-        "frequency": construction.frequency or None,
+        "frequencies": {domain: str(count) for domain, count in construction.frequencies.items()},
         "weight": None if construction.weight == 1 else construction.weight,
     }
     numbers_as_text = {field: str(value) for field, value in entry.items() if isinstance(value, int | float)}
@@ -129,7 +130,7 @@ class _Reader:
         for entry in document["constructions"]:
             if not isinstance(entry, dict):
                 (pattern,) = self._texts([entry])
-                constructions.append(Construction(self._pattern(pattern, "", with_lists=False)))
+                constructions.append(Construction(self._pattern(pattern, "", with_lists=bool(self._lists))))
                 continue
             constructions.append(self._construction(self._check_fields(entry, _FIELDS)))
             if entry["name"] in parents:
@@ -169,17 +170,26 @@ class _Reader:
                 self._refuse(head, f'the pattern "{query}" lacks the slot {head}, which is the head. Name one so.')
 
         roles = {str(role): str(meaning) for role, meaning in roles.items()}
-        description = Description(
-            **{field: str(entry.get(field, "")) for field in ("title", "meaning", "parent", "measured")},
-            **{field: tuple(map(str, self._texts(entry.get(field, ())))) for field in ("near_misses", "labels")},
-            **{field: self._number(entry[field], 0, 1) for field in ("precision", "recall") if field in entry},
-        )
+        counts = entry.get("frequencies", {})
+        frequencies = {
+            str(domain): int(self._number(count, 0, 1e15))
+            for domain, count in zip(counts, self._texts(counts.values()), strict=True)
+        }
+        described: dict[str, Any] = {
+            field: str(entry.get(field, "")) for field in ("title", "meaning", "parent", "measured")
+        }
+        for field in ("near_misses", "labels"):
+            described[field] = tuple(map(str, self._texts(entry.get(field, ()))))
+        for field in entry.keys() & {"precision", "recall"}:
+            described[field] = self._number(entry[field], 0, 1)
         return Construction(
             Definition(str(name), patterns, unless, str(head), roles, str(entry.get("group", ""))),
             weight=self._number(entry.get("weight", "1"), 1e-9, 1e9),
-            frequency=int(self._number(entry.get("frequency", "0"), 0, 1e15)),
+            frequency=sum(frequencies.values()),
+            domains=tuple(domain for domain, count in frequencies.items() if count),
+            frequencies=frequencies,
             examples=tuple(map(str, self._texts(entry.get("examples", ())))),
-            description=description,
+            description=Description(**described),
         )
 
     def _number(self, text: str, least: float, most: float) -> float:

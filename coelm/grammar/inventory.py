@@ -221,8 +221,9 @@ class Inventory:
 
     @cached_property
     def entries(self) -> dict[str, Any] | None:
-        """Return the inventory as the plain data of a YAML file, or None if no construction has a name."""
-        return as_document(self) if any(construction.name for construction in self) else None
+        """Return the inventory as the plain data of a YAML file, or None if it has no names and no word lists."""
+        document = as_document(self)
+        return document if document["lists"] or any(construction.name for construction in self) else None
 
     @cached_property
     def fingerprint(self) -> str:
@@ -233,8 +234,10 @@ class Inventory:
             if isinstance(slots, Definition):
                 form = [slots.name, slots.patterns, slots.unless, slots.head, slots.group, [*slots.roles], slots.lists]
                 spelling = json.dumps(form, default=str)
+            elif isinstance(slots, Query):
+                spelling = f"QUERY {slots}{slots.lists or ''}"
             else:
-                spelling = f"QUERY {slots}" if isinstance(slots, Query) else slots.released_spelling
+                spelling = slots.released_spelling
             lines.append(f"{spelling}\t{construction.weight}")
         return hashlib.blake2b("\n".join(lines).encode(), digest_size=8).hexdigest()
 

@@ -1,7 +1,6 @@
 """Reads and writes inventories. One is stored as a dataset folder, a YAML file, or a text file of patterns."""
 
 import json
-import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
@@ -15,7 +14,7 @@ from coelm.errors import PatternError, StorageError, first_line
 from coelm.grammar.constructions import Construction
 from coelm.grammar.definitions import Definition
 from coelm.grammar.entries import as_document, from_document, read_yaml
-from coelm.grammar.fixed_lemmas import fixed_lemmas
+from coelm.grammar.inventory_tables import read_table, write_table
 from coelm.grammar.patterns import Level, Pattern
 from coelm.grammar.queries import Query
 from coelm.grammar.query_syntax import read_pattern
@@ -92,30 +91,10 @@ def _tokenizers_entries(settings: Path) -> Any:
 
 def write_inventory(folder: Path, constructions: Sequence[Construction], tagger: str, about: dict[str, Any]) -> None:
     """Write an inventory as a dataset folder: a table of its constructions, a dataset card and a manifest."""
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
     from coelm.hub_cards.cards import render_card
 
-    column_types = {
-        "pattern": pa.string(),
-        "kind": pa.string(),
-        "weight": pa.float64(),
-        "frequency": pa.int64(),
-        "domains": pa.list_(pa.string()),
-        "examples": pa.list_(pa.string()),
-        "name": pa.string(),
-        "meaning": pa.string(),
-    }
-    columns = {"id": pa.array(range(len(constructions)), pa.int32())}
-    for name, column_type in column_types.items():
-        columns[name] = pa.array([getattr(construction, name) for construction in constructions], column_type)
-    columns["lemmas"] = pa.array(fixed_lemmas(constructions, tagger), pa.list_(pa.string()))
     document = as_document(constructions)
-    entries = [json.dumps(entry) if isinstance(entry, dict) else None for entry in document["constructions"]]
-    columns["entry"] = pa.array(entries, pa.string())
-    (folder / "data").mkdir(parents=True)
-    pq.write_table(pa.table(columns), folder / "data" / "constructions.parquet", compression="zstd")
+    write_table(folder / "data" / "constructions.parquet", constructions, document["constructions"], tagger)
 
     kinds = Counter(construction.kind for construction in constructions)
     card = render_card("inventory", constructions=constructions, kinds=kinds, tagger=tagger, about=about)
@@ -178,50 +157,16 @@ def _read_folder(folder: Path) -> StoredInventory:
 
     check_files(folder, manifest)
     known = PENN.union(map(str, xpos))
-    # Version 1 has only plain patterns, in which "*" and "..." are words.
-    read = (
-        partial(Pattern.parse, xpos=known)
-        if str(manifest["format_version"]) == "1"
-        else partial(read_pattern, known=known)
-    )
-    constructions = _read_tables(folder, read, known, manifest.get("lists", {}))
+    constructions: list[Construction] = []
+    for path in sorted(folder.glob("data/*.parquet")):
+        _check_inside(path, folder)
+        constructions += read_table(path, manifest, known, MOST_PATTERNS - len(constructions))
     if len(constructions) != manifest.get("size"):
         raise StorageError(
             f"{folder} has {len(constructions):,} constructions, and its {MANIFEST} says {manifest.get('size')}. "
             "Copy the whole folder again."
         )
     return StoredInventory(constructions, tagger, about)
-
-
-def _read_tables(folder: Path, read: _Reader, known: frozenset[str], lists: Any) -> list[Construction]:
-    """Return the constructions in a folder's Parquet files."""
-    # We avoid `datasets.load_dataset`, because its cache can outlive a change to the folder.
-    import pyarrow as pa
-    import pyarrow.parquet as pq
-
-    constructions: list[Construction] = []
-    for path in sorted(folder.glob("data/*.parquet")):
-        _check_inside(path, folder)
-        try:
-            file = pq.ParquetFile(path)
-            _check_size(len(constructions) + file.metadata.num_rows, path)
-            table = file.read()
-            columns = [table[name].to_pylist() for name in ("pattern", "weight", "frequency", "domains", "examples")]
-            entries = table["entry"].to_pylist() if "entry" in table.column_names else [None] * len(table)
-            document = {"lists": lists, "constructions": [json.loads(entry) for entry in entries if entry]}
-        except (pa.ArrowException, OSError, KeyError, ValueError) as error:
-            raise StorageError(f"{path} is damaged ({first_line(error)}). Copy it again.") from None
-
-        named = iter(from_document(document, path, known) if any(entries) else ())
-        for number, row in enumerate(zip(*columns, entries, strict=True), 1):
-            pattern, weight, frequency, domains, examples, entry = row
-            place = f"{path}, row {number}"
-            if not (isinstance(weight, int | float) and 0 < weight < math.inf):
-                raise StorageError(f"{place}: the weight is {weight}. Make it a positive number.")
-            bare = next(named) if entry else Construction(_parse(pattern or "", read, place))
-            usage = (frequency or 0, tuple(domains or ()), tuple(examples or ()))
-            constructions.append(Construction(bare.slots, weight, *usage, bare.description))
-    return constructions
 
 
 def _parse(text: str, read: _Reader, place: str) -> Pattern | Query:

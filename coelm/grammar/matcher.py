@@ -175,8 +175,9 @@ class Matcher:
         numbers = self._plain_numbers[plain.patterns]
         is_kept = ~np.isin(numbers, [rule.owner for rule in respelt])
         most = MOST_MATCHES_PER_WORD * max(len(tagged.words), _FEWEST_WORDS_COUNTED)
-        found = [matcher.find(tagged if is_deep else tagged.plain, most) for is_deep, matcher in matchers.items()]
-        if len(numbers) + sum(len(each.owners) for each in found) > most:
+        results = [matcher.find(tagged if is_deep else tagged.plain, most) for is_deep, matcher in matchers.items()]
+        found = [result for result in results if result is not None]
+        if len(found) < len(results) or len(numbers) + sum(len(each.owners) for each in found) > most:
             raise _too_many_matches()
         return Matches(plain.starts[is_kept], plain.ends[is_kept], numbers[is_kept]), found
 

@@ -45,6 +45,11 @@ class Step:
         return self.condition.is_fixed
 
     @property
+    def slot(self) -> object:
+        """A value that is equal for the steps that make one slot: those of one name, or of one repeated slot."""
+        return self.name or (self.place, self.part)
+
+    @property
     def is_context(self) -> bool:
         """Whether the slot must be filled but is no part of the construct, as a name such as `_before` says."""
         return self.name.startswith("_")
@@ -138,6 +143,11 @@ class Query:
         steps = [*self.steps, *(step for link in self.links for step in (link.head, link.dependent))]
         conditions = [step.condition for step in steps] + [link.relation for link in self.links]
         return list(dict.fromkeys(leaf for condition in conditions for leaf in condition.leaves()))
+
+    @cached_property
+    def lists(self) -> dict[str, list[str]]:
+        """The sorted words of each list that the query names."""
+        return {leaf.value[1:]: sorted(leaf.members) for leaf in self.conditions if leaf.members}
 
     @property
     def kind(self) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coelm.compiled import inline, kernel
+from coelm.compiled import inline, kernel, kernel_without_memory
 
 MOST_TRIES = 2_000_000
 """A query that tries more ways than this from one word is refused, so that none takes exponential time."""
@@ -79,34 +79,56 @@ class Batch(NamedTuple):
     """For each kind and each word, the row of the longest phrase that has the word as its head, or -1."""
 
 
-@kernel
-def find_all(programs: Programs, batch: Batch, most_matches: int) -> tuple[np.ndarray, np.ndarray, int]:
-    """Return the matches, their fillings, and the number of a rule that tried too many ways, or else -1.
+class Room(NamedTuple):
+    """The arrays that a search writes to."""
 
-    The search stops early once it has over `most_matches`.
-    """
+    matches: np.ndarray
+    fillings: np.ndarray
+    stack: np.ndarray
+    """The ways that are still untried, each as an instruction, a word, a number of filled slots and a cursor."""
+    filled: np.ndarray
+    """The fillings of the way that is being tried."""
+    bounds: np.ndarray
+    tried: np.ndarray
+    unmet: np.ndarray
+    """For each rule, the bits of the needs that the present sentence does not meet."""
+    last_owners: np.ndarray
+    """For each word, the latest owner to have a match there."""
+    is_claimed: np.ndarray
+    """For each group and each word, whether the word heads one of the group's matches."""
+
+    @classmethod
+    def of(cls, programs: Programs, size: int, capacity: int) -> "Room":
+        """Return room for `capacity` matches in a batch of `size` words."""
+        return cls(
+            np.empty((capacity, 6), np.int32),
+            np.empty((4 * capacity + programs.longest, 4), np.int32),
+            np.empty((programs.longest + 1, 4), np.int32),
+            np.empty((programs.longest + 1, 4), np.int32),
+            np.empty((programs.longest + 1, 2), np.int32),
+            np.zeros(1 << _MEMORY_BITS, np.uint64),
+            programs.needs.copy(),
+            np.full(size, _NONE, np.int32),
+            np.zeros((programs.rules[:, GROUP].max() + 1, size), bool),
+        )
+
+
+@kernel_without_memory
+def find_all(programs: Programs, batch: Batch, room: Room) -> tuple[int, int]:
+    """Return the number of matches, or -1 if the room was too small, and a rule that tried too many ways, or -1."""
     rules, code, steps = programs.rules, programs.code, programs.steps
-    size = len(batch.words)
-    matches = np.empty((1024, 6), np.int32)
-    fillings = np.empty((4096 + programs.longest, 4), np.int32)
+    matches, fillings, stack, filled, bounds, tried, unmet, last_owners, is_claimed = room
     match_count = filling_count = 0
-    stack = np.empty((programs.longest + 1, 4), np.int32)
-    filled = np.empty((programs.longest + 1, 4), np.int32)
-    bounds = np.empty((programs.longest + 1, 2), np.int32)
-    tried = np.zeros(1 << _MEMORY_BITS, np.uint64)
-    unmet = programs.needs.copy()
-    last_owners = np.full(size, _NONE, np.int32)
-    is_claimed = np.zeros((rules[:, GROUP].max() + 1, size), np.bool_)
     attempt = 0
 
     for sentence in range(len(batch.sentences) - 1):
         first, end = batch.sentences[sentence], batch.sentences[sentence + 1]
         _meet_needs(programs, batch, first, end, unmet)
         for rule in range(len(rules)):
-            if unmet[rule]:
-                unmet[rule] = programs.needs[rule]
-                continue
+            is_possible = unmet[rule] == 0
             unmet[rule] = programs.needs[rule]
+            if not is_possible:
+                continue
             entry_point = rules[rule, ENTRY_POINT]
             first_test = steps[code[entry_point, FIRST], TEST] if code[entry_point, OPERATION] == WORD else PASS
             attempt += 1
@@ -115,7 +137,7 @@ def find_all(programs: Programs, batch: Batch, most_matches: int) -> tuple[np.nd
                     continue
                 count, stop = _first_way(programs, batch, entry_point, start, first, end, stack, filled, tried, attempt)
                 if count == _TOO_MANY_WAYS:
-                    return matches[:0], fillings[:0], rule
+                    return 0, rule
                 if count == _NONE:
                     continue
                 attempt += 1  # The ways that led to this match are no dead ends for the next.
@@ -132,10 +154,8 @@ def find_all(programs: Programs, batch: Batch, most_matches: int) -> tuple[np.nd
                 if group != _NONE:
                     is_claimed[group, head] = True
 
-                if match_count == len(matches):
-                    matches = np.concatenate((matches, matches))
-                if filling_count + count > len(fillings):
-                    fillings = np.concatenate((fillings, fillings))
+                if match_count == len(matches) or filling_count + count > len(fillings):
+                    return _NONE, _NONE
                 _widen(programs, batch, filled, count, bounds)
                 match = matches[match_count]
                 match[START] = start if rules[rule, KEEPS_GAPS] else end
@@ -153,9 +173,7 @@ def find_all(programs: Programs, batch: Batch, most_matches: int) -> tuple[np.nd
                 match[END_FILLING] = filling_count
                 if match[START] < match[END]:
                     match_count += 1
-        if match_count > most_matches:
-            break
-    return matches[:match_count], fillings[:filling_count], _NONE
+    return match_count, _NONE
 
 
 @inline

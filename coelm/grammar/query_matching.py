@@ -57,18 +57,28 @@ class QueryMatcher:
         self._reads_trees = any(rule.query.needs == Needs.TREES for rule in rules)
         self._phrase_kinds = {step.phrase for step in self._compiled.steps} - {""}
 
-    def find(self, tagged: Tagged, most_matches: int) -> Found:
-        """Return the matches in a batch. The search stops once it has over `most_matches`."""
+    def find(self, tagged: Tagged, most_matches: int) -> Found | None:
+        """Return the matches in a batch, or None if there are too many. `most_matches` is roughly the limit."""
         for query in self._to_check:
             check_columns(query, tagged)
         programs = self._compiled.programs
-        matches, fillings, too_hard = machine.find_all(programs, self._lay_out(tagged), most_matches)
+        batch = self._lay_out(tagged)
+        capacity = len(batch.words) + 1
+        count = -1
+        while count < 0:
+            if capacity > 8 * most_matches:
+                return None
+            room = machine.Room.of(programs, len(batch.words), capacity)
+            count, too_hard = machine.find_all(programs, batch, room)
+            capacity *= 4
         if too_hard >= 0:
             raise PatternError(
                 f'"{self._rules[too_hard].query}" can match a sentence in too many ways. '
                 "Give it fewer gaps or wildcards."
             )
-        return Found(matches, fillings, programs.rules[matches[:, machine.RULE], machine.OWNER], self._compiled.steps)
+        matches = room.matches[:count]
+        owners = programs.rules[matches[:, machine.RULE], machine.OWNER]
+        return Found(matches, room.fillings, owners, self._compiled.steps)
 
     def _lay_out(self, tagged: Tagged) -> machine.Batch:
         table = Table(tagged)
@@ -85,11 +95,11 @@ class QueryMatcher:
             words[:, machine.RELATION] = tagged.relations.indices + len(labels)
             labels += [tests.passed_by("", "", relation) for relation in tagged.relations.values]
         flags = np.array([expression.fits(tagged) for expression in tests.expressions], bool)
-        widens = self._compiled.programs.steps[:, machine.WIDENS].any()
+        widens = bool(self._compiled.programs.steps[:, machine.WIDENS].any())
         return machine.Batch(
             tagged.words.sentences.astype(np.int64),
             words,
-            np.array(labels or [[]], bool),
+            np.array(labels, bool) if labels else np.zeros((0, 0), bool),
             flags.reshape(len(tests.expressions), table.size),
             lemma_keys,
             table.tree(widens) if self._reads_trees else np.zeros((0, 0), np.int32),

@@ -17,7 +17,7 @@ def filled_slots(
     """
     groups: dict[object, list[Filling]] = {}
     for filling in fillings:
-        groups.setdefault(filling.step.name or (filling.step.place, filling.step.part), []).append(filling)
+        groups.setdefault(filling.step.slot, []).append(filling)
     slots = []
     for group in groups.values():
         step, _, end, head = group[-1]

@@ -116,6 +116,7 @@ def induce_domains(
 
     most_salient = dict(islice(frequencies.items(), settings.size))
     constructions = synthesis.with_examples(most_salient, domains_of, _tagged(domains), seed)
+    constructions = synthesis.with_frequencies(constructions, {domain.name: domain.tagged() for domain in domains})
     figures = {name: findings[name].figures | {"size": len(inventories[name])} for name in corpora}
     about = {"settings": asdict(settings), "seed": seed, "domains": figures}
     return Inventory(constructions, settings.tagger, about), choices

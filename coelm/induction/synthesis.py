@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -173,6 +174,21 @@ def with_examples(
     return [
         Construction(pattern, frequency=frequency, domains=domains[pattern], examples=_commonest(sample))
         for (pattern, frequency), sample in zip(frequencies.items(), samples, strict=True)
+    ]
+
+
+def with_frequencies(
+    constructions: Sequence[Construction], domains: Mapping[str, Iterable[Tagged]]
+) -> list[Construction]:
+    """Return the constructions, each with its frequency in every domain."""
+    matcher = Matcher([construction.slots for construction in constructions])
+    counts = np.zeros((len(domains), len(constructions)), np.int64)
+    for row, batches in zip(counts, domains.values(), strict=True):
+        for tagged in batches:
+            row += np.bincount(matcher.match(tagged).patterns, minlength=len(constructions))
+    return [
+        replace(construction, frequencies=dict(zip(domains, by_domain, strict=True)))
+        for construction, by_domain in zip(constructions, counts.T.tolist(), strict=True)
     ]
 
 

@@ -120,7 +120,8 @@ class TreeModel:
         for number, form, tag in zip(
             new.tolist(), words.forms_at(firsts[new]), tags[firsts[new]].tolist(), strict=True
         ):
-            lemmas[number] = remembered[int(distinct[number])] = self.lemmatizer.lemma(form, tag, self.vocabulary.has)
+            lemma = self.lemmatizer.lemma(form, tag, self.tagset[tag][0], self.vocabulary.has)
+            lemmas[number] = remembered[int(distinct[number])] = lemma
         return Column(indices, lemmas)
 
     def save(self, path: Path, teacher: str) -> None:

@@ -68,15 +68,29 @@ def train_tree_model(
 
     has_lemmas, has_tree = np.array([given_columns(sentence) for sentence in sentences]).T
     if has_lemmas.any():
-        words = (word for sentence in sentences for word in sentence.words)
-        examples = (
-            (word.form, tag, word.lemma) for word, tag in zip(words, tags.tolist(), strict=True) if word.lemma != "_"
-        )
-        model = replace(model, lemmatizer=Lemmatizer.train(examples, vocabulary.has))
+        model = replace(model, lemmatizer=train_lemmatizer(model, sentences))
     if has_tree.any():
         relations, parser = lessons.teach_parser(sentences, bounds[has_tree])
         model = replace(model, relations=relations, parser=parser.quantised())
     return replace(model, splitter=Splitter.train(sentences, rng)) if learns_splitting else model
+
+
+def train_lemmatizer(model: TreeModel, sentences: Sequence[Document]) -> Lemmatizer:
+    """Return a lemmatizer for the model's tags.
+
+    A misspelt word has the lemma of the word that was meant. A real word that is such a slip only once is left out.
+    """
+    tags = {pair: number for number, pair in enumerate(model.tagset)}
+    slips = {(sentence.id, line) for sentence in sentences for line in sentence.lines if "Typo=Yes" in line}
+    slip_counts = Counter(tuple(line.split("\t")[1:3]) for _, line in slips)
+    ignored = {pair for pair, count in slip_counts.items() if count == 1 and model.vocabulary.has(pair[0])}
+    examples = []
+    for sentence in sentences:
+        own_slips = {tuple(line.split("\t")[1:3]) for line in sentence.lines if "Typo=Yes" in line} & ignored
+        for word in sentence.words:
+            if word.lemma != "_" and (word.upos, word.xpos) in tags and (word.form, word.lemma) not in own_slips:
+                examples.append((word.form, tags[word.upos, word.xpos], word.lemma))
+    return Lemmatizer.train(examples, [upos for upos, _ in model.tagset], model.vocabulary.has)
 
 
 class _Lessons:

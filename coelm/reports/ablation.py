@@ -58,9 +58,21 @@ def _learning_curves(results: Results) -> list[Chart]:
 
     time_unit = "core-seconds" if results["plan"]["hardware"].startswith("cpu") else "seconds"
     return [
-        line_chart("Bits per byte, by tokens", "million tokens", by_tokens),
-        line_chart("By time", time_unit, by_time),
-        line_chart("Above the baseline", "million tokens", above_baseline),
+        line_chart(
+            "Bits per byte, by tokens",
+            "million tokens",
+            by_tokens,
+            "How well each arm predicts unseen text after reading so much. Lower is better.",
+        ),
+        line_chart(
+            "By time", time_unit, by_time, "The same score against the time spent. Lower and further left is better."
+        ),
+        line_chart(
+            "Above the baseline",
+            "million tokens",
+            above_baseline,
+            "Each arm's score minus the baseline's. Below zero, the arm is ahead.",
+        ),
     ]
 
 

@@ -41,9 +41,11 @@ class Chart:
     series: list[str]
     """The name of each line or group of points, in the order of the page's colours. An empty chart has none."""
     svg: str
+    reading: str = ""
+    """What the chart shows, and which way is better."""
 
 
-def line_chart(title: str, x_label: str, lines: Mapping[str, Points]) -> Chart:
+def line_chart(title: str, x_label: str, lines: Mapping[str, Points], reading: str) -> Chart:
     """Return a chart with a line for each name. A name without points is left out."""
     lines = {name: points for name, points in lines.items() if points}
     with matplotlib.rc_context(_STYLE):
@@ -54,7 +56,7 @@ def line_chart(title: str, x_label: str, lines: Mapping[str, Points]) -> Chart:
         axes.set_xlabel(x_label)
         axes.locator_params(nbins=5)
         axes.grid(axis="y")
-        return Chart(title, list(lines), _as_svg(axes))
+        return Chart(title, list(lines), _as_svg(axes), reading)
 
 
 def scatter_chart(title: str, groups: Mapping[str, Points]) -> Chart:

@@ -42,18 +42,19 @@ class _Piece(NamedTuple):
                 self.earlier_words + end_word,
             )
 
-    def slots(self, construct: Construct) -> list[dict[str, Any]]:
-        """Return a construct's slots as the data formats give them."""
-        return [
-            {
-                "name": slot.name,
-                "text": slot.text,
-                "lemma": slot.lemma,
-                "words": [self.earlier_words + word for word in slot.words],
-                "fixed": slot.fixed,
-            }
-            for slot in construct.slots
-        ]
+
+def slot_fields(construct: Construct, earlier_words: int) -> list[dict[str, Any]]:
+    """Return a construct's slots as the data formats give them, with `earlier_words` added to each word's index."""
+    return [
+        {
+            "name": slot.name,
+            "text": slot.text,
+            "lemma": slot.lemma,
+            "words": [earlier_words + word for word in slot.words],
+            "fixed": slot.fixed,
+        }
+        for slot in construct.slots
+    ]
 
 
 MarkedDocuments = Iterable[tuple[Document, Iterator[_Piece]]]
@@ -79,9 +80,9 @@ def format_constructs(
         return as_conllu(corpus, inventory, slots)
     documents = _with_constructs(corpus, inventory, slots)
     if format == "html":
-        return _as_html(documents, everything)
+        return _as_html(documents, inventory, everything)
     if format == "csv":
-        return _as_csv(documents, slots, inventory.needs == Needs.TREES)
+        return _as_csv(documents, slots, inventory.needs == Needs.TREES, any(entry.name for entry in inventory))
     if format == "jsonl":
         return _as_jsonl(documents, slots)
     return _as_list(documents) if everything else _as_marked_text(documents, colour)
@@ -140,9 +141,10 @@ def _as_list(documents: MarkedDocuments) -> Iterator[str]:
     for document, pieces in documents:
         heading = f"# {printable(document.id)}\n"
         for piece in pieces:
-            width = max((len(construct.pattern) for construct in piece.constructs), default=0)
-            for pattern, text, start, *_ in piece.rows():
-                yield f"{heading}{start:>8}  {printable(pattern):{width}}  {printable(text)}\n"
+            width = max((len(construct.label) for construct in piece.constructs), default=0)
+            for construct in piece.constructs:
+                start = piece.document.offset + construct.start
+                yield f"{heading}{start:>8}  {printable(construct.label):{width}}  {printable(construct.text)}\n"
                 heading = ""
 
 
@@ -157,10 +159,12 @@ def _as_jsonl(documents: MarkedDocuments, slots: bool) -> Iterator[str]:
                 for pattern, text, start, end, *words in piece.rows()
             ]
             for row, construct in zip(rows, piece.constructs, strict=True):
+                if construct.name:
+                    row["name"] = construct.name
                 if construct.head is not None:
                     row["head"] = piece.earlier_words + construct.head
                 if slots:
-                    row["slots"] = piece.slots(construct)
+                    row["slots"] = slot_fields(construct, piece.earlier_words)
             if rows:
                 yield separator + json.dumps(rows)[1:-1]
                 separator = ", "
@@ -168,34 +172,39 @@ def _as_jsonl(documents: MarkedDocuments, slots: bool) -> Iterator[str]:
         yield f"], {json.dumps(metadata, default=str)[1:]}\n" if metadata else "]}\n"
 
 
-def _as_csv(documents: MarkedDocuments, slots: bool, heads: bool) -> Iterator[str]:
-    """Yield a header, and then a row for each construct. It may have its head, and its slots as JSON."""
+def _as_csv(documents: MarkedDocuments, slots: bool, heads: bool, names: bool) -> Iterator[str]:
+    """Yield a header, and then a row for each construct. It may have its name, its head, and its slots as JSON."""
 
     def rows(piece: _Piece) -> Iterator[list[Any]]:
         for fields, construct in zip(piece.rows(), piece.constructs, strict=True):
             row = [piece.document.id, *fields]
+            if names:
+                row.append(construct.name)
             if heads:
                 row.append(None if construct.head is None else piece.earlier_words + construct.head)
             if slots:
-                row.append(json.dumps(piece.slots(construct), ensure_ascii=False))
+                row.append(json.dumps(slot_fields(construct, piece.earlier_words), ensure_ascii=False))
             yield row
 
-    columns = ["id", "pattern", "text", "start", "end", "first_word", "end_word", *["head"] * heads, *["slots"] * slots]
+    columns = ["id", "pattern", "text", "start", "end", "first_word", "end_word"]
+    columns += ["name"] * names + ["head"] * heads + ["slots"] * slots
     groups = ((list(rows(piece)), document.metadata) for document, pieces in documents for piece in pieces)
     return as_csv_with_metadata(groups, columns)
 
 
-def _as_html(documents: MarkedDocuments, everything: bool) -> Iterator[str]:
+def _as_html(documents: MarkedDocuments, inventory: Inventory, everything: bool) -> Iterator[str]:
     """Yield a page in pieces, so that a large corpus is never held in memory."""
     from coelm.reports.pages import page_template  # The other formats need not wait for jinja2.
 
     sections = (
         (
             None if piece.offset else piece.id,
+            piece.text,
             highlight_as_html(piece.text, constructs),
-            constructs if everything else [],
+            constructs,
+            [inventory[label] for label in dict.fromkeys(construct.label for construct in constructs)],
         )
         for _, pieces in documents
         for piece, constructs, _ in pieces
     )
-    return page_template("constructs").generate(documents=sections)
+    return page_template("constructs").generate(documents=sections, everything=everything)

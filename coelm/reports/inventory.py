@@ -1,23 +1,29 @@
 """An inventory and its quality, as text and as pages."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, cast
 
 from coelm.analysis.constructicon import Entry
 from coelm.grammar.constructions import Construction
+from coelm.grammar.definitions import Definition
+from coelm.grammar.entries import as_document
 from coelm.grammar.inventory import Inventory
+from coelm.grammar.inventory_files import BUILT_IN, YAML_SUFFIXES
 from coelm.reports.pages import page_template
 from coelm.reports.terminal import printable, table
+from coelm.storage.text import read_lines
 
 _KINDS = ("idiomatic", "semi-idiomatic", "schematic")
-_CURVE_TITLES = {
-    "objective": "Objective",
-    "size": "Constructions",
-    "coverage": "Coverage",
-    "overlap": "Overlap",
-    "complexity": "Complexity (Eq. 3)",
-    "contrast": "Contrastive score (Eq. 5)",
+_CURVES = {
+    "objective": ("Objective", "What annealing minimises, from the measures beside it. Lower is better."),
+    "size": ("Constructions", "How many are chosen. Neither way is better, but the line should level off."),
+    "coverage": ("Coverage", "The share of words that lie in some construct. Higher is better."),
+    "overlap": ("Overlap", "How much the constructs cover the same words. Lower is better."),
+    "complexity": ("Complexity (Eq. 3)", "What it costs to write the inventory down. Lower is better."),
+    "contrast": ("Contrastive score (Eq. 5)", "It is low if similar patterns have similar meanings. Lower is better."),
 }
+"""The title of each annealing curve, and how to read it."""
 _QUALITY_FORMATS = {"coverage": ".1%", "anchored": ".1%", "connected": ".1%", "depth": ".2f", "length": ".2f"}
 
 
@@ -27,9 +33,9 @@ def best_of_each_kind(inventory: Inventory, count: int = 15) -> dict[str, list[C
 
 
 def inventory_lines(inventory: Inventory, with_examples: bool) -> Iterator[str]:
-    """Yield a line for each construction: its pattern, and if asked its frequency and examples after tabs."""
+    """Yield a line for each construction: its name or pattern, and if asked its frequency and examples after tabs."""
     for construction in inventory:
-        cells = [construction.pattern]
+        cells = [construction.label]
         if with_examples:
             cells += [str(construction.frequency), "; ".join(construction.examples)]
         yield "\t".join(map(printable, cells)) + "\n"
@@ -42,16 +48,34 @@ def inventory_summary(inventory: Inventory) -> str:
         for construction in constructions:
             # An idiom's examples would only repeat its pattern.
             examples = "" if kind == "idiomatic" else "; ".join(construction.examples[:2])
-            rows.append((construction.pattern, f"{construction.frequency:,}", examples))
+            rows.append((construction.label, f"{construction.frequency:,}", examples))
     return f"{len(inventory):,} constructions. The best of each kind:\n" + table(rows, "<><")
 
 
-def quality_summary(figures: Mapping[str, float | None]) -> str:
-    """Return the fields of `analysis.quality.Quality` as a table, without those that are None."""
-    rows = [
-        (name, format(value, _QUALITY_FORMATS.get(name, ","))) for name, value in figures.items() if value is not None
-    ]
-    return table(rows, "<>")
+def quality_summary(figures: Mapping[str, Any]) -> str:
+    """Return the figures of `coelm inventory stats` as tables, without those that are None."""
+    plain = {name: value for name, value in figures.items() if isinstance(value, int | float)}
+    summary = table([(name, format(value, _QUALITY_FORMATS.get(name, ","))) for name, value in plain.items()], "<>")
+    if "names" not in figures:
+        return summary
+    rows: list[Sequence[str]] = [("name", "labelled", "found", "precision", "recall", "F1", "F1 by head")]
+    for name, scores in figures["names"].items():
+        own = scores["by_sentence"]
+        shares = (own["precision"], own["recall"], own["f1"], scores["by_head"]["f1"])
+        cells = ("" if share is None else f"{share:.1%}" for share in shares)
+        rows.append((name, f"{own['gold']:,}", f"{own['found']:,}", *cells))
+    return f"{summary}\n\nAgreement with the corpus's Cxn= labels, in sentences:\n{table(rows, '<>>>>>>')}"
+
+
+def inventory_yaml(source: str) -> str:
+    """Return an inventory as YAML. One that is kept as YAML comes as it is, with its comments."""
+    import yaml
+
+    inventory = Inventory.load(source)
+    path = BUILT_IN.get(source) or Path(source)
+    if path.suffix.lower() in YAML_SUFFIXES and path.is_file():
+        return "".join(read_lines(path))
+    return yaml.safe_dump(as_document(inventory), allow_unicode=True, sort_keys=False, width=1_000_000)
 
 
 def inventory_page(inventory: Inventory, curves: Mapping[str, Mapping[str, Mapping[str, list[float]]]]) -> str:
@@ -60,40 +84,37 @@ def inventory_page(inventory: Inventory, curves: Mapping[str, Mapping[str, Mappi
 
     charts: dict[str, list] = {domain: [] for domain in curves}
     for domain, layers in curves.items():
-        for measure, title in _CURVE_TITLES.items():
+        for measure, (title, reading) in _CURVES.items():
             lines = {layer: list(enumerate(measures.get(measure, ()), 1)) for layer, measures in layers.items()}
-            charts[domain].append(line_chart(title, "sweep", lines))
-    return page_template("inventory").render(inventory=inventory, best=best_of_each_kind(inventory), charts=charts)
+            charts[domain].append(line_chart(title, "sweep", lines, reading))
+    return page_template("inventory").render(
+        inventory=inventory, best=best_of_each_kind(inventory), explorer=explorer_data(inventory), charts=charts
+    )
 
 
 def constructicon_page(inventory: Inventory, entries: Sequence[Entry], title: str, counted_in: str) -> str:
-    """Return the page of `coelm browse`. `counted_in` names the corpora that the entries' counts come from, if any.
-
-    The page holds the data as one array, and its script draws only what is on the screen.
-    """
-    rows = [
-        # `constructicon.js` reads these fields by their places.
-        [
-            construction.pattern,
-            construction.kind,
-            entry.uses,
-            construction.domains,
-            entry.sentences or [("", example, "") for example in construction.examples],
-            {place: fillers.most_common(10) for place, fillers in entry.fillers.items()},
-            entry.general,
-            [place for place, part in enumerate(construction.pattern.split(" ")) if _looks_open(part)],
-        ]
-        for construction, entry in zip(inventory, entries, strict=True)
-    ]
-    domains = sorted({name for construction in inventory for name in construction.domains})
-    template = page_template("constructicon")
-    return template.render(rows=rows, title=title, kinds=_KINDS, domains=domains, counted_in=counted_in)
+    """Return the page of `coelm browse`. `counted_in` names the corpora that the entries' counts come from, if any."""
+    return page_template("constructicon").render(explorer=explorer_data(inventory, entries, counted_in), title=title)
 
 
-def _looks_open(part: str) -> bool:
-    """Return whether what stands between two spaces in a pattern is shown as an open slot. Words are in lower case."""
-    return (
-        part != part.lower()
-        or part == "*"
-        or (bool(re.fullmatch(r'<[^"]+>', part)) and part not in ("<email>", "<phone>"))
-    )
+def explorer_data(inventory: Inventory, entries: Sequence[Entry] = (), counted_in: str = "") -> dict[str, Any]:
+    """Return what `constructicon.js` reads. A page holds it all, and the script draws only what is on the screen."""
+    entries = entries or [Entry.stored(construction) for construction in inventory]
+    rows = []
+    for construction, entry in zip(inventory, entries, strict=True):
+        row = {
+            "pattern": construction.pattern,
+            "kind": construction.kind,
+            "uses": entry.uses,
+            "byDomain": entry.by_domain,
+            "domains": [name for name, uses in entry.by_domain.items() if uses] if counted_in else construction.domains,
+            "examples": entry.sentences or [("", example, "") for example in construction.examples],
+            "fillers": {place: fillers.most_common(10) for place, fillers in entry.fillers.items()},
+            "general": entry.general,
+        }
+        if isinstance(form := construction.slots, Definition):
+            row |= construction.description._asdict() | {"name": form.name, "roles": form.roles}
+            row |= {"patterns": list(map(str, form.patterns)), "unless": list(map(str, form.unless))}
+        rows.append({field: value for field, value in row.items() if value or value == 0.0})
+    domains = {name for row in rows for field in ("domains", "byDomain") for name in cast(Any, row.get(field, ()))}
+    return {"rows": rows, "countedIn": counted_in, "domains": sorted(domains), "lists": as_document(inventory)["lists"]}

@@ -4,6 +4,8 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
+from coelm.reports.glossary import SIGNS, TERMS
+
 
 def page_template(name: str) -> Template:
     """Return the template `templates/NAME.html.jinja`. It escapes all text that is put into it."""
@@ -21,4 +23,5 @@ def _environment() -> Environment:
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["count"] = "{:,}".format
+    environment.globals |= {"TERMS": TERMS, "SIGNS": SIGNS}
     return environment

@@ -6,7 +6,7 @@ from typing import Any
 
 from coelm.evaluation.bits_per_byte import overall
 from coelm.grammar.inventory import Inventory
-from coelm.reports.inventory import best_of_each_kind, inventory_summary
+from coelm.reports.inventory import best_of_each_kind, explorer_data, inventory_summary
 from coelm.reports.pages import page_template
 from coelm.reports.terminal import printable, table
 
@@ -52,13 +52,29 @@ def run_page(inventory: Inventory, manifest: Mapping[str, Any], samples: Mapping
     losses = {"words": curve("word_loss"), "markers": curve("marker_loss")}
     curriculum = {"p_s": curve("p_s"), "p_a": curve("p_a"), "markers' share of tokens": curve("marker_rate")}
     charts = [
-        line_chart("Training loss, in nats a token", "step", losses),
-        line_chart("Curriculum", "step", curriculum),
-        line_chart("Bits per byte on a held-out sample", "step", {"model": curve("eval_bits_per_byte")}),
+        line_chart(
+            "Training loss, in nats a token",
+            "step",
+            losses,
+            "How surprised the model is by the next word or marker while it trains. Lower is better.",
+        ),
+        line_chart(
+            "Curriculum",
+            "step",
+            curriculum,
+            "The schedule of the markers. It is set in advance, so neither way is better.",
+        ),
+        line_chart(
+            "Bits per byte on a held-out sample",
+            "step",
+            {"model": curve("eval_bits_per_byte")},
+            "How well the model predicts text that it never saw. Lower is better, and a rise shows memorising.",
+        ),
     ]
     return page_template("run").render(
         inventory=inventory,
         best=best_of_each_kind(inventory),
+        explorer=explorer_data(inventory),
         charts=charts,
         plan=manifest["plan"],
         scores=manifest["scores"],

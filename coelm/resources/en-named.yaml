@@ -82,12 +82,13 @@ lists:
     hack chop cut slash stab jab poke prod hit strike swing swat punch kick lash hammer pound beat bang tap dab pull
     tug yank push shove claw scratch scrape paw clutch grab grasp snatch catch pluck pick peck nibble gnaw chew bite
     sip suck lick nip snap tear rip rub wipe brush slice snip shoot fire swipe whack slap bat batter chip wrench heave
-    strain munch puff lap dig scrub flail thrust fumble haul fan hew shot spit nudge stroke swig tore
+    strain munch puff lap dig scrub flail thrust fumble haul fan hew shot spit nudge stroke swig tore prodded
   covering: >-
     fill load cover stuff pack cram spray smear spread sprinkle splash spatter splatter shower flood pile heap stock
     coat line plaster daub dust strew litter decorate adorn deck drape wrap stack top soak drench saturate pave plant
     sow inject brush rub paint crowd clutter pepper dot stud blanket bombard garnish season stain streak festoon
-    slather riddle wallpaper douse drizzle smother swamp bedeck lace carpet cake splotch jam infuse inundate
+    slather riddle wallpaper douse drizzle smother swamp bedeck lace carpet cake splotch jam infuse inundate crammed
+    studded jammed
   preventing: >-
     prevent stop keep bar ban prohibit discourage deter dissuade restrain hinder block forbid preclude save spare
     enjoin inhibit disqualify exclude restrict protect hold estop
@@ -231,6 +232,7 @@ constructions:
       - verb:[@giving & upos="VERB"] -obj-> theme:[!@not-given]; verb -obl-> path:[!@time]; path -case-> to
       - verb:[@moving & upos="VERB"] -obj-> theme:*; verb -compound:prt-> path:back|away|in|down|over
       - verb:[upos="VERB" & !@not-moving & !@needing-object & !@giving] -obj-> theme:*; verb -obl-> path:[!@time & upos="NOUN"]; path -case-> through|up|over|onto; path -det-> the; theme << path
+      - verb:[upos="VERB" & !@not-way] theme:(PRP$ way) path:[@goal | @direction] REST
     links: verb ?-nsubj-> agent:*
     examples: [She blew the crumbs off the table., He sneezed the stamp off the envelope.]
     near_misses: [She ate the crumbs at the table.]
@@ -494,6 +496,7 @@ constructions:
       - verb:[upos="VERB" & lemma!="be|have"] object:(PRP|@determiner ADJ? NOUN{1,2}) particle:[@particle & word!="about|together"] _after:(PUNCT|CCONJ)
     unless:
       - verb:* ...{1,4} in|on DT|PRP$|CD
+      - verb:* PRP$ way
     examples: [He picked the phone up., Please turn it off.]
     near_misses: [He picked up the phone.]
 
@@ -745,6 +748,8 @@ constructions:
       - antecedent:[upos="NOUN|PROPN" & !@interrogative | word="something|anything|everything|someone|anyone|those|one"] that [upos="AUX|ADV|PART"]{0,3} clause:[upos="VERB" & deprel!="amod"] REST
       - antecedent:[upos="NOUN" & !@time & !@content & deprel!="compound|obl:unmarked|discourse|vocative" | word="something|anything|everything|all"] that? i|we|you|they|he|she [upos="AUX|ADV|PART"]{0,3} clause:[upos="VERB" & deprel!="root"]; clause !-obj|ccomp|xcomp-> *
       - _before:[upos="ADP|AUX|VERB" & !@asking] antecedent:what|whatever|whoever [upos="PRON|AUX|ADV|PART|DET|NOUN|PROPN"]{1,4} clause:VERB REST
+    unless:
+      - the [xpos="JJR|RBR" | @comparative] ...{0,3} clause:*; _degree:[xpos="JJR|RBR"] -*-> clause
     examples: [The man who called is my uncle., I lost the book you gave me.]
     near_misses: [I know that he called.]
 

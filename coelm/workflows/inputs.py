@@ -44,11 +44,11 @@ class CorpusInput:
 
     def documents(self) -> Iterator[Document]:
         """Return the documents of all sources, as one stream."""
-        return iter(
-            progress_bar(
-                "reading", chain.from_iterable(self._corpora), unit=" documents", disable=not self.show_progress
-            )
-        )
+        return self.with_progress(chain.from_iterable(self._corpora))
+
+    def with_progress(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """Return the documents, which are counted on the screen as they are read."""
+        return iter(progress_bar("reading", documents, unit=" documents", disable=not self.show_progress))
 
     def tagger_name(self, inventory: Inventory | None = None) -> str:
         """Return the name of the tagger to use: the one that was asked for, the inventory's, or the built-in one."""

@@ -11,8 +11,9 @@ from coelm.analysis.concordance import SORT_KEYS, Hit, Search
 from coelm.corpus.documents import Document
 from coelm.corpus.sampling import sample_stream
 from coelm.errors import PatternError
+from coelm.grammar.definitions import AnyPattern, Definition
 from coelm.grammar.inventory import Inventory
-from coelm.grammar.patterns import PHRASES, Pattern
+from coelm.grammar.patterns import PHRASES
 from coelm.grammar.queries import Query
 from coelm.grammar.query_syntax import read_pattern
 from coelm.parsing.pieces import in_pieces
@@ -35,12 +36,14 @@ def find_concordance(
     sample_size: int | None = None,
     seed: int = 0,
     order: str | None = None,
+    inventory: str | None = None,
 ) -> Concordance:
     """Return a pattern's hits, each with `context` characters on either side.
 
     With `sample_size`, only so many are kept, drawn by `seed`. `order` sorts them by "left", "match" or "right".
+    With an `inventory`, the pattern is the name of one of its constructions.
     """
-    query, documents = _read_query(pattern, corpus)
+    query, documents = _read_query(pattern, corpus, inventory)
     search = Search(query, documents, corpus.tagger(), corpus.retag, context, reparse=corpus.parse)
     lines: Iterable[Hit] = search
     if sample_size:
@@ -50,10 +53,10 @@ def find_concordance(
     return Concordance(lines, search)
 
 
-def find_fillers(pattern: str, corpus: CorpusInput) -> dict[str, list[Filler]]:
+def find_fillers(pattern: str, corpus: CorpusInput, inventory: str | None = None) -> dict[str, list[Filler]]:
     """Return, for each open slot of a pattern, the words that fill it, with the most attracted first."""
-    parsed, documents = _read_query(pattern, corpus)
-    query = Query.of(parsed)
+    parsed, documents = _read_query(pattern, corpus, inventory)
+    query = parsed if isinstance(parsed, Definition) else Query.of(parsed)
     if all(step.is_fixed for step in query.steps):
         raise PatternError(f'"{pattern}" has no open slot to fill. Put a tag or * in it, as in "as ADJ as".')
     return collostructions(query, corpus.tag(in_pieces(documents), needs=query.needs))
@@ -68,8 +71,10 @@ def compare_corpora(corpora: CorpusInput, inventory: Inventory) -> list[KeyConst
     return keyness(inventory, first, second)
 
 
-def _read_query(text: str, corpus: CorpusInput) -> tuple[Pattern | Query, Iterator[Document]]:
+def _read_query(text: str, corpus: CorpusInput, inventory: str | None) -> tuple[AnyPattern, Iterator[Document]]:
     """Return the pattern, and the corpus's documents. In angle brackets, it may name any tag of a tagged corpus."""
+    if inventory:
+        return corpus.load_inventory(inventory)[text].slots, corpus.documents()
     labels, documents = corpus.known_labels(corpus.documents())
     first = list(islice(documents, 1))
     if first and first[0].has_tags and not corpus.retag:

@@ -1,0 +1,37 @@
+"""Name the constructions in each sentence, with their meanings and the words in each role."""
+
+import sys
+from argparse import Namespace
+
+from coelm.cli import options
+from coelm.cli.parser import CommandParser
+
+
+def configure(parser: CommandParser) -> None:
+    options.add_corpus(parser, "The text to explain, unless --text gives it.", count="*")
+    parser.add_argument("--text", help="One or more sentences to explain, in place of a corpus.")
+    options.add_inventory(parser, "en-named")
+    options.add_tagger(parser)
+    options.add_retag(parser)
+    options.add_format(parser, ("text", "jsonl", "csv", "conllu", "html"))
+
+
+def run(args: Namespace) -> None:
+    from coelm.analysis.explanation import explain
+    from coelm.corpus.documents import Document
+    from coelm.errors import SettingsError
+    from coelm.parsing.pieces import in_pieces
+    from coelm.parsing.words import Needs
+    from coelm.reports.conllu import as_conllu
+    from coelm.reports.explanation import format_explanations
+
+    if bool(args.corpora) == bool(args.text and args.text.strip()):
+        raise SettingsError('Name a corpus or pass a sentence, as in: coelm explain --text "She elbowed her way out."')
+    corpus = options.corpus_input(args, prints_as_it_reads=True)
+    inventory = corpus.load_inventory(args.inventory)
+    documents = corpus.documents() if args.corpora else [Document("text", args.text)]
+    tagged = corpus.tag(in_pieces(documents), inventory, Needs.LEMMAS)
+    if args.format == "conllu":
+        sys.stdout.writelines(as_conllu(tagged, inventory))
+    else:
+        sys.stdout.writelines(format_explanations(explain(inventory, tagged), args.format, options.colour()))
