@@ -199,6 +199,10 @@ constructions:
     links: verb ?-nsubj:pass-> theme:*; verb ?-obl:agent-> agent:*
     examples: [The bridge was rebuilt., The thief was caught by a neighbour.]
     near_misses: [They have rebuilt the bridge.]
+    precision: 0.76
+    recall: 0.83
+    measured: Against the ASC Treebank's development set, on which the patterns were tuned.
+    frequencies: {conversation: 11985, encyclopedia: 164920, fiction: 25022, government: 42436, law: 58543, science: 46834}
 
   - name: ditransitive
     title: Ditransitive
@@ -217,6 +221,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [He baked his aunt a pie., She told me that it was late., They promised the workers a bonus.]
     near_misses: [He baked a pie last week.]
+    precision: 0.8
+    recall: 0.76
+    measured: Against the ASC Treebank's development set, on which the patterns were tuned.
+    frequencies: {conversation: 3845, encyclopedia: 8848, fiction: 7065, government: 2208, law: 1239, science: 613}
 
   - name: caused-motion
     title: Caused motion
@@ -236,6 +244,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [She blew the crumbs off the table., He sneezed the stamp off the envelope.]
     near_misses: [She ate the crumbs at the table.]
+    precision: 0.78
+    recall: 0.43
+    measured: Against the ASC Treebank's development set, on which the patterns were tuned.
+    frequencies: {conversation: 2728, encyclopedia: 12239, fiction: 7628, government: 2929, law: 2228, science: 725}
 
   - name: resultative
     title: Resultative
@@ -257,6 +269,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [They painted the gate green., She hammered the tin flat., The news made us happy.]
     near_misses: [They painted the green gate., I found the book dull.]
+    precision: 0.84
+    recall: 0.64
+    measured: Against the ASC Treebank's development set, on which the patterns were tuned.
+    frequencies: {conversation: 6129, encyclopedia: 12052, fiction: 6371, government: 3652, law: 1874, science: 1080}
 
   - name: intransitive-resultative
     title: Intransitive resultative
@@ -275,6 +291,10 @@ constructions:
     links: verb ?-nsubj-> patient:*
     examples: [The pond froze solid., The door swung open., The vase smashed to pieces.]
     near_misses: [The pond looks solid.]
+    precision: 0.68
+    recall: 0.46
+    measured: Against the ASC Treebank's development set, on which the patterns were tuned.
+    frequencies: {conversation: 3694, encyclopedia: 12113, fiction: 3739, government: 1801, law: 1297, science: 862}
 
   - name: attributive
     title: Attributive
@@ -291,6 +311,10 @@ constructions:
       - verb:[lemma="seem|appear" & upos="VERB"] -xcomp-> attribute:*; verb ?-nsubj-> theme:*
     examples: [The soup is cold., She seems tired.]
     near_misses: [The soup is boiling over.]
+    precision: 0.94
+    recall: 0.94
+    measured: Against the ASC Treebank's development set, on which the patterns were tuned.
+    frequencies: {conversation: 142520, encyclopedia: 110186, fiction: 77157, government: 32765, law: 36753, science: 25976}
 
   - name: intransitive-motion
     title: Intransitive motion
@@ -310,6 +334,10 @@ constructions:
     links: verb ?-nsubj-> theme:*
     examples: [A cart rattled down the lane., She went home., A bee buzzed into the kitchen.]
     near_misses: [She looked into the kitchen.]
+    precision: 0.87
+    recall: 0.61
+    measured: Against the ASC Treebank's development set, on which the patterns were tuned.
+    frequencies: {conversation: 9750, encyclopedia: 23733, fiction: 16926, government: 3038, law: 2430, science: 1187}
 
   - name: transitive
     title: Transitive
@@ -335,6 +363,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [She wrote a letter., I think that he left.]
     near_misses: [The baby slept.]
+    precision: 0.83
+    recall: 0.92
+    measured: Against the ASC Treebank's development set, on which the patterns were tuned.
+    frequencies: {conversation: 212806, encyclopedia: 371769, fiction: 171687, government: 89111, law: 88215, science: 70381}
 
   - name: intransitive
     title: Intransitive
@@ -350,6 +382,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [The baby slept., We sat by the fire.]
     near_misses: [She wrote a letter.]
+    precision: 0.63
+    recall: 0.67
+    measured: Against the ASC Treebank's development set, on which the patterns were tuned.
+    frequencies: {conversation: 46606, encyclopedia: 105893, fiction: 67066, government: 25076, law: 23825, science: 13242}
 
   # More argument structure
   - name: to-dative
@@ -363,6 +399,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [She handed the keys to her brother., The prize was given to a student.]
     near_misses: [She walked to the station., That gave rise to a quarrel.]
+    precision: 0.55
+    recall: 0.9
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 459, encyclopedia: 5578, fiction: 1572, government: 1572, law: 1449, science: 420}
 
   - name: for-dative
     title: Dative with "for"
@@ -381,6 +421,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [He baked a pie for his aunt., I bought a scarf for her.]
     near_misses: [He baked the pie for an hour.]
+    precision: 0.45
+    recall: 0.75
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 145, encyclopedia: 141, fiction: 173, government: 48, law: 16, science: 4}
 
   - name: way
     title: The way-construction
@@ -395,6 +439,10 @@ constructions:
     links: verb ?-nsubj-> mover:*
     examples: [She elbowed her way out., He talked his way into the club., They made their way slowly to the door.]
     near_misses: [He changed his way of life., She lost her way in the woods., I am on my way to work.]
+    precision: 1.0
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 41, encyclopedia: 228, fiction: 188, government: 35, law: 10, science: 1}
 
   - name: conative
     title: Conative
@@ -412,6 +460,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [He hacked at the log., The child tugged impatiently at her sleeve.]
     near_misses: [He looked at the log., The bell struck at six.]
+    precision: 0.8
+    recall: 0.8
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 20, encyclopedia: 119, fiction: 142, government: 17, law: 5, science: 3}
 
   - name: causative-with
     title: Filling or covering "with"
@@ -426,6 +478,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [They filled the cart with hay., The wall was sprayed with paint.]
     near_misses: [They pushed the cart with care.]
+    precision: 0.9
+    recall: 0.9
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 80, encyclopedia: 788, fiction: 610, government: 70, law: 36, science: 185}
 
   - name: into-causative
     title: The into-causative
@@ -442,6 +498,10 @@ constructions:
     links: verb ?-nsubj-> causer:*
     examples: [We talked her into staying., He was tricked into signing the form.]
     near_misses: [We looked into buying a house., They put money into the building.]
+    precision: 0.85
+    recall: 0.9
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 20, encyclopedia: 120, fiction: 23, government: 8, law: 7, science: 6}
 
   - name: time-away
     title: The time-away construction
@@ -457,6 +517,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [They danced the night away., He slept the whole afternoon away.]
     near_misses: [The exam is a week away., They took the chair away.]
+    precision: 0.5
+    recall: 0.75
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 2, encyclopedia: 5, fiction: 16}
 
   - name: get-passive
     title: The get-passive
@@ -470,6 +534,10 @@ constructions:
     links: verb ?-nsubj-> theme:*
     examples: [He got fired., Our flight keeps getting delayed.]
     near_misses: [He got a letter., We got rid of it.]
+    precision: 0.75
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 964, encyclopedia: 237, fiction: 133, government: 22, law: 6, science: 16}
 
   - name: verb-particle
     title: Phrasal verb
@@ -484,6 +552,10 @@ constructions:
     links: verb ?-obj-> object:*
     examples: [She gave up., He picked up the phone.]
     near_misses: [He picked the phone up., She sat on the bench.]
+    precision: 0.95
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 9192, encyclopedia: 14859, fiction: 11764, government: 2502, law: 2295, science: 995}
 
   - name: split-particle
     title: Split phrasal verb
@@ -499,6 +571,10 @@ constructions:
       - verb:* PRP$ way
     examples: [He picked the phone up., Please turn it off.]
     near_misses: [He picked up the phone.]
+    precision: 0.8
+    recall: 0.8
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 3904, encyclopedia: 2587, fiction: 2797, government: 339, law: 196, science: 93}
 
   - name: make-causative
     title: Causative with a bare infinitive
@@ -517,6 +593,10 @@ constructions:
     links: verb ?-nsubj-> causer:*
     examples: [She made him wait., They let the children play outside.]
     near_misses: [She made him a cake., Let's go.]
+    precision: 0.8
+    recall: 0.9
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 2389, encyclopedia: 1095, fiction: 2097, government: 534, law: 97, science: 123}
 
   - name: have-something-done
     title: Having something done
@@ -531,6 +611,10 @@ constructions:
       - verb:* ...{1,5} called|named|required|known|based|involved
     examples: [I had my hair cut., We must get the roof repaired.]
     near_misses: [I have cut my hair.]
+    precision: 0.8
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 328, encyclopedia: 608, fiction: 367, government: 109, law: 158, science: 35}
 
   - name: prevent-from
     title: Preventing "from"
@@ -541,6 +625,10 @@ constructions:
       - verb:[@preventing & upos!="NOUN"] causee:[upos!="PUNCT" & word!="from"]{0,9} from ADV? action:VBG REST
     examples: [The rain kept us from leaving., He was barred from entering the club.]
     near_misses: [She kept a letter from home.]
+    precision: 1.0
+    recall: 0.8
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 63, encyclopedia: 694, fiction: 153, government: 209, law: 461, science: 55}
 
   - name: perception-complement
     title: Seeing someone do something
@@ -554,6 +642,10 @@ constructions:
       - verb:[@perceiving & (xpos="VBD|VBN" | lemma="watch|hear")] actor:(@determiner ADJ{0,2} NOUN{1,2}) ADV? action:[xpos="VB|VBG|VBP" & upos="VERB"] REST
     examples: [I saw him leave., We heard the children singing.]
     near_misses: [I saw that he had left.]
+    precision: 0.7
+    recall: 0.7
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 1358, encyclopedia: 464, fiction: 959, government: 60, law: 12, science: 9}
 
   - name: object-infinitive
     title: Object with an infinitive
@@ -565,6 +657,10 @@ constructions:
       - verb:[@influencing & upos="VERB"] actor:NP not? to ADV? action:VB REST
     examples: [She asked him to leave., I want you to know the truth.]
     near_misses: [She wanted to leave.]
+    precision: 0.85
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 1148, encyclopedia: 8954, fiction: 2903, government: 2491, law: 1933, science: 720}
 
   - name: as-predicative
     title: The as-predicative
@@ -577,6 +673,10 @@ constructions:
       - verb:{think}|{speak}|{look}|{refer} of|upon|on|to theme:[upos!="PUNCT|VERB|SCONJ"]{0,4} as attribute:[upos="DET|ADJ|NOUN|PROPN" | xpos="PRP$"] REST
     examples: [They regard him as a friend., The plan was described as reckless.]
     near_misses: [They saw him as he was leaving.]
+    precision: 0.95
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 426, encyclopedia: 9807, fiction: 593, government: 519, law: 1022, science: 842}
 
   - name: light-verb
     title: Light verb
@@ -588,6 +688,10 @@ constructions:
       - verb:{take}|{have}|{give}|{make} a|an|another ADJ{0,2} action:@action _after:[upos!="NOUN"]
     examples: [We took a walk., She gave the door a push., They made a quick decision.]
     near_misses: [We took a taxi.]
+    precision: 1.0
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 644, encyclopedia: 879, fiction: 613, government: 114, law: 83, science: 47}
 
   - name: reflexive
     title: Reflexive
@@ -600,6 +704,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [She hurt herself., They introduced themselves.]
     near_misses: [The queen herself came.]
+    precision: 0.9
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 584, encyclopedia: 2261, fiction: 4539, government: 923, law: 413, science: 55}
 
   - name: reciprocal
     title: Reciprocal
@@ -609,6 +717,10 @@ constructions:
       - parties:(each other|one another)
     examples: [They helped each other., We wrote to one another.]
     near_misses: [Each of the others left.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 295, encyclopedia: 768, fiction: 567, government: 186, law: 65, science: 110}
 
   - name: seem-to
     title: Raising with "seem"
@@ -619,6 +731,10 @@ constructions:
       - verb:({seem}|{appear}|{tend}|{happen}|{turn} out) (to PRON)? ADV|{not}{0,2} to ADV? action:[upos="VERB|AUX"] REST
     examples: [She seems to know., It turned out to be false.]
     near_misses: [What happened to the car?]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 1104, encyclopedia: 1519, fiction: 1775, government: 596, law: 581, science: 686}
 
   - name: go-and-verb
     title: Go and do
@@ -630,6 +746,10 @@ constructions:
       - verb:go|come|try and action:[upos="NOUN" & lemma!="go|error"] REST
     examples: [Go and see who it is., I will try and stop him.]
     near_misses: [Fashions come and go.]
+    precision: 0.9
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 198, encyclopedia: 64, fiction: 480, government: 6, law: 7, science: 1}
 
   - name: spend-time-doing
     title: Spending time doing
@@ -643,6 +763,10 @@ constructions:
       - verb:{spend}|{waste} time:([upos!="PUNCT|VERB"]{0,4} @time) action:[word=".*ing" & !@time] REST
     examples: [She spent hours reading., Don't waste your time arguing with him.]
     near_misses: [She spent ten dollars on a book.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 61, encyclopedia: 353, fiction: 37, government: 14, law: 1, science: 11}
 
   - name: take-time-to
     title: It takes time to
@@ -653,6 +777,10 @@ constructions:
       - cost:(how [word="long|much|many"] NOUN?) ...{0,2} it AUX? {take} ...{0,4} to action:VB REST
     examples: [It took us an hour to get there., It takes courage to say no.]
     near_misses: [He took a bus to get there.]
+    precision: 0.75
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 104, encyclopedia: 104, fiction: 43, government: 24, law: 7, science: 13}
 
   # Clauses
   - name: conditional
@@ -669,6 +797,10 @@ constructions:
       - consequence:[lemma="wonder|know|ask|see|check|sure|determine"] ...{0,2} marker:if
     examples: ["If it rains, we will stay at home.", I won't go unless you come too.]
     near_misses: [I wonder if it will rain., He acts as if he owned it.]
+    precision: 0.95
+    recall: 0.92
+    measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
+    frequencies: {conversation: 3861, encyclopedia: 3520, fiction: 5814, government: 2968, law: 4236, science: 1291}
 
   - name: existential
     title: Existential
@@ -684,6 +816,10 @@ constructions:
     links: verb ?-nsubj-> pivot:*
     examples: [There is a fly in my soup., Are there any questions?]
     near_misses: [She lives there.]
+    precision: 0.98
+    recall: 0.98
+    measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
+    frequencies: {conversation: 5811, encyclopedia: 6707, fiction: 6203, government: 3256, law: 3786, science: 1886}
 
   - name: polar-question
     title: Yes-no question
@@ -700,6 +836,10 @@ constructions:
       - auxiliary:* n't? @subject-pronoun @question-mark; _clause:* -parataxis-> auxiliary
     examples: [Did you lock the door?, "Sorry, is this seat free?"]
     near_misses: [Who locked the door?, Do the dishes.]
+    precision: 0.68
+    recall: 0.88
+    measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
+    frequencies: {conversation: 23165, encyclopedia: 290, fiction: 4685, government: 317, law: 312, science: 72}
 
   - name: wh-question
     title: Wh-question
@@ -719,6 +859,10 @@ constructions:
       - asked:when|where [@subject-pronoun | upos="DET|PROPN|NOUN" | xpos="PRP$|VBG"]
     examples: [Where did you put the keys?, "If not, what should I do?"]
     near_misses: [I know where you put the keys., "When you come, will you call me?"]
+    precision: 0.92
+    recall: 0.85
+    measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
+    frequencies: {conversation: 30841, encyclopedia: 396, fiction: 4976, government: 248, law: 176, science: 116}
 
   - name: indirect-question
     title: Indirect question
@@ -735,6 +879,10 @@ constructions:
       - asked:[@wh & word!="when"]; _clause:[deprel="ccomp"] -advmod|obj|nsubj|obl-> asked; governor:@asking -ccomp-> _clause; governor << asked; _clause !-punct-> @question-mark
     examples: [I wonder where she went., Let me know if you are coming.]
     near_misses: [Where did she go?, I will come if you do.]
+    precision: 0.7
+    recall: 0.85
+    measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
+    frequencies: {conversation: 6879, encyclopedia: 2520, fiction: 4524, government: 1066, law: 2293, science: 1023}
 
   - name: relative-clause
     title: Relative clause
@@ -752,6 +900,10 @@ constructions:
       - the [xpos="JJR|RBR" | @comparative] ...{0,3} clause:*; _degree:[xpos="JJR|RBR"] -*-> clause
     examples: [The man who called is my uncle., I lost the book you gave me.]
     near_misses: [I know that he called.]
+    precision: 0.89
+    recall: 0.85
+    measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
+    frequencies: {conversation: 20059, encyclopedia: 66961, fiction: 29965, government: 22976, law: 17989, science: 12233}
 
   # Information structure
   - name: it-cleft
@@ -774,6 +926,10 @@ constructions:
       - pronoun:it {be} not? of
     examples: [It was Mary who called., It was in Paris that they met.]
     near_misses: [It is clear that he lied.]
+    precision: 0.8
+    recall: 0.7
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 265, encyclopedia: 409, fiction: 524, government: 191, law: 97, science: 28}
 
   - name: wh-cleft
     title: Wh-cleft
@@ -792,6 +948,10 @@ constructions:
       - marker:what [!@stop]{1,25} @question-mark
     examples: [What I need is a rest., What surprised us was the price.]
     near_misses: [What is the price?, I know what it is.]
+    precision: 0.5
+    recall: 0.9
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 187, encyclopedia: 167, fiction: 178, government: 84, law: 103, science: 23}
 
   - name: all-cleft
     title: All-cleft
@@ -802,6 +962,10 @@ constructions:
       - all background:(that [upos="ADV|AUX"]{0,2} [upos="VERB" | word="left"] [upos!="PUNCT|SCONJ|CCONJ"]{0,4}) is|was focus:* REST
     examples: [All I want is a room., All she did was smile.]
     near_misses: [All the milk is gone.]
+    precision: 0.95
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 155, encyclopedia: 51, fiction: 96, government: 20, law: 20, science: 2}
 
   - name: it-extraposition
     title: Extraposition
@@ -818,6 +982,10 @@ constructions:
       - pronoun:it AUX|ADV|{not}{0,3} {be}|{seem}|{become} ADV|{not}{0,3} predicate:ADJ to [upos!="PUNCT|VERB"]{1,6} clause:(that *) REST
     examples: [It is clear that he lied., It is hard to say.]
     near_misses: [It is a cat., It is ready to eat.]
+    precision: 0.9
+    recall: 0.75
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 2691, encyclopedia: 3002, fiction: 2238, government: 3176, law: 3447, science: 1730}
 
   - name: object-extraposition
     title: Extraposition from the object
@@ -829,6 +997,10 @@ constructions:
       - verb:{take}|{owe}|{leave} it predicate:(for granted|to NP|upon NP) clause:(that *|to VB) REST
     examples: [I find it hard to believe., She made it clear that we were late.]
     near_misses: [I found it in the garden.]
+    precision: 0.95
+    recall: 0.75
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 65, encyclopedia: 346, fiction: 267, government: 369, law: 293, science: 80}
 
   - name: tough
     title: The tough-construction
@@ -842,6 +1014,10 @@ constructions:
       - a|an ADV? quality:[@tough & word!="good|great|nice"] subject:NOUN to action:VB; action !-obj|ccomp-> *
     examples: [This book is hard to read., Her brother is easy to please.]
     near_misses: [It is hard to read this book., Her brother is eager to please.]
+    precision: 0.9
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 883, encyclopedia: 506, fiction: 209, government: 101, law: 47, science: 188}
 
   - name: tag-question
     title: Tag question
@@ -852,6 +1028,10 @@ constructions:
       - _before:[upos!="PUNCT|CCONJ" & !@wh] tag:(@auxiliary n't @subject-pronoun) _mark:@question-mark
     examples: ["It's cold, isn't it?", "You won't tell him, will you?"]
     near_misses: [Isn't it cold?]
+    precision: 0.75
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 608, encyclopedia: 15, fiction: 604, government: 7, law: 7}
 
   - name: negative-inversion
     title: Negative inversion
@@ -864,6 +1044,10 @@ constructions:
       - _before:<s>|[upos="PUNCT|CCONJ|SCONJ"] trigger:([word="only|not"] [upos="ADP|SCONJ" | word="then|later|once|when|now|recently|thus|rarely|a"] [upos!="PUNCT"]{0,12}) auxiliary:[@auxiliary & upos="AUX"] _subject:NP ADV? _verb:[xpos="VB|VBN"]
     examples: [Never have I seen such a mess., Only then did he speak.]
     near_misses: [I have never seen such a mess.]
+    precision: 0.85
+    recall: 0.9
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 62, encyclopedia: 133, fiction: 170, government: 121, law: 91, science: 9}
 
   - name: so-do-i
     title: So do I
@@ -874,6 +1058,10 @@ constructions:
       - _before:<s>|[upos="PUNCT|CCONJ|INTJ"] @inverting (too|, too ,)? auxiliary:[@auxiliary & xpos!="VBG|VBN|VB"] subject:(PRP|PROPN+|[xpos="DT|PRP$|JJ"]{0,3} [upos="NOUN|PROPN|PRON|DET"]{1,3}) ([upos="ADP"] [upos!="PUNCT|VERB"]{1,3})? _after:</s>|[upos="PUNCT|CCONJ|SCONJ" & !@question-mark]
     examples: ["She likes jazz, and so do I.", "He didn't call, and neither did his sister."]
     near_misses: [So do you like jazz?]
+    precision: 0.8
+    recall: 0.7
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 395, encyclopedia: 37, fiction: 152, government: 51, law: 70, science: 9}
 
   - name: quotative-inversion
     title: Quotative inversion
@@ -886,6 +1074,10 @@ constructions:
       - _end:, verb:said|says speaker:(PROPN+|he|she|@determiner ADJ{0,2} NOUN{1,2}) _after:PUNCT
     examples: ['"No," said Alice.', '"Who is there?" asked the old man.']
     near_misses: ['"No," Alice said.']
+    precision: 0.95
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 3, encyclopedia: 168, fiction: 10833, government: 11, law: 43, science: 4}
 
   - name: conditional-inversion
     title: Conditional by inversion
@@ -907,6 +1099,10 @@ constructions:
       - auxiliary:had @reflexive
     examples: ["Had I known, I would have come.", "Should you need help, call me."]
     near_misses: [Had you met him before?, I had known him for years.]
+    precision: 0.55
+    recall: 0.7
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 62, encyclopedia: 261, fiction: 436, government: 291, law: 120, science: 23}
 
   - name: what-a-exclamative
     title: Exclamation with "what"
@@ -921,6 +1117,10 @@ constructions:
       - marker:what a|an ADJ? NOUN{1,2} [xpos="VBZ|VBD|MD"]
     examples: [What a mess!, What lovely flowers you have!]
     near_misses: [What does a ticket cost?]
+    precision: 1.0
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 307, encyclopedia: 20, fiction: 485, government: 4, science: 3}
 
   - name: how-exclamative
     title: Exclamation with "how"
@@ -935,6 +1135,10 @@ constructions:
       - marker:how ...{0,25} @question-mark
     examples: [How tall you are!, "Oh, how quickly they grow!"]
     near_misses: [How tall are you?]
+    precision: 0.95
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 66, encyclopedia: 12, fiction: 429, government: 5, law: 1}
 
   # Comparison and degree
   - name: comparative-correlative
@@ -949,6 +1153,10 @@ constructions:
       - _before:<s>|[upos!="ADP"] first:the cause:([xpos="JJR|RBR" | @comparative] REST) , the effect:([word=".*er"] [@subject-pronoun | word="the"] REST)
     examples: ["The longer we wait, the worse it gets.", The more the merrier.]
     near_misses: [The older boy sat with the younger girl.]
+    precision: 0.9
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 32, encyclopedia: 61, fiction: 104, government: 41, law: 9, science: 34}
 
   - name: equative
     title: Equative
@@ -961,6 +1169,10 @@ constructions:
       - _before:not|n't so quality:ADJ|ADV as standard:[word!="to"] REST
     examples: [She is as tall as her mother., We don't have as much time as we thought.]
     near_misses: [He sells bread as well as cakes., She works as a nurse.]
+    precision: 0.95
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 1059, encyclopedia: 1511, fiction: 1693, government: 693, law: 298, science: 244}
 
   - name: comparative
     title: Comparative
@@ -974,6 +1186,10 @@ constructions:
       - no sooner ...{0,15} marker:than
     examples: [She is taller than her mother., He drove more slowly than before.]
     near_misses: [We walked rather than drove.]
+    precision: 0.95
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 2310, encyclopedia: 6384, fiction: 3669, government: 2881, law: 1673, science: 2513}
 
   - name: superlative
     title: Superlative
@@ -991,6 +1207,10 @@ constructions:
       - most quality:likely|certainly|probably|unlikely|definitely|assuredly
     examples: [That is the tallest tree in the park., She gave the most useful answer.]
     near_misses: [Most people stayed at least an hour.]
+    precision: 0.85
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 7687, encyclopedia: 16226, fiction: 4479, government: 4319, law: 643, science: 2224}
 
   - name: more-and-more
     title: Repeated comparative
@@ -1000,6 +1220,10 @@ constructions:
       - quality:[xpos="JJR|RBR" | @comparative] and =quality
     examples: [It got colder and colder., More and more people work at home.]
     near_misses: [It got colder and darker.]
+    precision: 1.0
+    recall: 0.9
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 53, encyclopedia: 78, fiction: 204, government: 101, law: 8, science: 14}
 
   - name: so-that
     title: So much that
@@ -1017,6 +1241,10 @@ constructions:
       - so quality:glad|happy|sorry|sure that
     examples: [I was so tired that I fell asleep., He spoke so softly we could not hear.]
     near_misses: [I left early so that I could sleep.]
+    precision: 0.9
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 440, encyclopedia: 549, fiction: 1122, government: 367, law: 240, science: 31}
 
   - name: such-that
     title: Such a thing that
@@ -1031,6 +1259,10 @@ constructions:
       - no|any marker:such
     examples: [They made such a noise that nobody slept., She spoke with such force that we believed her.]
     near_misses: [I like fruit such as pears.]
+    precision: 0.7
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 53, encyclopedia: 101, fiction: 191, government: 113, law: 139, science: 16}
 
   - name: too-to
     title: Too much to
@@ -1043,6 +1275,10 @@ constructions:
       - only|all too quality:glad|happy|willing|ready|eager|pleased
     examples: [I was too tired to walk., The box is too heavy for one person to lift.]
     near_misses: [I too want to walk.]
+    precision: 0.85
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 218, encyclopedia: 379, fiction: 513, government: 137, law: 66, science: 39}
 
   - name: enough-to
     title: Enough to
@@ -1053,6 +1289,10 @@ constructions:
       - quality:[upos="ADJ|ADV|NOUN" | xpos="VBN"]? marker:enough [upos!="PUNCT|VERB|AUX|SCONJ" & word!="to" | word="for|left"]{0,6} to ADV? action:[xpos="VB" | upos="VERB"] REST
     examples: [She is old enough to vote., We have enough money to buy it.]
     near_misses: [That is enough for me.]
+    precision: 0.95
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 218, encyclopedia: 690, fiction: 621, government: 140, law: 148, science: 94}
 
   - name: as-possible
     title: As much as possible
@@ -1063,6 +1303,10 @@ constructions:
       - as quality:[upos="ADJ|ADV" | xpos="VBN"] [upos!="PUNCT" & word!="as"]{0,5} as (ADV? possible|practicable|PRP possibly? [word="can|could"] _after:[upos!="VERB|AUX|PART"])
     examples: [Come as soon as possible., He ran as fast as he could.]
     near_misses: [It is as good as new.]
+    precision: 1.0
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 52, encyclopedia: 196, fiction: 218, government: 216, law: 33, science: 38}
 
   # Formal idioms
   - name: let-alone
@@ -1073,6 +1317,10 @@ constructions:
       - _before:[lemma!="be"] let alone greater:(NP|[upos!="PUNCT"]) REST
     examples: ["I can't walk, let alone run."]
     near_misses: [Let him alone.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 11, encyclopedia: 16, fiction: 10, government: 2, law: 1, science: 2}
 
   - name: much-less
     title: Much less
@@ -1085,6 +1333,10 @@ constructions:
       - _negative:@negative ...{1,20} _before:, much marker:less greater:* REST
     examples: ["He can't read, much less write."]
     near_misses: [This one costs much less than that.]
+    precision: 0.85
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 4, encyclopedia: 7, fiction: 27, government: 12, law: 7, science: 3}
 
   - name: not-only
     title: Not only, but also
@@ -1097,6 +1349,10 @@ constructions:
       - not marker:only first:@auxiliary REST
     examples: [She is not only clever but also kind., "Not only did he lie, he also stole."]
     near_misses: [She is not the only one.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 75, encyclopedia: 409, fiction: 251, government: 705, law: 331, science: 154}
 
   - name: just-because
     title: Just because doesn't mean
@@ -1108,6 +1364,10 @@ constructions:
       - just marker:because fact:*{1,25} {be} (no|{not} DT) reason|excuse|guarantee conclusion:* REST
     examples: [Just because he is rich doesn't mean he is happy.]
     near_misses: [I left just because I was tired.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 29, encyclopedia: 3, fiction: 1, science: 1}
 
   - name: whats-x-doing-y
     title: What's X doing Y?
@@ -1120,6 +1380,10 @@ constructions:
       - what ...{1,8} doing ...{1,2} @time
     examples: [What's this fly doing in my soup?, What are you doing reading my diary?]
     near_misses: [What are you doing tomorrow?]
+    precision: 0.75
+    recall: 0.8
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 15, encyclopedia: 9, fiction: 16, government: 1}
 
   - name: npn
     title: Noun by noun
@@ -1135,6 +1399,10 @@ constructions:
       - noun:* for|on|in|to|against * NOUN|PROPN
     examples: [It rained day after day., They met face to face.]
     near_misses: [They met the day after the party.]
+    precision: 0.95
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 193, encyclopedia: 711, fiction: 468, government: 324, law: 182, science: 122}
 
   - name: aann
     title: A beautiful five days
@@ -1144,6 +1412,10 @@ constructions:
       - a|an ADV? quality:([upos="ADJ" & word!="few|half" | xpos="VBG|VBN" | word=".*ing"] ([word=",|and"]? ADJ)?) number:([upos="NUM" & word!="one" | @number | word="few"] (-? NUM){0,2}) ADJ? noun:[xpos="NNS" | word="people|percent"]
     examples: [We had a tiring three weeks., An astonishing 200 people came.]
     near_misses: [We had three tiring weeks.]
+    precision: 0.85
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 23, encyclopedia: 314, fiction: 12, government: 17, law: 13, science: 28}
 
   - name: n-of-a-n
     title: A brute of a dog
@@ -1155,6 +1427,10 @@ constructions:
       - a|an|that ADJ? description:dream|beauty of a|an thing:NOUN
     examples: [He owns a brute of a dog., It was a hell of a day.]
     near_misses: [He drew a picture of a dog.]
+    precision: 0.8
+    recall: 0.75
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 52, encyclopedia: 13, fiction: 38, government: 2}
 
   - name: big-mess
     title: So fine a day
@@ -1168,6 +1444,10 @@ constructions:
       - degree:so|too|as certain|sure|fond|afraid|aware|capable|proud|full|tired of
     examples: [I never saw so fine a day., It is not that big of a deal.]
     near_misses: [It was such a fine day.]
+    precision: 1.0
+    recall: 0.9
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 136, encyclopedia: 93, fiction: 396, government: 195, law: 72, science: 13}
 
   - name: either-or
     title: Either or
@@ -1180,6 +1460,10 @@ constructions:
       - marker:either side|way|of|case|end
     examples: [You can have either tea or coffee.]
     near_misses: [I don't like it either.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 164, encyclopedia: 944, fiction: 285, government: 338, law: 548, science: 557}
 
   - name: neither-nor
     title: Neither nor
@@ -1189,6 +1473,10 @@ constructions:
       - neither first:[word!="nor"]{1,26} nor second:* REST
     examples: [She neither smokes nor drinks.]
     near_misses: [Neither answer is right.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 7, encyclopedia: 225, fiction: 322, government: 182, law: 290, science: 74}
 
   - name: both-and
     title: Both and
@@ -1203,6 +1491,10 @@ constructions:
       - marker:both of which|whom|them|us|you|these
     examples: [She is both clever and kind., Both the manager and her deputy resigned.]
     near_misses: [Both of them left.]
+    precision: 0.9
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 226, encyclopedia: 3264, fiction: 402, government: 663, law: 526, science: 1475}
 
   - name: whether-or-not
     title: Whether or not
@@ -1213,6 +1505,10 @@ constructions:
       - whether possibility:[word!="or"]{1,20} or not
     examples: [We will go whether or not it rains., "Whether you like it or not, he is coming."]
     near_misses: [I asked whether he was not well.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 34, encyclopedia: 100, fiction: 105, government: 43, law: 144, science: 59}
 
   - name: no-sooner-than
     title: No sooner than
@@ -1224,6 +1520,10 @@ constructions:
       - had hardly|scarcely|barely first:[word!="when|before" & !@stop]{1,16} when|before second:* REST
     examples: [No sooner had we sat down than the phone rang., He had hardly left when it began to rain.]
     near_misses: [It will be ready no sooner than Monday.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {encyclopedia: 1, fiction: 64, government: 5, law: 1}
 
   - name: no-matter
     title: No matter what
@@ -1233,6 +1533,10 @@ constructions:
       - no matter ADP? question:[@wh | word="if|whether"] REST
     examples: ["No matter what he says, don't sign."]
     near_misses: [It is no matter of mine.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 80, encyclopedia: 44, fiction: 25, government: 55, law: 27}
 
   - name: as-if
     title: As if
@@ -1242,6 +1546,10 @@ constructions:
       - as if|though likeness:* REST
     examples: [He acts as if he owned the place., It looks as though it will rain.]
     near_misses: [Ask if he owns it.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 60, encyclopedia: 218, fiction: 1698, government: 44, law: 185, science: 5}
 
   - name: rather-than
     title: Rather than
@@ -1251,6 +1559,10 @@ constructions:
       - rather than rejected:(NP|*) REST
     examples: [We walked rather than drove.]
     near_misses: [It is rather colder than before.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 68, encyclopedia: 1125, fiction: 190, government: 129, law: 193, science: 300}
 
   - name: if-only
     title: If only
@@ -1261,6 +1573,10 @@ constructions:
       - if only wish:([xpos="DT|PRP$|NNP|NNS|JJR"] [upos="ADJ|NOUN|PROPN"]{0,3} [xpos="VBD" | word="would|could"]) REST
     examples: [If only I knew!, If only the train had been on time.]
     near_misses: ["Come, if only for an hour."]
+    precision: 0.55
+    recall: 0.9
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 17, encyclopedia: 13, fiction: 44, government: 6, law: 2}
 
   - name: what-if
     title: What if
@@ -1270,6 +1586,10 @@ constructions:
       - what if possibility:[word!="any|anything"] REST
     examples: [What if it rains?]
     near_misses: ["What, if anything, did he say?"]
+    precision: 0.85
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 63, encyclopedia: 17, fiction: 29, government: 2}
 
   - name: how-about
     title: How about
@@ -1279,6 +1599,10 @@ constructions:
       - how|what about topic:(NP|[upos!="PUNCT"]) REST
     examples: [How about lunch?, What about the children?]
     near_misses: [What is it about?]
+    precision: 0.9
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 2375, encyclopedia: 8, fiction: 34, law: 1, science: 2}
 
   - name: why-not
     title: Why not
@@ -1289,6 +1613,10 @@ constructions:
       - why do n't you|we|i ADV|all|both? action:[upos="VERB|NOUN" & lemma!="like|want|know|believe|think|care|understand"] REST
     examples: [Why not ask her?, Why don't we eat out?]
     near_misses: [Why did he not ask her?]
+    precision: 0.8
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 87, encyclopedia: 16, fiction: 68, government: 3}
 
   - name: wh-the-hell
     title: What on earth
@@ -1298,6 +1626,10 @@ constructions:
       - asked:@wh (in? the bloody? @expletive|on earth|in the world|in @expletive|in [word="heaven|god"] 's name)
     examples: [What on earth is that?, Where the hell have you been?]
     near_misses: [What is the earth made of?]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 62, encyclopedia: 28, fiction: 115}
 
   - name: cant-help
     title: Can't help
@@ -1308,6 +1640,10 @@ constructions:
       - can|ca|could not|n't|hardly|scarcely ADV? help action:[word=".*ing"] REST
     examples: [I can't help laughing., She could not help but notice.]
     near_misses: [I can't help you.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 36, encyclopedia: 12, fiction: 122, government: 3}
 
   - name: might-as-well
     title: Might as well
@@ -1317,6 +1653,10 @@ constructions:
       - might|may just? as well action:[upos!="PUNCT" & word!="as"] REST
     examples: [We might as well go home.]
     near_misses: [We might go as well.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 22, encyclopedia: 9, fiction: 93, government: 5, law: 3, science: 2}
 
   - name: worth-doing
     title: Worth doing
@@ -1326,6 +1666,10 @@ constructions:
       - worth (it|while|PRP$ while)? ADV? action:[xpos="VBG" | word=".*ing" & word!="nothing|something|anything|everything"] REST
     examples: [The book is worth reading.]
     near_misses: [The book is worth nothing.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 128, encyclopedia: 50, fiction: 105, government: 16, law: 1, science: 47}
 
   - name: no-point-in
     title: No point in
@@ -1337,6 +1681,10 @@ constructions:
       - no point|use|sense in? action:[word=".*ing" & upos!="PRON|ADP"] REST
     examples: [There is no point in waiting., It's no use crying.]
     near_misses: [There is no point on the map.]
+    precision: 1.0
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 9, encyclopedia: 6, fiction: 84, government: 2, law: 2}
 
   - name: the-fact-that
     title: The fact that
@@ -1350,6 +1698,10 @@ constructions:
       - in noun:fact
     examples: [The fact that he lied upset her., We have no evidence that it works.]
     near_misses: [The idea that won was mine.]
+    precision: 0.95
+    recall: 0.9
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 264, encyclopedia: 1777, fiction: 599, government: 1106, law: 2535, science: 680}
 
   - name: the-thing-is
     title: The thing is
@@ -1361,6 +1713,10 @@ constructions:
       - the ADJ{0,2} noun:@shell with NP is|was content:(that *) REST
     examples: ["The thing is, I have no money.", The problem is that nobody came.]
     near_misses: [The thing is broken.]
+    precision: 1.0
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 105, encyclopedia: 77, fiction: 143, government: 58, law: 60, science: 25}
 
   - name: double-genitive
     title: Double genitive
@@ -1372,6 +1728,10 @@ constructions:
       - thing:NOUN of owner:(@determiner? [upos="NOUN|PROPN"]{1,3} 's) _after:</s>|[upos="PUNCT|AUX|ADP|CCONJ|SCONJ|PRON|DET" & !@quote | xpos="VBD|VBZ"]
     examples: [She is a friend of mine., A cousin of John's is staying with us.]
     near_misses: [She is a friend of his sister.]
+    precision: 0.7
+    recall: 0.8
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 481, encyclopedia: 237, fiction: 472, government: 44, law: 34, science: 6}
 
   - name: one-of-the-most
     title: One of the best
@@ -1382,6 +1742,10 @@ constructions:
       - one of (the|PRP$|the? [upos="NOUN|PROPN"]{1,3} 's) very|NUM? quality:([word="most|least"] [upos="ADJ|ADV|VERB"]|JJS|RBS)
     examples: [It is one of the best films of the year.]
     near_misses: [It is one of the films that I like.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 988, encyclopedia: 1599, fiction: 133, government: 184, law: 17, science: 67}
 
   - name: the-adjective
     title: The rich
@@ -1395,6 +1759,10 @@ constructions:
       - the very quality:old _after:[upos!="NOUN|ADJ|PROPN"]
     examples: [The rich should help the poor.]
     near_misses: [The rich man helped us.]
+    precision: 0.75
+    recall: 0.75
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 55, encyclopedia: 328, fiction: 321, government: 242, law: 28, science: 12}
 
   - name: hedge-kind-of
     title: Kind of
@@ -1406,6 +1774,10 @@ constructions:
       - marker:kinda|sorta hedged:[upos!="NOUN|PUNCT"]
     examples: [I kind of like it., It was sort of strange.]
     near_misses: [It is a kind of bird.]
+    precision: 0.85
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 2215, encyclopedia: 181, fiction: 37, government: 7, law: 2}
 
   # Infinitives
   - name: in-order-to
@@ -1416,6 +1788,10 @@ constructions:
       - (in order|so as) (for NP)? not? to not|ADV? purpose:[upos!="DET|PUNCT"] REST
     examples: [She left early in order to catch the train.]
     near_misses: [Put the books in order.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 45, encyclopedia: 1106, fiction: 157, government: 383, law: 647, science: 525}
 
   - name: for-to
     title: Infinitive with its own subject
@@ -1428,6 +1804,10 @@ constructions:
       - _before:[upos="ADJ" | lemma="time|wait|arrange|way|need|enough|order|chance|room|reason|plan|long|like"] for subject:NP not? to ADV? action:VB REST
     examples: [It is time for us to go., We waited for the rain to stop.]
     near_misses: [This letter is for you.]
+    precision: 0.95
+    recall: 0.7
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 616, encyclopedia: 1041, fiction: 552, government: 398, law: 251, science: 115}
 
   - name: wh-infinitive
     title: What to do
@@ -1438,6 +1818,10 @@ constructions:
       - _before:[upos!="ADP"] asked:([word="which|whom"] [upos="NOUN|NUM"]{0,2}) to ADV? action:VB REST
     examples: [I don't know what to do., Show me how to tie it.]
     near_misses: [I don't know what he did.]
+    precision: 0.95
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 398, encyclopedia: 471, fiction: 397, government: 84, law: 28, science: 69}
 
   # Tense, aspect and mood
   - name: going-to
@@ -1450,6 +1834,10 @@ constructions:
       - '{be} ADV|{not}? going to action:[word="rain|snow|work|help|cost|need|hurt|win|change"] _after:[upos!="ADP|NOUN"]'
     examples: [It is going to rain., We're gonna win.]
     near_misses: [She is going to school.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 2952, encyclopedia: 498, fiction: 661, government: 103, law: 10, science: 6}
 
   - name: used-to
     title: Used to
@@ -1466,6 +1854,10 @@ constructions:
       - auxiliary:used -aux-> {be}
     examples: [She used to live here., There used to be a mill.]
     near_misses: [This knife is used to cut bread., I am used to the noise.]
+    precision: 0.85
+    recall: 0.85
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 821, encyclopedia: 188, fiction: 334, government: 18, law: 6, science: 35}
 
   - name: be-used-to
     title: Being used to
@@ -1476,6 +1868,10 @@ constructions:
       - '{get}|{grow}|{become} ADV? used to familiar:* REST'
     examples: [I am used to the noise., She got used to driving on the left.]
     near_misses: [She used to drive., It is used to cut bread.]
+    precision: 0.75
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 59, encyclopedia: 54, fiction: 64, government: 7, law: 6, science: 6}
 
   - name: had-better
     title: Had better
@@ -1486,6 +1882,10 @@ constructions:
       - _before:you|we|i better not? action:VB|VBP REST
     examples: [You had better go., We'd better not be late.]
     near_misses: [They had better seats than we did.]
+    precision: 0.95
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 53, encyclopedia: 6, fiction: 215, government: 5, law: 4}
 
   - name: would-rather
     title: Would rather
@@ -1495,6 +1895,10 @@ constructions:
       - would|'d (n't? NP)? ADV|{not}{0,2} rather|sooner preferred:[word!="than" & upos!="PUNCT"] REST
     examples: [I would rather stay at home., She'd sooner walk.]
     near_misses: [It would be rather cold.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 110, encyclopedia: 21, fiction: 133, government: 1}
 
   - name: have-to
     title: Have to
@@ -1509,6 +1913,10 @@ constructions:
       - what|all|anything|something ...{1,3} auxiliary:{have} to offer|say
     examples: [I have to leave now., You've got to see this.]
     near_misses: [It has to do with money., I have a letter to write.]
+    precision: 0.9
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 4581, encyclopedia: 1779, fiction: 1033, government: 502, law: 156, science: 154}
 
   - name: about-to
     title: About to
@@ -1518,6 +1926,10 @@ constructions:
       - about to ADV? action:[upos="VERB|AUX"] REST
     examples: [The train is about to leave.]
     near_misses: [We talked about the train.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 78, encyclopedia: 127, fiction: 180, government: 38, law: 47, science: 1}
 
   - name: supposed-to
     title: Supposed to
@@ -1527,6 +1939,10 @@ constructions:
       - supposed to ADV? action:* REST
     examples: [You are supposed to wear a tie.]
     near_misses: [I supposed that he was right.]
+    precision: 0.9
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 363, encyclopedia: 160, fiction: 52, government: 38, law: 14, science: 6}
 
   - name: able-to
     title: Able to
@@ -1536,6 +1952,10 @@ constructions:
       - able|unable ADV? to ADV? action:[upos!="PUNCT"] REST
     examples: [She was able to swim ashore.]
     near_misses: [She is an able swimmer.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 542, encyclopedia: 2260, fiction: 515, government: 483, law: 257, science: 407}
 
   - name: perfect
     title: Perfect
@@ -1548,6 +1968,10 @@ constructions:
       - auxiliary:{have}|'ve|'s|'d PRON? ADV|{not}{0,3} verb:been
     examples: [She has left., Have you ever seen a whale?]
     near_misses: [She has a car.]
+    precision: 1.0
+    recall: 0.9
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 16889, encyclopedia: 36453, fiction: 28584, government: 19917, law: 11257, science: 5086}
 
   - name: progressive
     title: Progressive
@@ -1562,6 +1986,10 @@ constructions:
       - auxiliary:{be} ...{0,3} (going to VB|going to rain|gon na)
     examples: [She is reading., Were they waiting for us?]
     near_misses: [She likes reading., It is going to rain.]
+    precision: 0.95
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 13225, encyclopedia: 8242, fiction: 7930, government: 3386, law: 1083, science: 674}
 
   - name: modal-perfect
     title: Modal perfect
@@ -1572,6 +2000,10 @@ constructions:
       - modal:[@modal & upos="AUX"] n't? NP? ADV|{not}|to{0,3} have|'ve ADV|{not}{0,2} verb:[xpos="VBN|VBD"]
     examples: [You should have called., He can't have seen us.]
     near_misses: [You should have a rest.]
+    precision: 1.0
+    recall: 0.9
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 2087, encyclopedia: 2729, fiction: 3936, government: 897, law: 1565, science: 337}
 
   - name: keep-doing
     title: Keep doing
@@ -1582,6 +2014,10 @@ constructions:
       - '{keep} on? action:[word=".*ing" & upos!="PRON|ADP" & deprel!="amod|compound"] REST'
     examples: [She keeps asking questions., They went on talking.]
     near_misses: [She keeps bees.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 503, encyclopedia: 127, fiction: 195, government: 50, law: 4, science: 5}
 
   - name: end-up-doing
     title: End up doing
@@ -1591,6 +2027,10 @@ constructions:
       - '{end}|{wind}|wound up ADV|{not}{0,2} action:[xpos="VBG" | word=".*ing" & upos!="PRON"] REST'
     examples: [We ended up walking home.]
     near_misses: [He wound up the clock.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 279, encyclopedia: 168, government: 2, science: 1}
 
   - name: imperative
     title: Imperative
@@ -1608,6 +2048,10 @@ constructions:
       - verb:VB [word!=","]{0,25} @question-mark
     examples: [Close the door., Please don't go., "If it rains, take a taxi."]
     near_misses: [They close the door at six.]
+    precision: 0.5
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 5907, encyclopedia: 3263, fiction: 4729, government: 585, law: 1175, science: 624}
 
   - name: lets
     title: Let's
@@ -1618,6 +2062,10 @@ constructions:
       - _before:<s>|[upos="PUNCT|CCONJ|ADV|INTJ"] let us not|ADV|all{0,2} action:[upos="VERB|AUX" & word!="know"] REST
     examples: [Let's go home., Let us begin.]
     near_misses: [They let us go home.]
+    precision: 1.0
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 672, encyclopedia: 92, fiction: 333, government: 438, law: 11, science: 38}
 
   - name: emphatic-do
     title: Emphatic "do"
@@ -1629,6 +2077,10 @@ constructions:
       - _before:[upos="PRON|ADV"] auxiliary:do|does|did (, however ,|in fact|indeed)? verb:[xpos="VB"]
     examples: [I do like it., She did warn you.]
     near_misses: [I do not like it., Did she warn you?]
+    precision: 0.95
+    recall: 0.95
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 2442, encyclopedia: 622, fiction: 916, government: 115, law: 202, science: 152}
 
   - name: wish-counterfactual
     title: Wishing it were so
@@ -1639,3 +2091,7 @@ constructions:
       - verb:[lemma="wish" & upos!="NOUN"] ADV? that? wish:(NP ADV? [xpos="VBD|VBN" | word="would|could|'d|were|had|might"]) REST
     examples: [I wish I knew., She wishes he would call.]
     near_misses: [I wish you luck., We wish to leave.]
+    precision: 0.95
+    recall: 1.0
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 753, encyclopedia: 52, fiction: 396, government: 17}

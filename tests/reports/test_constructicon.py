@@ -8,9 +8,10 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from coelm import Inventory
-from coelm.corpus.tagset import UPOS
+from coelm.corpus.tagset import PENN, UPOS
 from coelm.grammar.constructions import Construction
 from coelm.grammar.patterns import Pattern
+from coelm.reports.glossary import TERMS
 from tests.support import refusal, run
 
 HOSTILE = "</script><img src=x onerror=\"document.title='run'\">"
@@ -85,3 +86,37 @@ def test_a_corpus_gives_sentences_and_counts(browser, files, write, tmp_path):
     for text in ("3 uses in a.txt", "She is as tall as Jo.", "tall 3"):
         expect(page.locator("#entry")).to_contain_text(text)
     assert "--overwrite" in refusal(*command)
+
+
+def test_named_constructions_are_narrowed_and_sorted_by_one_domain(browser, tmp_path):
+    run("browse", "en-named", "-o", tmp_path / "p.html")
+    page = browser.new_page()
+    page.goto((tmp_path / "p.html").as_uri())
+    page.get_by_label("Words or tags").fill("inversion")
+    for domain, first in (("fiction", "Quotative inversion"), ("law", "Conditional by inversion")):
+        page.get_by_label("Order").select_option(f"uses:{domain}")
+        expect(page.locator("#list li").first).to_contain_text(first)
+    page.locator("#list a").first.click()
+    for text in ("Precision", "More generalConditional", "VBN is a past participle"):
+        expect(page.locator("#entry")).to_contain_text(text)
+
+
+@pytest.mark.parametrize("command", [["explain"], ["match", "--inventory", "en-named"]], ids=lambda words: words[0])
+def test_one_construction_is_picked_by_keyboard_on_a_phone(command, browser, write):
+    corpus = write("a.txt", f"😀 They helped each other. It rained {HOSTILE}. We wrote to one another.")
+    page = browser.new_page(viewport={"width": 360, "height": 700})
+    page.goto(write("p.html", run(*command, corpus, "--format", "html").out).as_uri())
+    page.get_by_label("Construction").focus()
+    page.keyboard.type("Recip")
+    expect(page.locator(".only mark")).to_have_text(["each other", "one another"])
+    expect(page.get_by_role("status")).to_have_text("2 uses")
+    assert page.title() != "run" and page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_a_tap_explains_a_tag(browser, write):
+    marked = run("match", write("a.txt", "My dog."), "--inventory", write("p.txt", "PRP$ NOUN"), "--format", "html")
+    page = browser.new_page(has_touch=True)
+    page.goto(write("p.html", marked.out).as_uri())
+    page.locator("rt abbr").first.tap()
+    expect(page.locator("#hint")).to_contain_text("PRP$: a possessive")
+    assert {term for terms in TERMS.values() for term in terms} >= UPOS | PENN
