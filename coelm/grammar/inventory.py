@@ -232,8 +232,8 @@ class Inventory:
         for construction in self:
             slots = construction.slots
             if isinstance(slots, Definition):
-                form = [slots.name, slots.patterns, slots.unless, slots.head, slots.group, [*slots.roles], slots.lists]
-                spelling = json.dumps(form, default=str)
+                form = [slots.name, slots.patterns, slots.unless, slots.head, slots.group, sorted(slots.roles)]
+                spelling = json.dumps([*form, slots.lists], default=str, sort_keys=True)
             elif isinstance(slots, Query):
                 spelling = f"QUERY {slots}{slots.lists or ''}"
             else:

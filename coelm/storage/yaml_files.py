@@ -32,14 +32,14 @@ class _TextLoader(yaml.CBaseLoader):
 
 def load_as_text(source: str) -> Any:
     """Return the lists, mappings and `Text` values of a YAML document."""
-    check_limits(source)
+    check_limits(source, _TextLoader)
     return yaml.load(source, _TextLoader)
 
 
-def check_limits(source: str) -> None:
+def check_limits(source: str, loader: Any = yaml.BaseLoader) -> None:
     """Refuse aliases and deep nesting before the YAML is loaded, since either can make a small file enormous."""
     depth = 0
-    for event in yaml.parse(source, yaml.CBaseLoader):
+    for event in yaml.parse(source, loader):
         if isinstance(event, yaml.CollectionStartEvent):
             depth += 1
         elif isinstance(event, yaml.CollectionEndEvent):

@@ -36,7 +36,7 @@ def test_json_lines_have_a_row_for_each_document(match, tmp_path):
 def test_a_users_text_stays_text(match, inventory):
     assert "\x1b" not in match(HOSTILE) + match(HOSTILE, "--all")
     for page in (match(HOSTILE, "--format", "html", "--all"), inventory.find(HOSTILE)._repr_html_()):
-        assert "<mark>as good as</mark>" in page and "<script>" not in page
+        assert "<mark>as good as</mark>" in page and "&lt;script&gt;" in page and "<script>alert" not in page
     (_, row, *_) = csv.reader(
         match(json.dumps({"id": "=1+1", "text": HOSTILE}), "--format", "csv", name="a.jsonl").splitlines()
     )

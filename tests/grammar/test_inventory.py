@@ -67,7 +67,8 @@ def test_a_saved_inventory_reads_back_here_and_in_datasets(tmp_path):
     rows = load_dataset(str(tmp_path / "i"), split="train", cache_dir=str(tmp_path / "cache"))
     assert rows[0] == {
         "id": 0, "pattern": "as ADJ as", "kind": "semi-idiomatic", "weight": 2.0, "frequency": 7,
-        "domains": ["law"], "examples": ["as good as"],
+        "domains": ["law"], "examples": ["as good as"], "name": None, "meaning": None, "lemmas": ["as", "as"],
+        "frequencies": [], "fillers": [], "entry": None,
     }  # fmt: skip
 
 

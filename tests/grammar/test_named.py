@@ -8,7 +8,6 @@ import pytest
 import spacy
 
 from coelm import CxgTokenizer, Inventory
-from coelm.grammar.query_syntax import read_pattern
 from tests.support import ROOT, refusal, run
 
 NAMED = Inventory.load("en-named")
@@ -49,7 +48,7 @@ def test_en_named_has_a_hundred_whole_entries():
         assert described.precision and described.measured and entry.frequency, entry.name
 
 
-@pytest.mark.parametrize("entry", NAMED, ids=lambda entry: entry.name)
+@pytest.mark.parametrize("entry", list(NAMED), ids=lambda entry: entry.name)
 def test_an_entry_matches_its_examples_and_not_its_near_misses(entry):
     def matches(sentence):
         return any(construct.name == entry.name for construct in NAMED.find(sentence))
@@ -82,7 +81,9 @@ def test_edges_context_order_options_and_lists(pattern, text, found, write):
 
 
 def test_without_lists_an_at_sign_is_part_of_a_word():
-    assert str(read_pattern("@user NOUN")) == "@user NOUN"
+    assert [use.text for use in Inventory.from_patterns(["@user NOUN"]).find("Ask @user questions.")] == [
+        "@user questions"
+    ]
 
 
 def test_a_users_entries_match_once_with_whole_roles_exceptions_and_groups(write):
@@ -159,7 +160,8 @@ def test_the_other_commands_and_spacy_take_names(write):
     assert [construct["head"] for construct in constructs if construct["name"] == "way"] == [1, 7]
     pipeline = spacy.blank("en")
     pipeline.add_pipe("coelm", config={"inventory": "en-named"})
-    assert "way" in [span.label_ for span in pipeline("She elbowed her way out.").spans["constructions"]]
+    document = pipeline("She elbowed her way out.")
+    assert "way" in [span.label_ for span in document.spans["constructions"]]
 
 
 def test_stats_scores_each_name_against_a_files_labels(write):

@@ -14,7 +14,9 @@ def drawn_points(svg, colour):
 
 
 def test_each_line_with_points_is_drawn_to_scale_in_its_own_colour():
-    chart = line_chart("Loss", "step", {"a": [(0, 4), (10, 1), (40, 2)], "empty": [], "b": [(0, 1), (40, 4)]})
+    chart = line_chart(
+        "Loss", "step", {"a": [(0, 4), (10, 1), (40, 2)], "empty": [], "b": [(0, 1), (40, 4)]}, "Lower is better."
+    )
     assert chart.series == ["a", "b"]
     (left, top), (early, bottom), (right, middle) = drawn_points(chart.svg, 0)
     assert (early - left) / (right - left) == pytest.approx(1 / 4)
@@ -23,7 +25,7 @@ def test_each_line_with_points_is_drawn_to_scale_in_its_own_colour():
 
 
 def test_a_chart_names_no_address_and_is_the_same_each_time():
-    first, second = (line_chart("Loss", "step", {"a": [(0, 4), (10, 1)]}).svg for _ in range(2))
+    first, second = (line_chart("Loss", "step", {"a": [(0, 4), (10, 1)]}, "").svg for _ in range(2))
     assert first == second
     assert first.startswith("<svg viewBox=")
     assert "http" not in first
