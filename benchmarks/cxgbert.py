@@ -1,6 +1,11 @@
-"""The CxGBERT experiments at a CPU's size: python -m benchmarks.cxgbert authors|matched|clones|edges"""
+"""The CxGBERT experiments at a CPU's size: python -m benchmarks.cxgbert authors|matched|real|clones|edges [FOLDER]
 
+With a FOLDER, the work is kept there, and a stopped run resumes.
+"""
+
+import gzip
 import json
+import random
 import sys
 import tempfile
 from pathlib import Path
@@ -35,12 +40,42 @@ def matched(folder):
     return found | {"inoculated": probe(folder / "matched", "--columns", 500, "--runs", 1)}
 
 
+def real(folder):
+    """Probe BERT with matched pairs of the constructions that a linguist would list."""
+    found = {}
+    for inventory, band in (("en-named", "20+"), ("en-trees", "50-100")):
+        pairs = folder / inventory
+        options = ("--inventory", inventory, "--bands", band, "--negatives", "matched")
+        manifest, _ = cxgbert("pairs", ENCYCLOPEDIA, "-o", pairs, *options)
+        options = ("--model", BERT, "--columns", "none,500", "--runs", 1, "--limit", 600)
+        found[inventory] = manifest["bands"][band] | cxgbert("probe", pairs, *options)[0]["bands"][band]
+    return found
+
+
+def acceptability(path):
+    """Write 5,000 of BLiMP's pairs as a task like CoLA. A pair's two sentences stay on one side of the split."""
+    with gzip.open(DATA / "eval" / "blimp.jsonl.gz", "rt") as file:
+        pairs = random.Random(0).sample(list(map(json.loads, file)), 5000)
+    fields = ("sentence_bad", "sentence_good")
+    rows = ({"sentence": pair[field], "label": label} for pair in pairs for label, field in enumerate(fields))
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
 def clones(folder):
-    manifest, cost = cxgbert("documents", ENCYCLOPEDIA, "-o", folder / "documents")
-    found = {"documents": manifest["bands"] | cost}
+    manifest, _ = cxgbert("documents", ENCYCLOPEDIA, "-o", folder / "documents")
+    found = {"documents": manifest["bands"]}
+    tasks = {"qnli": DATA / "eval" / "qnli.jsonl.gz", "cola": acceptability(folder / "blimp.jsonl")}
     for corpus in ("cxg", "base", "random"):
-        figures, cost = cxgbert("pretrain", folder / "documents", "-o", folder / corpus, "--corpus", corpus)
+        clone = folder / corpus
+        figures, cost = cxgbert("pretrain", folder / "documents", "-o", clone, "--corpus", corpus, "--recipe", "small")
         found[corpus] = figures | cost
+        fitting = ("--model", clone, "--runs", 3, "--learning-rate", 1e-4)
+        found[corpus]["pairs"] = cxgbert("probe", DATA / "cxgbert", *fitting, "--columns", "none,500", "--limit", 2000)[
+            0
+        ]
+        for task, file in tasks.items():
+            found[corpus][task] = cxgbert("finetune", task, "--train", file, *fitting, "--epochs", 2)[0]
     return found
 
 
@@ -49,5 +84,5 @@ def edges(folder):
 
 
 with tempfile.TemporaryDirectory() as scratch:
-    part = {work.__name__: work for work in (authors, matched, clones, edges)}[sys.argv[1]]
-    report(f"cxgbert-{sys.argv[1]}", part(Path(scratch)))
+    part = {work.__name__: work for work in (authors, matched, real, clones, edges)}[sys.argv[1]]
+    report(f"cxgbert-{sys.argv[1]}", part(Path(sys.argv[2] if sys.argv[2:] else scratch)))

@@ -66,3 +66,60 @@ def shuffled(sentences, seed=0):
     for *words, last_word in sentences:
         reordered.append([*rng.sample(words, len(words)), last_word])
     return joined(reordered)
+
+
+PLANTED_WITH_GAPS = [
+    "{drag} OBJ into velvet", "{fold} OBJ under thunder", "{paint} OBJ with treacle", "{kick} OBJ beyond arithmetic",
+    "{whistle} OBJ aloft", "{juggle} OBJ off", "{knit} OBJ through", "{polish} OBJ asunder",
+    "{borrow} the lantern of NP", "{salt} the marble", "{climb} a saffron tide", "{tickle} PRP$ compass",
+    "{hammer} PRP$ teacup against NP", "{blick} OBJ into frop", "{wump} a dax on NP", "{glorp} OBJ out of tufa",
+    "{snib} against NP", "{zorb} OBJ from VBG", "{plink} PRP$ kiki", "{offer} IOBJ the walrus",
+]  # fmt: skip
+"""Made-up constructions for induction from trees, with real words and with invented ones."""
+_PHRASES = {
+    "OBJ": ["it", "them", "the letter", "his old horse", "a window", "the whole army", "that table", "her"],
+    "IOBJ": ["him", "them", "the doctor", "her father", "us"],
+    "NP": ["the river", "a village", "their garden", "London", "the quiet island", "this house", "some kitchen"],
+    "PRP$": ["his", "her", "their", "my", "our"],
+    "VBG": ["leaving", "singing", "working", "going home", "reading", "talking"],
+}
+_BEGINNINGS = [("She", "ed"), ("The captain", "ed"), ("They will", ""), ("We want to", ""), ("He often", "s"),
+               ("Nobody was", "ing"), ("Mary had", "ed"), ("I think that you should", "")]  # fmt: skip
+_ENDINGS = [".", ".", " yesterday.", " again.", ", and left.", " before dinner.", " when it rained.", " there."]
+
+
+def planted_with_gaps(sentences, times=100, seed=0):
+    """Return the sentences as texts, with `times` new sentences for each of `PLANTED_WITH_GAPS` among them."""
+    rng = random.Random(seed)
+    sentences = list(sentences)
+    for pattern in PLANTED_WITH_GAPS * times:
+        verb, *slots = pattern.split()
+        subject, suffix = rng.choice(_BEGINNINGS)
+        rest = " ".join(rng.choice(_PHRASES.get(slot, [slot])) for slot in slots)
+        sentence = f"{subject} {_inflected(verb.strip('{}'), suffix)} {rest}{rng.choice(_ENDINGS)}"
+        sentences.insert(rng.randrange(len(sentences)), sentence.split())
+    return joined(sentences)
+
+
+def _inflected(verb, suffix):
+    if suffix == "s":
+        return verb + ("es" if verb.endswith("sh") else "s")
+    if suffix and verb in ("drag", "knit", "snib"):
+        return verb + verb[-1] + suffix
+    return (verb.removesuffix("e") if suffix else verb) + suffix
+
+
+def recovered(inventory):
+    """Return the planted patterns for which one construction has just their fixed lemmas, and any gap inside them."""
+    induced = {(tuple(entry.lemmas), _has_gap(entry.pattern)) for entry in inventory}
+    found = []
+    for pattern in PLANTED_WITH_GAPS:
+        slots = pattern.replace("PRP$", "one's").split()
+        lemmas = tuple(slot.strip("{}") for slot in slots if not slot.isupper())
+        if (lemmas, _has_gap(pattern)) in induced:
+            found.append(pattern)
+    return found
+
+
+def _has_gap(pattern):
+    return bool(re.search(r" (I?OBJ|NP|\.\.\.)\?? ", pattern))

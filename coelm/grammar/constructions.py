@@ -47,6 +47,8 @@ class Construction:
     """The frequency in each domain, where that is known."""
     fillers: Mapping[str, Sequence[str]] = field(default_factory=dict, compare=False)
     """The words that each open slot attracts most, where those are known."""
+    lemmas: Sequence[str] | None = field(default=None, compare=False)
+    """The lemmas of the fixed words in order, with "one's" for a possessive, where those are known."""
 
     @property
     def pattern(self) -> str:

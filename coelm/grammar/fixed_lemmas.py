@@ -1,6 +1,7 @@
 """Gives the lemmas of constructions' fixed words, by which a dictionary would list them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from coelm.corpus.documents import GivenWord
 from coelm.grammar.conditions import Has
@@ -18,21 +19,33 @@ POSSESSIVE_WORDS = frozenset("my your his her its our their".split())
 def fixed_lemmas(constructions: Sequence[Construction], tagger: str) -> list[list[str]]:
     """Return the lemmas of each construction's fixed words in order, with "one's" for a possessive.
 
-    Where a pattern fixes a form, the built-in tagger gives its lemma. With any other tagger the form stands as it is.
+    Where they are not stored and a pattern fixes a form, the built-in tagger gives its lemma. With any other
+    tagger the form stands as it is.
     """
+    guessed = iter(_guessed_lemmas([each for each in constructions if each.lemmas is None], tagger))
+    return [next(guessed) if each.lemmas is None else list(each.lemmas) for each in constructions]
+
+
+def _guessed_lemmas(constructions: Sequence[Construction], tagger: str) -> list[list[str]]:
     fixed = [list(_fixed(construction)) for construction in constructions]
-    sentences = [[GivenWord(leaf.value, "_", "_", -1, 0, 1) for leaf in leaves] for leaves in fixed if leaves]
-    lemmas = None
-    if tagger == BUILTIN and any(leaf.column == "word" for leaves in fixed for leaf in leaves):
-        lemmas = parse(Words.from_given_words(sentences), BUILTIN, Needs.LEMMAS).lemmas
-    words = iter(range(sum(map(len, fixed))))
+    phrases = [[leaf.value for leaf in leaves] for leaves in fixed]
+    if not any(leaf.column == "word" for leaves in fixed for leaf in leaves):
+        return phrases
     return [
-        [
-            fold(lemmas[word]) if lemmas and leaf.column == "word" else leaf.value
-            for leaf, word in zip(leaves, words, strict=False)
-        ]
-        for leaves in fixed
+        [lemma if leaf.column == "word" else leaf.value for leaf, lemma in zip(leaves, lemmas, strict=True)]
+        for leaves, lemmas in zip(fixed, lemmas_of_phrases(phrases, tagger), strict=True)
     ]
+
+
+def lemmas_of_phrases(phrases: Sequence[Sequence[str]], tagger: str) -> list[list[str]]:
+    """Return the lemmas of each phrase's words, or the words themselves if the tagger is not the built-in one."""
+    sentences = [[GivenWord(word, "_", "_", -1, 0, 1) for word in phrase] for phrase in phrases if phrase]
+    if tagger != BUILTIN or not sentences:
+        return [list(phrase) for phrase in phrases]
+    lemmas = parse(Words.from_given_words(sentences), BUILTIN, Needs.LEMMAS).lemmas
+    assert lemmas
+    places = count()
+    return [[fold(lemmas[next(places)]) for _ in phrase] for phrase in phrases]
 
 
 def _fixed(construction: Construction) -> Iterator[Has]:

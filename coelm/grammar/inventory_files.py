@@ -23,7 +23,11 @@ from coelm.progress import log
 from coelm.storage import MANIFEST, RESOURCES, check_files, checksums, read_manifest, write_manifest
 from coelm.storage.text import is_inside, read_lines
 
-BUILT_IN = {"en": RESOURCES / "inventory-en", "en-named": RESOURCES / "en-named.yaml"}
+BUILT_IN = {
+    "en": RESOURCES / "inventory-en",
+    "en-named": RESOURCES / "en-named.yaml",
+    "en-trees": RESOURCES / "inventory-en-trees",
+}
 """The folder or file of each inventory that comes with the package, by its name."""
 YAML_SUFFIXES = (".yaml", ".yml")
 MOST_PATTERNS = 500_000

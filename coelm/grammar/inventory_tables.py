@@ -60,7 +60,7 @@ def read_table(path: Path, manifest: Mapping[str, Any], known: frozenset[str], m
         if file.metadata.num_rows > most:
             raise StorageError(f"{path} has over {most:,} patterns. Split the inventory.")
         table = file.read()
-        later = [name for name in ("frequencies", "fillers", "entry") if name in table.column_names]
+        later = [name for name in ("frequencies", "fillers", "entry", "lemmas") if name in table.column_names]
         rows = table.select([*_IN_EVERY_VERSION, *later]).to_pylist()
         lists = {name: frozenset(words) for name, words in manifest.get("lists", {}).items()}
         entries = [json.loads(row["entry"]) for row in rows if row.get("entry")]
@@ -93,6 +93,7 @@ def read_table(path: Path, manifest: Mapping[str, Any], known: frozenset[str], m
                 bare.description,
                 {count["domain"]: count["frequency"] for count in row.get("frequencies") or ()},
                 {filler["slot"]: filler["words"] for filler in row.get("fillers") or ()},
+                row.get("lemmas"),
             )
         )
     return constructions

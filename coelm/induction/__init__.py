@@ -6,5 +6,6 @@
 2. `extraction` grows candidate patterns, guided by an `estimator` or a `neural_estimator`.
 3. `learner` drops weak candidates (`cues`, `layers`, `pruning`) and chooses among the rest (`objective`, `annealing`).
 
-`synthesis` then joins the domains' choices into one inventory.
+`synthesis` then joins the domains' choices into one inventory. With the setting `trees`, the package `trees` does the
+work in place of all these.
 """

@@ -16,6 +16,7 @@ from coelm.grammar.inventory import Inventory
 from coelm.grammar.patterns import Pattern
 from coelm.induction import synthesis
 from coelm.induction.domain import Choice, Domain, Findings
+from coelm.induction.trees.pipeline import induce_from_trees
 from coelm.parsing.taggers import load_tagger
 from coelm.parsing.words import Tagged
 from coelm.progress import log, progress_bar
@@ -44,7 +45,7 @@ def induce(
     `corpora` maps each domain's name to its texts, to a dataset with a "text" column, or to the `Path` of a file or
     folder. A list of texts alone is one domain. `recipe` is the name of a built-in recipe, or a YAML file. `seed`
     replaces the recipe's seed. `workers` is how many domains are induced at once, and does not change the result.
-    `settings` override the recipe's `induction` section, as in `estimator="counts"` or `size=500`.
+    `settings` override the recipe's `induction` section, as in `trees=True` or `size=500`.
     """
     overrides: dict[str, Any] = {"induction": settings}
     if seed is not None:
@@ -95,6 +96,10 @@ def induce_domains(
 
     `surveys` comes from `check_domains`. Stages whose results are already in the folder `work` are not run again.
     """
+    if settings.trees:
+        inventory = induce_from_trees(corpora, settings, seed, work, workers)
+        _check_size(len(inventory), list(corpora), settings.size)
+        return inventory, {}
     domains = [
         Domain(name, documents, surveys[name], work / str(number), settings, seed)
         for number, (name, documents) in enumerate(corpora.items())

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
-from coelm.parsing.words import Tagged, Words
+from coelm.parsing.words import Column, Tagged, Words
 from coelm.storage import atomic
 
 _OFFSETS = ("starts", "ends", "sentences", "origins")
@@ -23,7 +24,13 @@ def write_tagged(folder: Path, batches: Iterable[Tagged]) -> None:
             arrays = {name: getattr(batch.words, name).astype(np.int32) for name in _OFFSETS}
             arrays["text"] = np.frombuffer(batch.words.text.encode("utf-8", "surrogatepass"), np.uint8)
             arrays["tags"] = batch.tags
-            save_file(arrays, draft / f"{number:06}.safetensors", {"tagset": json.dumps(batch.tagset)})
+            metadata = {"tagset": json.dumps(batch.tagset)}
+            if batch.lemmas and batch.relations and batch.heads is not None:
+                arrays["heads"] = batch.heads
+                for name, column in (("lemmas", batch.lemmas), ("relations", batch.relations)):
+                    arrays[name] = column.indices
+                    metadata[name] = json.dumps(column.values)
+            save_file(arrays, draft / f"{number:06}.safetensors", metadata)
 
 
 def read_tagged(folder: Path) -> Iterator[Tagged]:
@@ -33,4 +40,10 @@ def read_tagged(folder: Path) -> Iterator[Tagged]:
             text = file.get_tensor("text").tobytes().decode("utf-8", "surrogatepass")
             offsets = [file.get_tensor(name).astype(np.int64) for name in _OFFSETS]
             tagset = [(upos, xpos) for upos, xpos in json.loads(file.metadata()["tagset"])]
-            yield Tagged(Words.from_offsets(text, *offsets), file.get_tensor("tags"), tagset)
+            tagged = Tagged(Words.from_offsets(text, *offsets), file.get_tensor("tags"), tagset)
+            if "lemmas" in file.metadata():
+                lemmas, relations = (
+                    Column(file.get_tensor(name), json.loads(file.metadata()[name])) for name in ("lemmas", "relations")
+                )
+                tagged = replace(tagged, lemmas=lemmas, heads=file.get_tensor("heads"), relations=relations)
+            yield tagged

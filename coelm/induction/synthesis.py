@@ -14,7 +14,7 @@ from coelm.grammar.patterns import Level, Pattern
 from coelm.parsing.words import Tagged
 
 _MAX_EXAMPLES = 10
-_SAMPLE_SIZE = 300
+SAMPLE_SIZE = 300
 """A construction's examples are picked from a random sample of about this many of its constructs."""
 
 
@@ -161,7 +161,7 @@ def with_examples(
     """
     matcher = Matcher(list(frequencies))
     rng = np.random.default_rng(seed)
-    chances = _SAMPLE_SIZE / np.array(list(frequencies.values())).clip(1)
+    chances = SAMPLE_SIZE / np.array(list(frequencies.values())).clip(1)
     samples: list[list[str]] = [[] for _ in frequencies]
     for tagged in corpus:
         words = tagged.words
@@ -172,7 +172,7 @@ def with_examples(
         for start, end, index in np.column_stack([text_starts, text_ends, matches.patterns[drawn]]).tolist():
             samples[index].append(words.text[start:end])
     return [
-        Construction(pattern, frequency=frequency, domains=domains[pattern], examples=_commonest(sample))
+        Construction(pattern, frequency=frequency, domains=domains[pattern], examples=commonest_texts(sample))
         for (pattern, frequency), sample in zip(frequencies.items(), samples, strict=True)
     ]
 
@@ -192,7 +192,7 @@ def with_frequencies(
     ]
 
 
-def _commonest(texts: list[str]) -> tuple[str, ...]:
+def commonest_texts(texts: list[str]) -> tuple[str, ...]:
     """Return the commonest texts, ignoring case. Each is spelled in lower case if it occurs that way."""
     # Lower case sorts last, so it replaces the other spellings.
     spellings = {text.lower(): text for text in sorted(texts)}

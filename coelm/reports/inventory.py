@@ -1,5 +1,6 @@
 """An inventory and its quality, as text and as pages."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
@@ -15,6 +16,7 @@ from coelm.reports.terminal import printable, table
 from coelm.storage.text import read_lines
 
 _KINDS = ("idiomatic", "semi-idiomatic", "schematic")
+_SUMMARY_ROWS = 21
 _CURVES = {
     "objective": ("Objective", "What annealing minimises, from the measures beside it. Lower is better."),
     "size": ("Constructions", "How many are chosen. Neither way is better, but the line should level off."),
@@ -27,9 +29,11 @@ _CURVES = {
 _QUALITY_FORMATS = {"coverage": ".1%", "anchored": ".1%", "connected": ".1%", "depth": ".2f", "length": ".2f"}
 
 
-def best_of_each_kind(inventory: Inventory, count: int = 15) -> dict[str, list[Construction]]:
-    """Return the first `count` constructions of each kind. An induced inventory has its most salient ones first."""
-    return {kind: [construction for construction in inventory if construction.kind == kind][:count] for kind in _KINDS}
+def by_kind(inventory: Inventory) -> dict[str, list[Construction]]:
+    """Return the constructions of each kind, or of each shape if they came from trees. The most salient come first."""
+    if "shapes" in inventory.about:
+        return {shape: [inventory[number] for number in ids] for shape, ids in inventory.about["shapes"].items()}
+    return {kind: [construction for construction in inventory if construction.kind == kind] for kind in _KINDS}
 
 
 def inventory_lines(inventory: Inventory, with_examples: bool) -> Iterator[str]:
@@ -44,10 +48,11 @@ def inventory_lines(inventory: Inventory, with_examples: bool) -> Iterator[str]:
 def inventory_summary(inventory: Inventory) -> str:
     """Return the inventory's size and a table of its best constructions."""
     rows = [("pattern", "uses", "examples")]
-    for kind, constructions in best_of_each_kind(inventory, 7).items():
-        for construction in constructions:
+    groups = by_kind(inventory)
+    for constructions in groups.values():
+        for construction in constructions[: math.ceil(_SUMMARY_ROWS / len(groups))]:
             # An idiom's examples would only repeat its pattern.
-            examples = "" if kind == "idiomatic" else "; ".join(construction.examples[:2])
+            examples = "" if construction.kind == "idiomatic" else "; ".join(construction.examples[:2])
             rows.append((construction.label, f"{construction.frequency:,}", examples))
     return f"{len(inventory):,} constructions. The best of each kind:\n" + table(rows, "<><")
 
@@ -88,7 +93,7 @@ def inventory_page(inventory: Inventory, curves: Mapping[str, Mapping[str, Mappi
             lines = {layer: list(enumerate(measures.get(measure, ()), 1)) for layer, measures in layers.items()}
             charts[domain].append(line_chart(title, "sweep", lines, reading))
     return page_template("inventory").render(
-        inventory=inventory, best=best_of_each_kind(inventory), explorer=explorer_data(inventory), charts=charts
+        inventory=inventory, best=by_kind(inventory), explorer=explorer_data(inventory), charts=charts
     )
 
 

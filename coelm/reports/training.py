@@ -6,7 +6,7 @@ from typing import Any
 
 from coelm.evaluation.bits_per_byte import overall
 from coelm.grammar.inventory import Inventory
-from coelm.reports.inventory import best_of_each_kind, explorer_data, inventory_summary
+from coelm.reports.inventory import by_kind, explorer_data, inventory_summary
 from coelm.reports.pages import page_template
 from coelm.reports.terminal import printable, table
 
@@ -73,7 +73,7 @@ def run_page(inventory: Inventory, manifest: Mapping[str, Any], samples: Mapping
     ]
     return page_template("run").render(
         inventory=inventory,
-        best=best_of_each_kind(inventory),
+        best=by_kind(inventory),
         explorer=explorer_data(inventory),
         charts=charts,
         plan=manifest["plan"],

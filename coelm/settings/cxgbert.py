@@ -54,6 +54,13 @@ class BertSettings:
     intermediate_size: int = setting(512, "N", "The width of each layer's feed-forward network.", low=1, paper=3072)
     num_hidden_layers: int = setting(2, "N", "The number of transformer layers.", low=1, paper=12)
     num_attention_heads: int = setting(2, "N", "The number of attention heads in each layer.", low=1, paper=12)
+    head_start: bool = setting(
+        False,
+        "",
+        "Start the attention heads off looking at nearby tokens and at copies of a token, which a small model is "
+        "otherwise slow to learn. The result is still a stock BERT.",
+        paper="off",
+    )
     dropout: float = setting(0.0, "P", "The probability of dropout in states and attention.", high=0.9, paper=0.1)
     max_length: int = setting(
         64, "N", "The number of tokens in a training example, both segments together.", low=8, high=512, paper=128
@@ -70,6 +77,8 @@ class BertSettings:
             raise SettingsError(
                 f"hidden_size is {self.hidden_size}. It must be a multiple of the {self.num_attention_heads} heads."
             )
+        if self.head_start and (min(self.num_hidden_layers, self.num_attention_heads) < 2 or self.hidden_size < 8):
+            raise SettingsError("head_start needs 2 layers, 2 heads and a hidden_size of 8. Or pass --no-head-start.")
 
 
 @dataclass(frozen=True)

@@ -184,6 +184,15 @@ class InductionSettings:
         paper=2,
     )
 
+    trees: bool = setting(
+        False,
+        "",
+        "Find idioms, verbs with their frames, and schemas in dependency trees, with lemmas, gaps and phrase slots. "
+        "Otherwise a construction is an unbroken run of words and tags. Of the other settings, this reads only "
+        "--tagger, --size, --price, --max-slots, --min-domains and --min-frequency (5 unless it is set).",
+        paper="off",
+    )
+
     def __post_init__(self) -> None:
         if self.min_slots > self.max_slots:
             raise SettingsError(f"min_slots is {self.min_slots}. It can't be above max_slots, {self.max_slots}.")

@@ -65,6 +65,9 @@ def _holds_result(folder: Path, job: dict[str, Any]) -> bool:
 def _save(folder: Path, inventory: Inventory, choices: Mapping[str, Choice]) -> None:
     """Write the inventory, the patterns and annealing curves of each domain, and the report."""
     inventory.save(folder)
+    if not choices:  # Induction from trees chooses for all domains at once.
+        (folder / "report.html").write_text(inventory_page(inventory, {}), encoding="utf-8")
+        return
     (folder / "domains").mkdir()
     file_names: set[str] = set()
     for name, choice in choices.items():

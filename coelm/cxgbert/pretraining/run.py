@@ -10,6 +10,7 @@ from transformers import BertConfig, set_seed
 
 from coelm.cxgbert.data.document_files import StoredDocuments
 from coelm.cxgbert.pretraining.clones import BertClone, BertCloneTrainer
+from coelm.cxgbert.pretraining.head_start import give_head_start
 from coelm.cxgbert.pretraining.instances import Instances, SentenceTokens
 from coelm.cxgbert.pretraining.wordpiece import train_wordpiece
 from coelm.errors import CorpusError, SettingsError, StorageError
@@ -79,7 +80,10 @@ class PretrainingRun(ModelRun):
             num_hidden_layers=settings.num_hidden_layers,
             num_attention_heads=settings.num_attention_heads,
         )
-        return BertClone(config)
+        model = BertClone(config)
+        if settings.head_start:
+            give_head_start(model)
+        return model
 
     def _copy_of(self, name: str) -> BertClone:
         """Return a clone with the weights of the BERT in this folder or Hub repository."""
