@@ -122,4 +122,4 @@ def recovered(inventory):
 
 
 def _has_gap(pattern):
-    return bool(re.search(r" (I?OBJ|NP|\.\.\.)\?? ", pattern))
+    return bool(re.search(r" (I?OBJ|NP|\.\.\.)\S* ", pattern))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from coelm.cli import options
 from coelm.cli.parser import CommandParser
+from coelm.errors import SettingsError
 
 
 def configure(parser: CommandParser) -> None:
@@ -24,11 +25,22 @@ def configure(parser: CommandParser) -> None:
     )
 
     stats = actions.add_parser(
-        "stats", help="Measure how much of a corpus the constructions cover, and how they agree with its Cxn= labels."
+        "stats",
+        help="Measure how much of a corpus the constructions cover, how they agree with its Cxn= labels, and how many "
+        "are in a list of expressions.",
     )
     stats.set_defaults(action=_stats)
     stats.add_argument("inventory", nargs="?", default="en", help=inventory_help)
-    options.add_corpus(stats, "The text to measure on.", "--on")
+    options.add_corpus(stats, "The text to measure on.", "--on", required=False)
+    stats.add_argument(
+        "--dictionary",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="A list with an expression on each line, such as: give up. Count those whose lemmas are the fixed words "
+        "of some construction. You can repeat the flag.",
+    )
     options.add_tagger(stats)
     options.add_retag(stats)
     options.add_json(stats)
@@ -57,7 +69,10 @@ def _stats(args: Namespace) -> None:
     from coelm.reports.inventory import quality_summary
     from coelm.workflows.measuring import measure_inventory
 
-    figures = measure_inventory(args.inventory, options.corpus_input(args))
+    if not args.corpora and not args.dictionary:
+        raise SettingsError("There is nothing to measure on. Pass --on CORPUS, --dictionary FILE, or both.")
+    args.corpora = args.corpora or []
+    figures = measure_inventory(args.inventory, options.corpus_input(args), args.dictionary)
     print(json.dumps(figures) if args.json else quality_summary(figures))
 
 

@@ -14,7 +14,8 @@ _CORPUS_FORMS = (
     "not), a folder or zip archive of such files, a Hub dataset, or - for standard input."
 )
 INVENTORY_FORMS = (
-    "It is a built-in English one (en or en-named), a text file with a pattern on each line, a YAML file of named "
+    "It is a built-in English one (en, en-named or en-trees), a text file with a pattern on each line, "
+    "a YAML file of named "
     "constructions, a folder that coelm wrote, or a Hub dataset. (default: %(default)s)"
 )
 _MOST_WORKERS = 8

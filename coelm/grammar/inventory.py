@@ -51,8 +51,8 @@ class Inventory:
     def load(cls, source: str | Path = "en", revision: str | None = None, *, tags: Iterable[str] = ()) -> "Inventory":
         """Return the inventory that `source` names.
 
-        `source` is a built-in name ("en" or "en-named"), a text file with a pattern on each line, a YAML file of
-        named constructions, a folder, or the id of a dataset or model on the Hugging Face Hub.
+        `source` is a built-in name ("en", "en-named" or "en-trees"), a text file with a pattern on each line, a YAML
+        file of named constructions, a folder, or the id of a dataset or model on the Hugging Face Hub.
         The folder of a run, a model or an annotated corpus stands for the
         inventory that it carries. `revision` picks a branch, tag or commit on the Hub. `tags` are fine tags beyond
         the Penn Treebank's that a file of patterns may name.

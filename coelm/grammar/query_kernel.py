@@ -261,6 +261,7 @@ def _first_way(
                 _set(filled, count, word, batch.phrases[row, END], batch.phrases[row, HEAD], step)
                 count += 1
                 word = batch.phrases[row, END]
+                goes_on = _passes(programs, batch, steps[step, TEST], batch.phrases[row, HEAD])
         elif operation == AT_START:
             goes_on = word == first
         elif operation == AT_END:

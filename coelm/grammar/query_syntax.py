@@ -236,6 +236,9 @@ class _Reader:
         condition: Condition = ANY_WORD
         if written in PHRASES:
             return Step(written, phrase=written, place=start)
+        phrase, _, name = written.partition("@")
+        if self._has_lists and phrase in PHRASES:
+            return Step(written, self._labels.listed(name, start + len(phrase)), phrase=phrase, place=start)
         if same := re.fullmatch(r"=([^\W\d]\w*)", written):
             if same[1] not in self._named:
                 self._refuse(start, f"no earlier slot has the name {same[1]}. Name one, as in {same[1]}:NOUN")

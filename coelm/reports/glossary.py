@@ -112,7 +112,7 @@ SIGNS = {
     "ADJ+ or ADJ{0,3}": "this once or more; this up to three times",
     "...": "a gap of some words",
     "(let alone)": "these words as a group",
-    "@motion": "any word of the list with this name",
+    "@motion": "any word of the list with this name, or after NP or OBJ, a phrase with such a word as its head",
     "verb:VERB": "a slot with a name, which is often its role",
     "_before:ADP": "a word that must be there, but is no part of the construction",
     "=noun": 'the same word as in the slot named "noun"',

@@ -61,6 +61,8 @@ def quality_summary(figures: Mapping[str, Any]) -> str:
     """Return the figures of `coelm inventory stats` as tables, without those that are None."""
     plain = {name: value for name, value in figures.items() if isinstance(value, int | float)}
     summary = table([(name, format(value, _QUALITY_FORMATS.get(name, ","))) for name, value in plain.items()], "<>")
+    for name, own in figures.get("dictionaries", {}).items():
+        summary += f"\n{printable(name)}: {own['hits']:,} dictionary hits, of {own['expressions']:,} expressions"
     if "names" not in figures:
         return summary
     rows: list[Sequence[str]] = [("name", "labelled", "found", "precision", "recall", "F1", "F1 by head")]

@@ -54,6 +54,15 @@ def induce_into(
     return inventory
 
 
+def began_without_trees(folder: Path) -> bool:
+    """Return whether an induction into this folder was begun or finished, and was not one from trees."""
+    for place, kind in ((folder, "inventory"), (beside(folder, "work"), "work")):
+        if (place / MANIFEST).is_file():
+            manifest = read_manifest(place, kind)
+            return not manifest.get("about", manifest).get("job", {}).get("induction", {}).get("trees")
+    return False
+
+
 def _holds_result(folder: Path, job: dict[str, Any]) -> bool:
     """Return whether the folder holds the inventory that this job made."""
     if not (folder / MANIFEST).is_file():

@@ -1,18 +1,34 @@
 """The work of `coelm inventory stats`."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
+from coelm.analysis.dictionary import dictionary_hits, read_expressions
 from coelm.analysis.gold_labels import GoldScorer
 from coelm.analysis.quality import measure_quality
+from coelm.grammar.inventory import Inventory
 from coelm.parsing.taggers import TaggedCorpus
 from coelm.progress import log
 from coelm.workflows.inputs import CorpusInput
 
 
-def measure_inventory(source: str, corpus: CorpusInput) -> dict[str, Any]:
-    """Return an inventory's quality on a corpus. If that has `Cxn=` labels, "names" has the agreement with them."""
+def measure_inventory(source: str, corpus: CorpusInput, dictionaries: Sequence[Path] = ()) -> dict[str, Any]:
+    """Return an inventory's figures on a corpus, if one is named, and under "dictionaries" its hits in some lists."""
     inventory = corpus.load_inventory(source)
+    lists = {str(path): read_expressions(path) for path in dictionaries}
+    figures: dict[str, Any] = _on_corpus(inventory, corpus) if corpus.sources else {"constructions": len(inventory)}
+    for name, expressions in lists.items():
+        hits = dictionary_hits(inventory, expressions, corpus.tagger_name(inventory))
+        found = {expression: inventory.labels[ids[0]] for expression, ids in hits.items()}
+        own = {"expressions": len(expressions), "hits": len(hits), "found": found}
+        figures.setdefault("dictionaries", {})[name] = own
+    return figures
+
+
+def _on_corpus(inventory: Inventory, corpus: CorpusInput) -> dict[str, Any]:
+    """Return the inventory's quality. If the corpus has `Cxn=` labels, "names" has the agreement with them."""
     scorer = GoldScorer(inventory)
 
     def scored_batches() -> TaggedCorpus:

@@ -86,6 +86,13 @@ def test_without_lists_an_at_sign_is_part_of_a_word():
     ]
 
 
+def test_a_phrase_can_be_kept_to_a_list_by_its_head(write):
+    entries = "lists: {time: [hour, day]}\nconstructions:\n  - '{spend} OBJ@time'\n  - for NP@time\n"
+    mine = Inventory.load(write("mine.yaml", entries))
+    found = mine.find("We spent two long days there. She spent the day's pay for a whole hour. It is for the dog.")
+    assert [use.text for use in found] == ["spent two long days", "for a whole hour"]
+
+
 def test_a_users_entries_match_once_with_whole_roles_exceptions_and_groups(write):
     mine = Inventory.load(write("mine.yaml", MINE))
     (noisy,) = mine.find("An old cart rattled down the lane.")

@@ -4,7 +4,7 @@ from tests.support import TINY, run
 
 
 def test_the_demo_runs_end_to_end_and_is_not_done_twice(tmp_path):
-    command = ["demo", "-o", tmp_path / "demo", "--estimator", "counts", "--sweeps", 6, "--vocab-size", 500, *TINY]
+    command = ["demo", "-o", tmp_path / "demo", "--vocab-size", 500, *TINY]
     command += ["--max-steps", 400, "--per-device-train-batch-size", 8]
     figures = json.loads(run(*command, "--json").out)
     assert figures["constructions"] >= 300 and figures["bits_per_byte"] < 0.9 * figures["unigram"]

@@ -1,6 +1,7 @@
 """Turns the catenae that pass their bars into candidates, and keeps those on disk so that induction can resume."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,26 +68,27 @@ class Harvester:
         self._price = price
         classes = WordClasses(text, seed)
         self._judge = Judge(text, classes)
-        self._speller = Speller(text, classes)
+        self.speller = Speller(text, classes)
 
     def harvest(self, seeds: np.ndarray) -> Harvest:
         catenae = list(find_catenae(self._text, seeds, self._limits))
+        shaped = self.shaped(catenae)
+        candidates = [candidate for catena, shape in shaped if (candidate := self.candidate(catena, shape))]
+        return Harvest(len(catenae), len(shaped), candidates)
+
+    def shaped(self, catenae: Sequence[Catena]) -> list[tuple[Catena, Shape]]:
+        """Return the catenae that have a shape and are no fragment, each with its shape."""
         partial = fragments(catenae)
         shaped = [(catena, shape) for catena in catenae if (shape := shape_of(catena))]
         # The speller gives "fact that" its determiner, and selection drops "spite of".
-        shaped = [
-            (catena, shape)
-            for catena, shape in shaped
-            if catena.key not in partial or _is_noun_with_marker(catena, shape)
-        ]
-        candidates = [candidate for catena, shape in shaped if (candidate := self._candidate(catena, shape))]
-        return Harvest(len(catenae), len(shaped), candidates)
+        return [pair for pair in shaped if pair[0].key not in partial or _is_noun_with_marker(*pair)]
 
-    def _candidate(self, catena: Catena, shape: Shape) -> Candidate | None:
+    def candidate(self, catena: Catena, shape: Shape) -> Candidate | None:
+        """Return the catena as a candidate, or None if its evidence is too weak."""
         strength = float(self._judge.strength(catena, shape))
         if not strength or strength < self._price:
             return None
-        spelling = self._speller.spell(catena, shape)
+        spelling = self.speller.spell(catena, shape)
         # If nothing in particular stands between two words, they mostly just happen to be linked.
         if ANY_WORDS in spelling.pattern and shape not in _MAY_HAVE_ANY_GAP:
             return None

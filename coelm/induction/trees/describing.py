@@ -14,6 +14,7 @@ from coelm.parsing.characters import fold
 from coelm.parsing.words import Tagged
 
 _MOST_FILLERS = 8
+_LONGEST_EXAMPLE = 70
 
 
 def described(
@@ -45,11 +46,17 @@ def described(
             construction,
             frequency=total,
             domains=tuple(name for name, count in construction.frequencies.items() if count),
-            examples=commonest_texts(sorted(own_texts, key=len)),
+            examples=_examples(own_texts),
             fillers={slot: _most_attracted(counts, lemma_shares) for slot, counts in own_fillers.items()},
         )
         for construction, total, own_texts, own_fillers in zip(counted, totals, texts, fillers, strict=True)
     ]
+
+
+def _examples(texts: list[str]) -> tuple[str, ...]:
+    """Return the commonest texts, and of equally common ones the shortest. A long one is only a last resort."""
+    texts = sorted(texts, key=len)
+    return commonest_texts([text for text in texts if len(text) <= _LONGEST_EXAMPLE] or texts[:1])
 
 
 def _most_attracted(counts: Counter[str], lemma_shares: Mapping[str, float]) -> list[str]:

@@ -81,6 +81,8 @@ class Judge:
             return 0
         claim = measure.bond(catena, others)
         pull = math.sqrt(claim * measure.part_of(catena, verb)) / 0.018
+        if others[0].upos == "VERB":  # In many languages a modal is a verb, and goes with any other.
+            pull /= 4
         if any(word.upos == "NOUN" for word in others):
             # The commonest verbs are light ones, which give up little of themselves to any one noun.
             if verb.number in measure.light_verbs:

@@ -36,13 +36,14 @@ def find_frames(text: ParsedText, limits: Limits) -> Iterator[Candidate]:
         frame_share = len(uses) / len(verbs)
         lemmas = text.lemmas.indices[uses[:, 0]]
         counts = np.bincount(lemmas, minlength=len(verb_counts))
-        if frame_share >= _LEAST_SHARE_OF_VERBS and np.count_nonzero(counts) >= _FEWEST_VERBS:
+        is_common = frame_share >= _LEAST_SHARE_OF_VERBS and np.count_nonzero(counts) >= _FEWEST_VERBS
+        if is_common and kinds != [_NOMINAL]:  # "VERB NP" would match every object too.
             yield _candidate(text, markers, None, kinds, uses, frame_share / _LEAST_SHARE_OF_VERBS)
         if _PARTICLE in kinds or kinds == [_OBJ]:  # Particle verbs are catenae, and most verbs take an object.
             continue
         shares = counts / verb_counts.clip(1)
         strengths = np.minimum(shares / _LEAST_SHARE, shares / frame_share / _LEAST_LIFT)
-        for lemma in np.flatnonzero((counts >= limits.passages) & (strengths >= 1)):
+        for lemma in np.flatnonzero((counts >= limits.passages) & (strengths >= 1)).tolist():
             if text.lemmas.values[lemma].isalpha():
                 own_uses = uses[lemmas == lemma]
                 yield _candidate(text, markers, text.lemmas.values[lemma], kinds, own_uses, strengths[lemma])

@@ -40,7 +40,7 @@ def _without_instances(candidates: Sequence[Candidate]) -> Iterator[Candidate]:
 
 
 def _is_instance(candidate: Candidate, core: Candidate) -> bool:
-    ends_in_slot = candidate.spelling.pattern[-1].isupper()
+    ends_in_slot = candidate.spelling.pattern.split()[-1][0].isupper()
     only_adds_marker = ends_in_slot and candidate.spelling.lemmas[:-1] == core.spelling.lemmas
     is_rare = len(candidate.uses) < _INSTANCE_SHARE * len(core.uses)
     return is_rare and candidate.bond < core.bond and not only_adds_marker

@@ -63,15 +63,20 @@ class Speller:
         words, uses = catena.words, catena.sample()
         if shape == Shape.GOVERNED and words[0].upos in self._companions:
             words, uses = self._with_companion(words, uses)
-        found = [self._classes.kept_to_by(uses[:, place]) for place, word in enumerate(words) if word.item.is_open]
-        classes = tuple(filter(None, found))
         slots = []
         gaps = [_EMPTY, *(self._gap(left, right) for left, right in pairwise(uses.T))]
         for gap, word, places in zip(gaps, words, uses.T, strict=True):
-            slots += [gap, f"@{classes[0].name}" if word.item.is_open and classes else self._slot(word, places)]
+            slots += [gap, self._slot(word, places, is_first=word is words[0])]
         slots.append(self._ending(words, uses, shape, has_object=any(gap.startswith(_OBJECT) for gap in gaps)))
         lemmas = tuple(word.item.text for word in words if not word.item.is_open)
+        names = {slot.partition("@")[2].rstrip("?") for slot in slots}
+        classes = tuple(each for each in self._classes.classes if each.name in names)
         return Spelling(" ".join(filter(None, slots)), lemmas, classes)
+
+    def _class_of(self, fillers: np.ndarray) -> str:
+        """Return "@" and the name of the class that a slot's fillers keep to, or "" if there is none."""
+        found = self._classes.kept_to_by(fillers)
+        return f"@{found.name}" if found else ""
 
     def _with_companion(self, words: tuple[Word, ...], uses: np.ndarray) -> tuple[tuple[Word, ...], np.ndarray]:
         """Add an adjective's copula ("be fond of") or a noun's determiner ("the fact that"), if it is usual."""
@@ -85,14 +90,14 @@ class Speller:
         companion = words[0]._replace(item=Item(lemma), upos="AUX")
         return (companion, *words), np.column_stack([companions, uses])[is_before]
 
-    def _slot(self, word: Word, places: np.ndarray) -> str:
+    def _slot(self, word: Word, places: np.ndarray, is_first: bool) -> str:
         if word.item.is_open:
-            return word.item.text
+            return self._class_of(places) or word.item.text
         if word.item.text == POSSESSIVE:
             return "PRP$"
         form, share = commonest(self._text.forms, places)
         # A few uses of a verb may all be in one tense by chance.
-        is_verb_by_chance = word.upos == "VERB" and len(places) < _ENOUGH_FOR_ONE_TENSE
+        is_verb_by_chance = is_first and word.upos == "VERB" and len(places) < _ENOUGH_FOR_ONE_TENSE
         if share >= _ONE_FORM and not is_verb_by_chance:
             return str(Pattern([Slot(Level.WORD, form)]))
         return f"{{{word.item.text}}}"
@@ -115,20 +120,21 @@ class Speller:
             return _EMPTY if empty_share >= 0.5 else ANY_WORDS
         if kind in ("ADV", "ADJ") or (kind == "NP" and empty_share >= _USUAL):
             return f"{kind}?" if empty_share < _USUAL else _EMPTY
-        return f"{kind}?" if empty_share > _SELDOM_EMPTY else kind
+        slot = kind + self._class_of(tops[numbers == kinds.values.index(kind)])
+        return f"{slot}?" if empty_share > _SELDOM_EMPTY else slot
 
     def _ending(self, words: tuple[Word, ...], uses: np.ndarray, shape: Shape, has_object: bool) -> str:
         """Return the slot for what the catena needs after its last word, or "" if it needs nothing."""
         text = self._text
         following = np.minimum(uses[:, -1] + 1, text.size - 1)
         if words[-1].item.use == BEFORE_NOMINAL:
-            return "NP"
+            return "NP" + self._class_of(text.heads[uses[:, -1]])
         if words[-1].item.use == BEFORE_CLAUSE:
             return verb_slot(text, following) or "CLAUSE"
         if shape in (Shape.PARTICLE_VERB, Shape.VERB_IDIOM) and not has_object:
             objects = self._objects[uses[:, 0]]
             if ((objects >= 0) & (text.extents[0][objects] == following)).mean() >= _USUAL:
-                return _OBJECT
+                return _OBJECT + self._class_of(objects[objects >= 0])
         if shape == Shape.SCHEMA and words[0].item.text == "VERB" and text.leads_phrase[following].mean() >= 0.5:
             return "PP"
         return _EMPTY

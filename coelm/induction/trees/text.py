@@ -1,5 +1,6 @@
 """Holds all the parsed text as arrays with an entry for each word."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from coelm.parsing.words import Column, Tagged
 
 ALONE, BEFORE_NOMINAL, BEFORE_CLAUSE = range(3)
 """An adposition or a subordinator is a different item in each of these uses. Any other word stands alone."""
+_PLAIN_TAG = re.compile(r"[A-Z]{2,}\$?")
+"""Some treebanks have long codes as fine tags, which would make a pattern unreadable. Those are not used."""
 _GRADED_TAGS = ("JJR", "JJS", "RBR")
 _OPEN_CLASSES = ("ADJ", "ADV", "NOUN", "VERB")
 NOUN_MODIFIERS = ("det", "amod", "nummod", "compound", "nmod:poss")
@@ -78,7 +81,7 @@ class ParsedText:
                 forms.add(batch.words.folded_forms.indices, batch.words.folded_forms.values)
                 lemmas.add(batch.lemmas.indices, map(fold, batch.lemmas.values))
                 upos.add(*_parts_of_speech(batch))
-                xpos.add(batch.tags, (tag for _, tag in batch.tagset))
+                xpos.add(batch.tags, (tag if _PLAIN_TAG.fullmatch(tag) else "_" for _, tag in batch.tagset))
                 relations.add(batch.relations.indices, batch.relations.values)
                 heads.append(np.where(batch.heads < 0, -1, batch.heads + size).astype(np.int32))
                 sentence_lengths.append(np.diff(batch.words.sentences))

@@ -15,11 +15,12 @@ _LEAST_COUNT = 20
 _MOST_WORDS = 4000
 """So many of the commonest words of each part of speech are given a class."""
 _DIMENSIONS = 60
-_WORDS_IN_A_CLASS = 25
+_WORDS_IN_A_CLASS = 60
+_FEWEST_CLASSES = 20
 _MEMBERS_IN_A_NAME = 3
 _LEAST_SHARE = 0.6
 """A slot keeps to a class if this share of its uses have a member, and no one member has half of those."""
-_FEWEST_MEMBERS_SEEN = 4
+_FEWEST_MEMBERS_SEEN = 6
 
 
 class WordClass(NamedTuple):
@@ -58,7 +59,7 @@ class WordClasses:
         lemmas = self._text.lemmas.indices[words]
         numbers = self._numbers[self._text.upos.indices[words], lemmas]
         ((number, count),) = Counter(numbers.tolist()).most_common(1)
-        if number < 0 or count < _LEAST_SHARE * len(words):
+        if number < 0 or count < max(_LEAST_SHARE * len(words), _LEAST_COUNT):
             return None
         _, member_counts = np.unique(lemmas[numbers == number], return_counts=True)
         is_varied = len(member_counts) >= _FEWEST_MEMBERS_SEEN and member_counts.max() <= count / 2
@@ -94,4 +95,10 @@ def _clusters(counts: csr_array, seed: int) -> np.ndarray:
     axes, strengths, _ = svds(information, _DIMENSIONS, v0=rng.random(min(counts.shape)))
     vectors = axes * np.sqrt(strengths)
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
-    return kmeans2(vectors, len(vectors) // _WORDS_IN_A_CLASS, iter=30, minit="++", seed=rng)[1]
+    return kmeans2(
+        vectors,
+        max(len(vectors) // _WORDS_IN_A_CLASS, min(_FEWEST_CLASSES, len(vectors) // 10)),
+        iter=30,
+        minit="++",
+        seed=rng,
+    )[1]

@@ -5,10 +5,11 @@ from itertools import pairwise
 import numpy as np
 import pytest
 import torch
-from transformers import AutoModelForPreTraining, AutoTokenizer, default_data_collator, pipeline
+from transformers import AutoModelForPreTraining, AutoTokenizer, BertConfig, default_data_collator, pipeline
 
 from coelm.cxgbert.data.documents import Documents
 from coelm.cxgbert.pretraining.clones import BertClone
+from coelm.cxgbert.pretraining.head_start import give_head_start
 from coelm.cxgbert.pretraining.instances import Instances
 from coelm.cxgbert.pretraining.wordpiece import train_wordpiece
 from coelm.settings import BertSettings, built_in_recipes
@@ -35,6 +36,23 @@ def test_a_second_segment_follows_the_first_or_comes_from_another_document(insta
         labels.append(label)
         seen.update(*segments)
     assert len(seen) == 30 and abs(labels.count(0) - labels.count(1)) < 80
+
+
+def test_after_a_head_start_cls_tells_whether_the_segments_share_tokens():
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 128, "intermediate_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2}
+    model = BertClone(BertConfig(vocab_size=2000, initializer_range=0.05, **sizes)).eval()
+    ids = torch.stack([torch.randperm(2000)[:40] for _ in range(200)])
+    ids[:100, 25:31] = ids[:100, 5:11]
+    segments = (torch.arange(40) >= 20).long().expand_as(ids)
+
+    def best_separation():
+        states = model.bert(ids, token_type_ids=segments)[0][:, 0].detach()
+        return ((states[:100].mean(0) - states[100:].mean(0)).abs() / states.std(0)).max()
+
+    assert best_separation() < 0.7
+    give_head_start(model)
+    assert best_separation() > 1.4
 
 
 def test_a_row_is_masked_as_in_bert(instances):
