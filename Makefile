@@ -2,8 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 # These tests need no model and no network.
-FAST_TESTS := tests/analysis tests/corpus tests/grammar tests/parsing tests/storage tests/cli/test_help.py \
-	tests/cli/test_match.py tests/cli/test_search.py tests/test_layout.py
+FAST_TESTS := tests/analysis tests/corpus tests/grammar tests/index tests/parsing tests/storage \
+	tests/cli/test_help.py tests/cli/test_match.py tests/cli/test_search.py tests/test_layout.py
 
 # pip compiles nothing here, so Python must keep what it compiles. Otherwise each process takes three times as long to start.
 unexport PYTHONDONTWRITEBYTECODE

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from coelm.modeling_coelm import CoelmForCausalLM, CoelmModel
     from coelm.tokenization_cxg import CxgTokenizer
     from coelm.trainer.callback import CurriculumCallback
+    from coelm.workflows.data_frames import collexemes, frequencies, rates, search
 
 __version__ = "0.1.0"
 
@@ -33,8 +34,12 @@ __all__ = [
     "Inventory",
     "ReassembledDataset",
     "annotate",
+    "collexemes",
+    "frequencies",
     "induce",
+    "rates",
     "reassemble",
+    "search",
 ]
 
 # Each name is imported when it is first used, so that work which needs no model never waits for torch.
@@ -50,6 +55,7 @@ _MODULES = {
     "annotate": "data.annotation",
     "induce": "induction.pipeline",
     "reassemble": "data.reassembly",
+    **dict.fromkeys(["search", "rates", "frequencies", "collexemes"], "workflows.data_frames"),
 }
 
 

@@ -8,7 +8,9 @@ from tests.support import ROOT, spawn
 
 PACKAGE = ROOT / "coelm"
 COPIED_INTO_CHECKPOINTS = ["configuration_coelm", "modeling_coelm", "tokenization_cxg"]
-WITHOUT_TORCH = "errors progress storage settings compiled key_table hub_cards corpus parsing grammar analysis".split()
+WITHOUT_TORCH = (
+    "errors progress storage settings compiled key_table hub_cards corpus parsing grammar index analysis"
+).split()
 LAYERS = [
     *COPIED_INTO_CHECKPOINTS,
     *WITHOUT_TORCH,

@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from dataclasses import replace
 
 from coelm.cli import options
 from coelm.cli.parser import CommandParser
@@ -20,7 +21,6 @@ def run(args: Namespace) -> None:
     from coelm.analysis.explanation import explain
     from coelm.corpus.documents import Document
     from coelm.errors import SettingsError
-    from coelm.parsing.pieces import in_pieces
     from coelm.parsing.words import Needs
     from coelm.reports.conllu import as_conllu
     from coelm.reports.explanation import format_explanations
@@ -29,8 +29,9 @@ def run(args: Namespace) -> None:
         raise SettingsError('Name a corpus or pass a sentence, as in: coelm explain --text "She elbowed her way out."')
     corpus = options.corpus_input(args, prints_as_it_reads=True)
     inventory = corpus.load_inventory(args.inventory)
-    documents = corpus.documents() if args.corpora else [Document("text", args.text)]
-    tagged = corpus.tag(in_pieces(documents), inventory, Needs.LEMMAS)
+    if not args.corpora:
+        corpus = replace(corpus, given=[Document("text", args.text)])
+    tagged = corpus.tagged_in_pieces(inventory, Needs.LEMMAS)
     if args.format == "conllu":
         sys.stdout.writelines(as_conllu(tagged, inventory))
     else:

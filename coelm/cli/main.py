@@ -18,8 +18,8 @@ from coelm.storage.locks import check_no_writer_around, one_writer
 from coelm.storage.overwriting import can_make
 
 COMMANDS = (
-    "demo run induce inventory tag explain match search compare browse annotate train generate evaluate probe ablate "
-    "cxgbert export push train-tagger"
+    "demo run induce inventory tag explain match index search collexemes compare browse annotate train generate "
+    "evaluate probe ablate cxgbert export push train-tagger"
 ).split()
 _MISTAKE = 2
 _INTERRUPTED = 130

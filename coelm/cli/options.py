@@ -11,7 +11,8 @@ if TYPE_CHECKING:
 
 _CORPUS_FORMS = (
     "A corpus is a file (text, Markdown, Word, XML, JSON Lines, CSV, TSV, Parquet, CoNLL-U or vertical, compressed or "
-    "not), a folder or zip archive of such files, a Hub dataset, or - for standard input."
+    "not), a folder or zip archive of such files, a folder from coelm index, a Hub dataset, or -"
+    " for standard input."
 )
 INVENTORY_FORMS = (
     "It is a built-in English one (en, en-named or en-trees), a text file with a pattern on each line, "

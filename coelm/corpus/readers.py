@@ -10,10 +10,12 @@ from coelm.corpus import tables
 from coelm.corpus.documents import Document
 from coelm.corpus.faults import FaultHandler
 from coelm.corpus.formats import CORPUS_SUFFIXES, STRUCTURED_SUFFIXES, read_file
+from coelm.corpus.indexed import StoredIndex, is_index
 from coelm.corpus.metadata_table import join_metadata
 from coelm.corpus.reading import Reading, ReadingOptions, renamed
 from coelm.errors import CorpusError, did_you_mean
 from coelm.progress import log
+from coelm.storage import MANIFEST
 from coelm.storage.inputs import STDIN, InputFile, format_suffix, plain_stem
 from coelm.storage.text import is_inside
 
@@ -26,7 +28,7 @@ _MOST_NAMES_IN_WARNING = 5
 
 
 class Corpus:
-    """The documents of a file, a folder, a zip archive, a Hub dataset or standard input ("-").
+    """The documents of a file, a folder, a zip archive, an index, a Hub dataset or standard input ("-").
 
     Each iteration reads them anew. `changes` replace fields of the `options`, as in `text_column="body"`. A path that
     doesn't exist is refused at once, but a Hub dataset is looked up only when it is read.
@@ -37,12 +39,17 @@ class Corpus:
         self.options = replace(options or ReadingOptions(), **changes)
         self.path = Path(source)
         self.name = "stdin" if self.path == STDIN else plain_stem(self.path.resolve())
-        self.files = self._find_files()
+        self.index = StoredIndex(self.path) if is_index(self.path) else None
+        """If the source is a folder from `coelm index`, that index. Its only file is then its manifest."""
+        self.files = [InputFile(self.path / MANIFEST)] if self.index else self._find_files()
         self.table_metadata: dict[Path, dict[str, Any]] = {}
         """What the table of metadata says about each file. `open_corpora` fills this in."""
         self._read_before = False
 
     def __iter__(self) -> Iterator[Document]:
+        if self.index:
+            yield from self.index
+            return
         is_first_reading = not self._read_before
         self._read_before = True
         for file in self.files or [InputFile(self.path)]:
@@ -98,6 +105,8 @@ class Corpus:
         root = container.path
         if root.is_dir():
             files = [replace(container, path=path) for path in sorted(root.rglob("*")) if path.is_file()]
+            indexes = set(filter(is_index, {file.path.parent for file in files if file.path.name == MANIFEST}))
+            files = [file for file in files if file.path.parent not in indexes]
         else:
             files = container.members()
         table = self.options.metadata and self.options.metadata.resolve()
@@ -132,6 +141,8 @@ def open_corpora(sources: Sequence[str | Path], options: ReadingOptions | None =
     """Open each source as a corpus, with the options' table of metadata joined to the files of all of them."""
     corpora = [Corpus(source, options) for source in sources]
     if options and options.metadata:
+        if indexed := next((corpus for corpus in corpora if corpus.index), None):
+            raise CorpusError(f"{indexed.source} is an index, and has its metadata. Pass --metadata to coelm index.")
         joined = join_metadata(options.metadata, [file.path for corpus in corpora for file in corpus.files])
         for corpus in corpora:
             corpus.table_metadata = joined

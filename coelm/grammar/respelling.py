@@ -5,7 +5,7 @@ splits such a text in another way, that way is matched too.
 """
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -20,6 +20,12 @@ _MOST_SPELLINGS = 8
 _LONGEST_TEXT = 40
 
 
+def may_be_split_otherwise(slots: Sequence[Slot], contractions: Container[str]) -> bool:
+    """Return whether a corpus with words of its own, and these contractions, might split some slot in another way."""
+    words = (slot.value for slot in slots if slot.level == Level.WORD)
+    return any(word in contractions or not word.isalnum() or _has_no_spaces(word[0]) for word in words)
+
+
 class Respeller:
     """Knows the words and the contractions of one batch."""
 
@@ -29,8 +35,7 @@ class Respeller:
 
     def may_differ(self, slots: Sequence[Slot]) -> bool:
         """Return whether the corpus might split some of these slots' words in another way. This test is quick."""
-        words = (slot.value for slot in slots if slot.level == Level.WORD)
-        return any(word in self._words.contractions or not word.isalnum() or _has_no_spaces(word[0]) for word in words)
+        return may_be_split_otherwise(slots, self._words.contractions)
 
     def respelt(self, query: Query) -> Query:
         """Return the query with a choice wherever the corpus has other words for its text, or else the query itself."""

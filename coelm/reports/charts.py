@@ -2,11 +2,13 @@
 
 import io
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
@@ -67,6 +69,44 @@ def scatter_chart(title: str, groups: Mapping[str, Points]) -> Chart:
             axes.plot(*zip(*points, strict=True), "o", markersize=5, markeredgewidth=0, alpha=0.7)
         axes.set_axis_off()
         return Chart(title, list(groups), _as_svg(axes))
+
+
+def interval_chart(
+    title: str, measure: str, series: Mapping[str, Mapping[str, Sequence[float]]], reading: str, over_time: bool
+) -> Chart:
+    """Return a chart of values with their intervals. `series[name][label]` is a value, its low end and its high end.
+
+    If the labels are years, `over_time` draws lines. Otherwise each label has a row. Only eight series are drawn.
+    """
+    highest = sorted(series, key=lambda name: -sum(value for value, *_ in series[name].values()))[: len(_SERIES)]
+    series = {name: points for name, points in series.items() if name in highest}
+    labels = list(dict.fromkeys(label for points in series.values() for label in points))
+    over_time = over_time and sum(map(str.isdecimal, labels)) > 2
+    shares_rows = sum(map(len, series.values())) > len(labels)
+    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # The browser draws the letters, with fonts of its own.
+        axes = _new_axes(6, 3.2 if over_time else 0.7 + len(labels) * (0.1 * len(series) + 0.1 if shares_rows else 0.2))
+        for number, points in enumerate(series.values()):
+            points = {label: point for label, point in points.items() if label.isdecimal() or not over_time}
+            values, lows, highs = np.reshape(list(points.values()), (-1, 3)).T
+            if over_time:
+                years = list(map(int, points))
+                axes.plot(years, values, "o-", markersize=3, color=_SERIES[number])
+                axes.vlines(years, lows, highs, color=_SERIES[number], alpha=0.45)
+            else:
+                shift = 0.7 * ((number + 0.5) / len(series) - 0.5) * shares_rows
+                rows = [labels.index(label) + shift for label in points]
+                axes.plot(values, rows, "o", markersize=4, color=_SERIES[number])
+                axes.hlines(rows, lows, highs, color=_SERIES[number])
+        if over_time:
+            axes.set(ylabel=measure, ylim=(0, None))
+        else:
+            axes.set_yticks(range(len(labels)), [label[:40] for label in labels], parse_math=False)
+            axes.axvline(0, color=_GRID)
+            axes.set(xlabel=measure, ylim=(len(labels) - 0.5, -0.6))
+        axes.grid(axis="y" if over_time else "x")
+        axes.set_axisbelow(True)
+        return Chart(title, list(series), _as_svg(axes), reading)
 
 
 def _new_axes(width: float, height: float) -> Axes:

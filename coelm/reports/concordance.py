@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from coelm.analysis.association import Filler, KeyConstruction
-from coelm.analysis.concordance import Hit, Search
-from coelm.reports.data_formats import as_csv_with_metadata, as_data, with_metadata
+from coelm.analysis.coding import SHEET_COLUMNS
+from coelm.analysis.hits import LINE_FIELDS, Hit
+from coelm.reports.data_formats import as_csv, as_csv_with_metadata, as_data, with_metadata
 from coelm.reports.terminal import printable, table
 
 _ID_WIDTH = 20
@@ -20,28 +21,35 @@ def concordance_lines(hits: Iterable[Hit], context: int, colour: bool) -> Iterat
         yield f"{document[-_ID_WIDTH:]:{_ID_WIDTH}}  {left:>{context}}{highlight.format(text)}{right}\n"
 
 
-def concordance_json(hits: Iterable[Hit], search: Search) -> dict[str, Any]:
-    """Return what `coelm search --json` prints."""
-    lines = [_as_fields(hit) for hit in hits]  # The search has counted everything only once these are read.
-    return {"hits": search.hits, "words": search.words, "per_million": search.per_million, "lines": lines}
-
-
-def concordance_data(hits: Iterable[Hit], format: str) -> Iterator[str]:
-    """Yield a line of "csv" or "jsonl" for each hit, with its document's metadata after our own columns."""
+def concordance_data(hits: Iterable[Hit], format: str, slots: Sequence[str] = ()) -> Iterator[str]:
+    """Yield a line of "csv" or "jsonl" for each hit, with these slots, and then its document's metadata."""
     if format == "csv":
-        return as_csv_with_metadata((([hit[:-1]], hit.metadata) for hit in hits), Hit._fields[:-1])
-    return (json.dumps(_as_fields(hit), default=str) + "\n" for hit in hits)
+        columns = list(_own_fields(Hit("", "", "", "", 0, 0, {}), slots or None))
+        rows = (([list(_own_fields(hit, slots or None).values())], hit.metadata) for hit in hits)
+        return as_csv_with_metadata(rows, columns)
+    return (json.dumps(hit_fields(hit, slots or None), default=str) + "\n" for hit in hits)
 
 
-def _as_fields(hit: Hit) -> dict[str, Any]:
-    fields = hit._asdict()
-    metadata = fields.pop("metadata")
-    return with_metadata(fields, metadata)
+def hit_fields(hit: Hit, slots: Sequence[str] | None = None) -> dict[str, Any]:
+    """Return a hit's columns. Unless `slots` is None, it has those slots with their lemmas, and its own id."""
+    return with_metadata(_own_fields(hit, slots), hit.metadata)
 
 
-def hit_count(search: Search) -> str:
-    """Return the line that gives a finished search's number of hits and their rate."""
-    return f"{search.hits:,} in {search.words:,} words: {search.per_million:,.1f} per million"
+def _own_fields(hit: Hit, slots: Sequence[str] | None) -> dict[str, Any]:
+    fields: dict[str, Any] = dict(zip(LINE_FIELDS, hit, strict=False))
+    if slots is None:
+        return fields
+    for name in slots:
+        slot = hit.slots.get(name)
+        column = f"slot_{name}" if name in (*LINE_FIELDS, "hit") else name
+        fields |= {column: slot and slot.text, f"{column}_lemma": slot and (slot.lemma or None)}
+    return fields | {"hit": hit.key}
+
+
+def coding_sheet(hits: Iterable[Hit]) -> str:
+    """Return the CSV in which a user codes hits. It begins with a byte order mark, by which Excel knows UTF-8."""
+    rows = ([hit.key, "", "", *map(printable, (hit.left, hit.text, hit.right, hit.id))] for hit in hits)
+    return "\ufeff" + as_csv([SHEET_COLUMNS, *rows])
 
 
 def fillers_summary(slots: Mapping[str, Sequence[Filler]], top: int) -> str:

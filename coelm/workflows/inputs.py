@@ -7,10 +7,12 @@ from itertools import chain
 from pathlib import Path
 
 from coelm.corpus.documents import Document
+from coelm.corpus.indexed import StoredIndex
 from coelm.corpus.readers import Corpus, open_corpora, open_domains
 from coelm.corpus.reading import ReadingOptions
 from coelm.corpus.tagset import PENN
 from coelm.grammar.inventory import Inventory
+from coelm.index.tables import document_tables
 from coelm.parsing.pieces import in_pieces
 from coelm.parsing.taggers import BUILTIN, TaggedCorpus, known_labels, tag_corpus
 from coelm.parsing.words import Needs
@@ -33,10 +35,19 @@ class CorpusInput:
     parse: bool = False
     """Whether lemmas and trees are worked out in any case. With `retag`, they replace a file's own."""
     show_progress: bool = True
+    given: Sequence[Document] = ()
+    """Documents that a Python program passed, in place of sources."""
 
     @cached_property
     def _corpora(self) -> list[Corpus]:
         return open_corpora(self.sources, self.options)
+
+    @property
+    def indexes(self) -> list[StoredIndex]:
+        """The sources, if all are indexes and no other tagging is asked for. Otherwise it is empty."""
+        indexes = [corpus.index for corpus in self._corpora if corpus.index]
+        are_usable = not self.retag and all(",".join(self.taggers) in ("", index.tagger) for index in indexes)
+        return indexes if are_usable and len(indexes) == len(self._corpora) else []
 
     def domains(self) -> dict[str, Iterable[Document]]:
         """Return each source's documents under the source's name. They can be read many times."""
@@ -44,11 +55,17 @@ class CorpusInput:
 
     def documents(self) -> Iterator[Document]:
         """Return the documents of all sources, as one stream."""
-        return self.with_progress(chain.from_iterable(self._corpora))
+        return self.with_progress(chain(self.given, *self._corpora))
 
     def with_progress(self, documents: Iterable[Document]) -> Iterator[Document]:
         """Return the documents, which are counted on the screen as they are read."""
         return iter(progress_bar("reading", documents, unit=" documents", disable=not self.show_progress))
+
+    def write_index(self, folder: Path, workers: int, overwrite: bool) -> dict[str, int]:
+        """Add the sources to the index in a folder, and return its figures."""
+        from coelm.index.building import build_index
+
+        return build_index(folder, self._corpora, self.tagger(), self.retag, self.parse, workers, overwrite)
 
     def tagger_name(self, inventory: Inventory | None = None) -> str:
         """Return the name of the tagger to use: the one that was asked for, the inventory's, or the built-in one."""
@@ -67,6 +84,10 @@ class CorpusInput:
         They are the Penn Treebank's tags, the tagger's labels, and those in the first sentences of a tagged corpus.
         """
         labels = set(PENN | known_labels(self.tagger()) if self.taggers else PENN)
+        for index in self.indexes:
+            for shard in index.shards() if index.tagger != BUILTIN else ():
+                labels.update(xpos for _, xpos in shard.about["tagset"] if len(xpos) > 1)
+                labels.update(f"-{relation}->" for relation in shard.about["relations"])
         head = []
         for document in documents:
             head.append(document)
@@ -94,13 +115,25 @@ class CorpusInput:
 
         The tables have what the inventory reads, and at least what the caller `needs`.
         """
-        needs = max(needs, inventory.needs if inventory else Needs.TAGS, Needs.TREES if self.parse else Needs.TAGS)
+        needs = self._all_needs(inventory, needs)
         return tag_corpus(documents, lambda: self.tagger(inventory), self.retag, needs, self.parse)
 
     def tagged(self, inventory: Inventory | None = None) -> TaggedCorpus:
         """Return batches of all sources' documents with their word tables."""
-        return self.tag(self.documents(), inventory)
+        return self._stored(inventory, Needs.TAGS) if self.indexes else self.tag(self.documents(), inventory)
 
     def tagged_in_pieces(self, inventory: Inventory | None = None, needs: Needs = Needs.TAGS) -> TaggedCorpus:
         """Return what `tagged` does, but with long documents cut into pieces, which bounds the memory."""
-        return self.tag(in_pieces(self.documents()), inventory, needs)
+        return (
+            self._stored(inventory, needs) if self.indexes else self.tag(in_pieces(self.documents()), inventory, needs)
+        )
+
+    def _stored(self, inventory: Inventory | None, needs: Needs) -> TaggedCorpus:
+        """Return the batches that the indexes hold, without parsing anything."""
+        needs = self._all_needs(inventory, needs)
+        shards = (shard for index in self.indexes for shard in index.shards())
+        batches = (batch for shard in shards for batch in document_tables(shard, needs))
+        return iter(progress_bar("reading", batches, unit=" batches", disable=not self.show_progress))
+
+    def _all_needs(self, inventory: Inventory | None, needs: Needs) -> Needs:
+        return max(needs, inventory.needs if inventory else Needs.TAGS, Needs.TREES if self.parse else Needs.TAGS)

@@ -11,4 +11,4 @@ def test_picking_paragraphs_first_changes_nothing(pattern):
     picked = Search(read_pattern(pattern), documents, filter_paragraphs=True)
     everything = Search(read_pattern(pattern), documents, filter_paragraphs=False)
     assert list(picked) == list(everything)
-    assert picked.per_million == everything.per_million > 0
+    assert picked.tally.per_million == everything.tally.per_million > 0

@@ -1,0 +1,47 @@
+"""Find the words that a construction attracts, that prefer one of several constructions, or that go together.
+
+These are the simple, distinctive and covarying collexeme analyses of Stefanowitsch and Gries. They count lemmas.
+"""
+
+from argparse import Namespace
+
+from coelm.cli import study_flags
+from coelm.cli.parser import CommandParser
+
+
+def configure(parser: CommandParser) -> None:
+    parser.add_argument(
+        "pattern",
+        metavar="PATTERN",
+        help='The construction, such as "verb:VERB PRP$ way PP". With --inventory, it is a construction\'s name.',
+    )
+    study_flags.add_study(parser)
+    parser.add_argument(
+        "--slot",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="The slot whose words are counted. Name two for a covarying analysis. "
+        "(default: the only open or named slot, or a named construction's main word)",
+    )
+    parser.add_argument(
+        "--against",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="Another construction with the same slot, for a distinctive analysis. You can repeat the flag.",
+    )
+    parser.add_argument(
+        "--total",
+        default="auto",
+        metavar="WHAT",
+        help="What a simple analysis compares the slot with: words for all words, parts of speech such as VERB, or a "
+        "number. auto takes the parts of speech that 95%% of the slot's words have. (default: auto)",
+    )
+
+
+def run(args: Namespace) -> None:
+    from coelm.workflows.collexemes import find_collexemes
+
+    result = find_collexemes([args.pattern, *args.against], study_flags.read_study(args), args.slot, args.total)
+    study_flags.print_result(result, args)

@@ -1,0 +1,83 @@
+"""Finds the places in a shard where a pattern can match, starting from its rarest slot."""
+
+import numpy as np
+
+from coelm.grammar.conditions import Has
+from coelm.grammar.definitions import AnyPattern, Definition
+from coelm.grammar.patterns import Level, Pattern, Slot
+from coelm.grammar.queries import Query
+from coelm.grammar.respelling import may_be_split_otherwise
+from coelm.index.tables import part_of, ranges
+from coelm.parsing.characters import word_key
+from coelm.storage.mapped_arrays import MappedArrays
+
+
+def plain_starts(shard: MappedArrays, pattern: AnyPattern) -> np.ndarray | None:
+    """Return the first word of each match of a plain pattern, in order. For any other, return None."""
+    if not isinstance(pattern, Pattern) or _has_other_spellings(shard, pattern):
+        return None
+    masks = [_types_that_fill(shard, slot) for slot in pattern]
+    rarest, *others = sorted(range(len(masks)), key=lambda place: _count(shard, masks[place]))
+    starts = _places(shard, masks[rarest]) - rarest
+    starts = starts[(starts >= 0) & (starts <= len(shard["types"]) - len(masks))]
+    for place in others:
+        starts = starts[masks[place].take(shard["types"].take(starts + place))]
+    starts.sort()
+    sentence_ends = shard["sentences"][part_of(shard["sentences"], starts) + 1]
+    return starts[starts + len(masks) <= sentence_ends]
+
+
+def likely_sentences(shard: MappedArrays, pattern: AnyPattern) -> np.ndarray:
+    """Return the numbers of some sentences, in order, among which are all that have a match."""
+    bounds = shard["sentences"]
+    is_likely = np.zeros(len(bounds) - 1, bool)
+    if (starts := plain_starts(shard, pattern)) is not None:
+        is_likely[part_of(bounds, starts)] = True
+        return np.flatnonzero(is_likely)
+    is_doubtful = _has_other_spellings(shard, pattern) or (pattern.needs and not shard.about["has_lemmas"])
+    for query in pattern.patterns if isinstance(pattern, Definition) else [Query.of(pattern)]:
+        has_needs = np.ones(len(is_likely), bool)
+        masks = [] if is_doubtful else [_types_that_meet(shard, leaves) for leaves in query.needed_leaves]
+        for mask in sorted(masks, key=lambda mask: _count(shard, mask)):
+            # To list a common word's places takes longer than to match the few sentences that are left.
+            if _count(shard, mask) < 20 * has_needs.sum():
+                has_need = np.zeros(len(is_likely), bool)
+                has_need[part_of(bounds, _places(shard, mask))] = True
+                has_needs &= has_need
+        is_likely |= has_needs
+    return np.flatnonzero(is_likely)
+
+
+def _has_other_spellings(shard: MappedArrays, pattern: AnyPattern) -> bool:
+    """Return whether the matcher might also look for other words than the pattern's (see `respelling.py`)."""
+    if shard.about["has_own_splitting"]:
+        return may_be_split_otherwise(list(pattern), shard.about["contractions"])
+    return any(slot.value[1:] == "." for slot in pattern)
+
+
+def _types_that_fill(shard: MappedArrays, slot: Slot) -> np.ndarray:
+    if slot.level == Level.WORD:
+        return shard["type_keys"] == np.uint64(word_key(slot.value))
+    fits = np.array([pair[slot.level == Level.XPOS] == slot.value for pair in shard.about["tagset"]], bool)
+    return fits.take(shard["type_plain_tags"])
+
+
+def _types_that_meet(shard: MappedArrays, leaves: list[Has]) -> np.ndarray:
+    """Return a boolean for each type, which says whether it meets one of some conditions on words or lemmas."""
+
+    def keys(column: str) -> np.ndarray:
+        words = (word for leaf in leaves for word in leaf.members or [leaf.value] * (leaf.column == column))
+        return np.array([word_key(word) for word in words], np.uint64)
+
+    by_lemma = np.isin(shard["lemma_keys"], keys("lemma")).take(shard["type_lemmas"])
+    return by_lemma | np.isin(shard["type_keys"], keys("word"))
+
+
+def _count(shard: MappedArrays, mask: np.ndarray) -> int:
+    types, firsts = np.flatnonzero(mask), shard["first_postings"]
+    return int((firsts[types + 1] - firsts[types]).sum(dtype=np.int64))
+
+
+def _places(shard: MappedArrays, mask: np.ndarray) -> np.ndarray:
+    types, firsts = np.flatnonzero(mask), shard["first_postings"]
+    return shard["postings"].take(ranges(firsts[types], firsts[types + 1])).astype(np.int64)
