@@ -1,30 +1,54 @@
-"""The decorators that compile our inner loops with numba."""
+"""The decorators that compile our inner loops with numba.
+
+numba takes half a second to import, which is longer than a search of an index. So it is imported only when a compiled
+function is first used.
+"""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
-
-import numba
-from llvmlite import ir
-from numba.extending import intrinsic
+from functools import cached_property, update_wrapper
+from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable)
 
 
-def kernel(function: Function, **options: bool) -> Function:
+class _Compiled:
+    """Stands for a compiled function, both in Python and in other compiled functions."""
+
+    def __init__(self, function: Callable, **options: bool) -> None:
+        update_wrapper(self, function)
+        self._function = function
+        self._options: dict[str, Any] = options | {"error_model": "numpy"}
+
+    @cached_property
+    def _dispatcher(self) -> Any:
+        import numba
+
+        try:
+            return numba.njit(**self._options)(self._function)
+        except RuntimeError:
+            # numba refuses to cache where neither the installation nor the home folder can be written.
+            return numba.njit(**self._options | {"cache": False})(self._function)
+
+    @property
+    def _numba_type_(self) -> Any:
+        """numba asks for this when another function calls this one."""
+        return self._dispatcher._numba_type_
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self._dispatcher(*arguments, **keywords)
+
+
+def kernel(function: Function) -> Function:
     """Compile a function when it is first called, and keep the machine code on disk for later processes.
 
     The compiled function releases the interpreter's lock, so several threads can run it at once.
     """
-    try:
-        return numba.njit(cache=True, nogil=True, error_model="numpy", **options)(function)
-    except RuntimeError:
-        # numba refuses to cache where neither the installation nor the home folder can be written.
-        return numba.njit(nogil=True, error_model="numpy", **options)(function)
+    return cast(Function, _Compiled(function, cache=True, nogil=True))
 
 
 def kernel_without_memory(function: Function) -> Function:
     """Like `kernel`, for a function that makes no arrays. It is then spared counting the references to its own."""
-    return kernel(function, _nrt=False)
+    return cast(Function, _Compiled(function, cache=True, nogil=True, _nrt=False))
 
 
 def inline(function: Function) -> Function:
@@ -32,27 +56,9 @@ def inline(function: Function) -> Function:
 
     A real call would be slower, because it counts the references to each array that it passes.
     """
-    return numba.njit(forceinline=True, error_model="numpy")(function)
+    return cast(Function, _Compiled(function, forceinline=True))
 
 
 def arithmetic(function: Function) -> Function:
     """Like `inline`, but let the compiler reorder sums of floats, so that it can add many at once."""
-    return numba.njit(forceinline=True, fastmath=True, error_model="numpy")(function)
-
-
-@intrinsic
-def prefetch(typing_context: Any, array: Any, offset: Any) -> Any:
-    """In compiled code, ask the processor to begin fetching the byte at an offset in an array's memory."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        byte_pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.gep(builder.bitcast(data, byte_pointer), [arguments[1]])
-        kind = ir.FunctionType(ir.VoidType(), [byte_pointer, number, number, number])
-        # The three numbers ask for reading, into the nearest cache, of data.
-        builder.call(
-            builder.module.declare_intrinsic("llvm.prefetch", [byte_pointer], kind),
-            [address, number(0), number(3), number(1)],
-        )
-
-    return numba.void(array, offset), generate
+    return cast(Function, _Compiled(function, forceinline=True, fastmath=True))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from coelm.corpus.tagset import PENN, UPOS
 from coelm.errors import PatternError, did_you_mean
 from coelm.parsing.characters import fold
-from coelm.parsing.segmenter import segment
+from coelm.parsing.segmenter import is_surely_one_word, segment
 from coelm.parsing.words import Needs
 
 MOST_SLOTS = 32
@@ -160,6 +160,8 @@ def _words_of(text: str) -> list[str]:
 
     In running text that depends on the words around it. Stored patterns such as `ADP a. NOUN` must read as they did.
     """
+    if is_surely_one_word(text):
+        return [text]
     words: list[str] = []
     for form in segment([text]).forms():
         if form == "." and words and len(words[-1]) == 1 and words[-1].isalpha() and words[-1] not in "iI":

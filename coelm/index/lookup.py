@@ -1,15 +1,20 @@
 """Finds the places in a shard where a pattern can match, starting from its rarest slot."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from coelm.grammar.conditions import Has
 from coelm.grammar.definitions import AnyPattern, Definition
 from coelm.grammar.patterns import Level, Pattern, Slot
-from coelm.grammar.queries import Query
+from coelm.grammar.queries import ROLES, Query, Step
 from coelm.grammar.respelling import may_be_split_otherwise
 from coelm.index.tables import part_of, ranges
 from coelm.parsing.characters import word_key
 from coelm.storage.mapped_arrays import MappedArrays
+
+_FEW_SENTENCES = 0.01
+"""Once no more than this share of the sentences is left, matching them is quicker than reading all the relations."""
 
 
 def plain_starts(shard: MappedArrays, pattern: AnyPattern) -> np.ndarray | None:
@@ -44,8 +49,22 @@ def likely_sentences(shard: MappedArrays, pattern: AnyPattern) -> np.ndarray:
                 has_need = np.zeros(len(is_likely), bool)
                 has_need[part_of(bounds, _places(shard, mask))] = True
                 has_needs &= has_need
+        for relations in _needed_relations(query) if shard.about["has_trees"] else ():
+            fits = np.array([any(leaf.accepts(name) for leaf in relations) for name in shard.about["relations"]])
+            if has_needs.mean() > _FEW_SENTENCES:
+                has_needs &= np.logical_or.reduceat(fits.take(shard["relations"]), bounds[:-1].astype(np.int64))
         is_likely |= has_needs
     return np.flatnonzero(is_likely)
+
+
+def _needed_relations(query: Query) -> Iterator[list[Has]]:
+    """Yield lists of relations, such that a sentence can match only if it has one from each list."""
+    for node in query.sequence:
+        if isinstance(node, Step) and node.phrase in ROLES:
+            yield [Has("deprel", relation) for relation in ROLES[node.phrase]]
+    for link in query.links:
+        if not link.sign and isinstance(link.relation, Has):
+            yield [link.relation]
 
 
 def _has_other_spellings(shard: MappedArrays, pattern: AnyPattern) -> bool:

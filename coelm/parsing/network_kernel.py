@@ -7,7 +7,8 @@ row's last place. The table is float32 while it is trained, and int8 afterwards.
 
 import numpy as np
 
-from coelm.compiled import arithmetic, prefetch
+from coelm.compiled import arithmetic
+from coelm.parsing.prefetching import prefetch
 
 _MIXERS = (np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F), np.uint64(0x165667B19E3779F9))
 _SURE = 0.998

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from coelm.corpus.documents import Document
-from coelm.parsing.characters import DIRECTION_MARKS, FOLDED, KEY_STEPS, KINDS, code_points
-from coelm.parsing.segmenter_kernel import count_between_spaces, find_words
+from coelm.parsing.characters import DIRECTION_MARKS, FOLDED, KEY_STEPS, KINDS, code_points, word_key
+from coelm.parsing.segmenter_kernel import BARE_NEGATIONS, FUSED_WORDS, count_between_spaces, find_words
 from coelm.parsing.sentence_kernel import find_sentences
 from coelm.parsing.words import Words
 
@@ -30,6 +30,12 @@ def segment(texts: Sequence[str]) -> Words:
         ends = places[ends - 1] + 1
     documents = np.append(np.searchsorted(starts, origins), len(starts))
     return Words(text, codes, starts, ends, keys, sentences, documents, origins)
+
+
+def is_surely_one_word(text: str) -> bool:
+    """Return whether a text is one word, if that is plain without `segment`, whose compiled code is slow to load."""
+    key = np.uint64(word_key(text))
+    return text.isascii() and text.isalpha() and key not in FUSED_WORDS and key not in BARE_NEGATIONS
 
 
 def count_words(batch: Sequence[Document]) -> int:

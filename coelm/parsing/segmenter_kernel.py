@@ -42,9 +42,9 @@ _LETTERED_NOUNS = word_set(
 )
 """A single letter after one of these words is a label, as in "plan B", and no initial."""
 _CLITICS = word_set("'s 'm 'd 're 've 'll 'em")
-_FUSED_WORDS = word_set("cannot gonna gotta wanna")
+FUSED_WORDS = word_set("cannot gonna gotta wanna")
 """These words are split after their third letter."""
-_BARE_NEGATIONS = word_set("dont doesnt didnt isnt wasnt arent werent couldnt wouldnt shouldnt havent hasnt")
+BARE_NEGATIONS = word_set("dont doesnt didnt isnt wasnt arent werent couldnt wouldnt shouldnt havent hasnt")
 """These negations lack their apostrophe, and are split before "nt"."""
 _HYPHEN_PREFIXES = word_set("e re co non pre anti semi mid ex")
 """A hyphen after one of these prefixes does not split the word."""
@@ -153,9 +153,9 @@ def find_words(
 @kernel
 def _end_of_fused(key: np.uint64, start: int, end: int) -> int:
     """Return where the first word ends in a run such as "cannot" or "dont". For any other run, return `end`."""
-    if is_in(key, _FUSED_WORDS):
+    if is_in(key, FUSED_WORDS):
         return start + 3
-    if is_in(key, _BARE_NEGATIONS):
+    if is_in(key, BARE_NEGATIONS):
         return end - 2
     return end
 

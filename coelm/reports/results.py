@@ -135,4 +135,4 @@ def _chart(result: Result, top: int) -> Any:
         if len(own) < _MOST_PLOTTED or result.columns[0] == "year":
             own[" · ".join(labels)] = [row[field] for field in fields]
     over_time = result.kind == "rates" and result.columns[0] in ("year", "decade") and result.label_count <= 2
-    return interval_chart(result.title, measure, series, _READINGS[result.kind], over_time)
+    return interval_chart(measure.capitalize(), measure, series, _READINGS[result.kind], over_time)

@@ -1,13 +1,16 @@
 import csv
 import io
 import json
+import re
+import shlex
 
 import openpyxl
 import pandas as pd
 import pytest
 
 import coelm
-from tests.support import refusal, run
+from coelm.storage import RESOURCES
+from tests.support import ROOT, refusal, run
 
 ROWS = [
     {"id": "1905-a", "genre": "law", "text": "She gave him a hat. He gave her a book. They sent us a letter."},
@@ -148,3 +151,19 @@ def test_a_coded_sheet_comes_back(corpus, tmp_path, saved_as):
 def test_a_verdict_that_is_not_understood_is_refused_with_its_line(corpus, write):
     sheet = write("sheet.csv", "hit,keep\nhit-0,yes\nhit-1,maybe\n")
     assert "line 3" in refusal("search", DITRANSITIVE, corpus, "--coded", sheet)
+
+
+def test_the_manuals_three_studies_run_on_the_sample(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run("index", RESOURCES / "sample", "-o", "six")
+    commands = re.findall(r"^coelm (.* six .*)", (ROOT / "docs/studies.md").read_text(), re.MULTILINE)
+    by_genre, verbs, datives, modals = (
+        rows(*shlex.split(command.replace("file=government.jsonl.gz", "genre=state-of-the-union")))
+        for command in commands
+    )
+    assert by_genre[0]["genre"] == "fiction" and by_genre[0]["per_million"] > by_genre[1]["high"]
+    assert [row["word"] for row in verbs[:2]] == ["make", "find"]
+    prefers = {row["word"]: "IOBJ" in row["construction"] for row in datives}
+    assert [prefers[verb] for verb in ("give", "tell", "bring", "take")] == [True, True, False, False]
+    shall = {row["decade"]: row for row in modals if row["modal"] == "shall"}
+    assert shall["1950"]["low"] > shall["2000"]["high"]
