@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from coelm.modeling_coelm import CoelmForCausalLM, CoelmModel
     from coelm.tokenization_cxg import CxgTokenizer
     from coelm.trainer.callback import CurriculumCallback
-    from coelm.workflows.data_frames import collexemes, frequencies, rates, search
+    from coelm.workflows.data_frames import collexemes, frequencies, profile, rates, search
 
 __version__ = "0.1.0"
 
@@ -37,6 +37,7 @@ __all__ = [
     "collexemes",
     "frequencies",
     "induce",
+    "profile",
     "rates",
     "reassemble",
     "search",
@@ -55,7 +56,7 @@ _MODULES = {
     "annotate": "data.annotation",
     "induce": "induction.pipeline",
     "reassemble": "data.reassembly",
-    **dict.fromkeys(["search", "rates", "frequencies", "collexemes"], "workflows.data_frames"),
+    **dict.fromkeys(["search", "rates", "frequencies", "collexemes", "profile"], "workflows.data_frames"),
 }
 
 

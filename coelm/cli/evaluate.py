@@ -1,11 +1,13 @@
-"""Score any Hugging Face causal models on the paper's benchmarks, BLiMP, the wug test and bits per byte."""
+"""Score any Hugging Face causal models on benchmarks, BLiMP, the wug test, bits per byte or your own minimal pairs."""
 
 import json
-from argparse import Namespace
+from argparse import BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from coelm.cli import options
 from coelm.cli.parser import CommandParser
+from coelm.errors import SettingsError
+from coelm.storage import check_new_file, write_text
 
 
 def configure(parser: CommandParser) -> None:
@@ -42,6 +44,30 @@ def configure(parser: CommandParser) -> None:
         help="Score only N rows of each task, drawn at random. (default: all)",
     )
     options.add_seed(parser, "the rows for --limit")
+    pairs = parser.add_argument_group("your own minimal pairs")
+    pairs.add_argument(
+        "--pairs",
+        type=Path,
+        metavar="FILE",
+        help="Score the minimal pairs in this table or JSON Lines file. Its columns are good and bad, and if you like "
+        "prefix, group and id. For several bad texts, write a list, or more columns whose names begin with bad.",
+    )
+    pairs.add_argument(
+        "--bad", type=options.listed, default=[], metavar="A,B", help="Take the bad texts from these columns."
+    )
+    pairs.add_argument(
+        "--score",
+        choices=("sum", "mean"),
+        default="sum",
+        help="Compare texts by the sum of their tokens' log-probabilities, or by the mean. (default: sum)",
+    )
+    pairs.add_argument(
+        "--start-token",
+        action=BooleanOptionalAction,
+        default=True,
+        help="Put the token that begins a document before each text or its prefix. (default: on)",
+    )
+    options.add_file_output(parser, "FILE", "Write each pair's scores to this .jsonl or .csv file.", required=False)
 
 
 def shots(text: str) -> list[int]:
@@ -50,16 +76,25 @@ def shots(text: str) -> list[int]:
 
 
 def run(args: Namespace) -> None:
-    from coelm.workflows.evaluating import evaluate_models
+    from coelm.corpus.items import read_pairs
+    from coelm.workflows.evaluating import OwnPairs, evaluate_models
 
+    if not args.pairs and (args.output or args.bad or args.score != "sum" or not args.start_token):
+        raise SettingsError("-o, --bad, --score and --no-start-token apply to your own pairs. Pass --pairs FILE too.")
+    if args.output:
+        check_new_file(args.output, args.overwrite)
+    own = OwnPairs(read_pairs(args.pairs, args.bad), args.score == "mean", args.start_token) if args.pairs else None
     domains = options.corpus_input(args).domains()
     planning = (args.tasks, args.data_dir, domains, args.shots, args.limit, args.seed)
-    evaluation = evaluate_models(args.models, *planning, args.trust_remote_code)
+    evaluation = evaluate_models(args.models, *planning, args.trust_remote_code, own)
 
-    from coelm.reports.evaluation import as_json, results_table
+    from coelm.reports.evaluation import as_json, item_lines, results_table
 
+    if args.output:
+        write_text(args.output, "".join(item_lines(evaluation.items, as_csv=args.output.suffix.lower() == ".csv")))
     if args.json:
-        print(json.dumps(as_json(evaluation.results) | {"failed": evaluation.failures}))
+        items = {"items": evaluation.items} if own else {}
+        print(json.dumps(as_json(evaluation.results) | {"failed": evaluation.failures} | items))
     elif any(evaluation.results.values()):
         print(results_table(evaluation.results))
     evaluation.raise_failures()

@@ -19,7 +19,7 @@ from coelm.storage.overwriting import can_make
 
 COMMANDS = (
     "demo run induce inventory tag explain match index search collexemes compare browse annotate train generate "
-    "evaluate probe ablate cxgbert export push train-tagger"
+    "evaluate profile probe filter ablate cxgbert export push train-tagger"
 ).split()
 _MISTAKE = 2
 _INTERRUPTED = 130
@@ -106,7 +106,9 @@ def _inputs(args: Namespace) -> list[str]:
     """Return the corpora, folders and models that the command reads."""
     given = vars(args)
     inputs = [*(given.get("corpora") or ()), *given.get("annotated", ())]
-    inputs += [given[name] for name in ("model", "model.base", "documents", "bert.base") if given.get(name)]
+    inputs += [
+        given[name] for name in ("model", "pairs", "prompts", "model.base", "documents", "bert.base") if given.get(name)
+    ]
     return inputs
 
 

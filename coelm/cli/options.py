@@ -138,6 +138,20 @@ def add_inventory(parser: ArgumentParser, default: str = "en") -> None:
     )
 
 
+def add_chosen_constructions(parser: ArgumentParser, purpose: str, default: str) -> None:
+    """Add --pattern and --inventory. For the help, `purpose` begins a sentence, and `default` describes neither."""
+    parser.add_argument(
+        "--pattern",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help=f'{purpose} this pattern, such as "as ADJ as", or the construction of this name in --inventory or else in '
+        "en-named. You can repeat the flag.",
+    )
+    forms = INVENTORY_FORMS.replace("%(default)s", default)
+    parser.add_argument("--inventory", help=f"{purpose} the constructions of this list. {forms}")
+
+
 def add_annotated(parser: ArgumentParser) -> None:
     parser.add_argument(
         "annotated", nargs="+", type=Path, metavar="ANNOTATED", help="The training data: folders from coelm annotate."
@@ -181,7 +195,12 @@ def add_seed(parser: ArgumentParser, purpose: str) -> None:
 
 
 def add_models(parser: ArgumentParser) -> None:
-    parser.add_argument("models", nargs="+", metavar="MODEL", help="The causal models to test: folders or Hub ids.")
+    parser.add_argument(
+        "models",
+        nargs="+",
+        metavar="MODEL",
+        help="The causal models to test: folders, or Hub ids with an optional @revision.",
+    )
     add_json(parser)
     add_trust(parser)
 

@@ -1,6 +1,7 @@
 """Test whether a model's hidden states group phrases by the construction that they are uses of.
 
-Beside each score stands that of an untrained model of the same shape.
+The paper's probe clusters the phrases, which shared words can do too. The matched probe gives those words no
+say. Beside each score stands that of an untrained model of the same shape.
 """
 
 import json

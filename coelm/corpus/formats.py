@@ -22,12 +22,12 @@ from coelm.storage.inputs import DAMAGE, InputFile, format_suffix
 from coelm.storage.text import read_pieces, whole_lines
 
 _JSON = {".jsonl", ".ndjson", ".json"}
-_TABLES = {*_JSON, ".csv", ".tsv", ".parquet"}
+TABLE_SUFFIXES = {*_JSON, ".csv", ".tsv", ".parquet"}
 _CONLLU = {".conllu", ".conllup", ".cupt"}
 _VERTICAL = {".vrt", ".vert", ".vertical"}
 _XML = {".xml", ".tei"}
 _MARKDOWN = {".md", ".markdown"}
-STRUCTURED_SUFFIXES = {*_TABLES, *_CONLLU, *_VERTICAL, *_XML}
+STRUCTURED_SUFFIXES = {*TABLE_SUFFIXES, *_CONLLU, *_VERTICAL, *_XML}
 CORPUS_SUFFIXES = {*STRUCTURED_SUFFIXES, *_MARKDOWN, ".txt", ".text", ".docx", ".zip"}
 
 _HEAD_LINES = 50
@@ -55,7 +55,7 @@ def table_rows(file: InputFile, text_column: str | None, faults: FaultHandler, q
 def read_file(file: InputFile, reading: Reading, options: ReadingOptions) -> Iterator[Document]:
     """Return an iterator over the documents of a file."""
     suffix = format_suffix(file.path)
-    if suffix in _TABLES:
+    if suffix in TABLE_SUFFIXES:
         rows = table_rows(file, options.text_column, reading.faults, options.quotes)
         return tables.documents_in(rows, options.text_column, reading)
     if suffix == ".docx":

@@ -41,7 +41,13 @@ def draw_constructs(inventory: Inventory, corpus: TaggedCorpus, draws: int, seed
 
     Within a sample, no two constructs have the same text.
     """
-    texts = _construct_texts(inventory, corpus)
+    return draw_from_texts(inventory, construct_texts(inventory, corpus), draws, seed)
+
+
+def draw_from_texts(
+    inventory: Inventory, texts: defaultdict[str, set[str]], draws: int, seed: int
+) -> dict[str, list[Draw]]:
+    """Return what `draw_constructs` does, given what `construct_texts` found."""
     rng = random.Random(seed)
     samples = {}
     for kind in _KINDS:
@@ -49,7 +55,7 @@ def draw_constructs(inventory: Inventory, corpus: TaggedCorpus, draws: int, seed
     return samples
 
 
-def _construct_texts(inventory: Inventory, corpus: TaggedCorpus) -> defaultdict[str, set[str]]:
+def construct_texts(inventory: Inventory, corpus: TaggedCorpus) -> defaultdict[str, set[str]]:
     """Return the distinct texts of each pattern's constructs, with single spaces for their white space."""
     texts = defaultdict[str, set[str]](set)
     words_read = 0

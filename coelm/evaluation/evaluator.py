@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,11 +15,13 @@ from transformers import AutoModelForCausalLM, set_seed
 from coelm.errors import StorageError, first_line, needs_extra
 from coelm.evaluation.clustering import ClusteringResult, Draw, cluster
 from coelm.evaluation.tasks import HARNESS_TASKS, Task
+from coelm.evaluation.triplets import Triplet, triplet_accuracy
 from coelm.hub_cards.cards import refresh_model_card
 from coelm.modeling_coelm import CoelmForCausalLM
 from coelm.models.loading import load_model, load_tokenizer, model_folder, model_version, tokenizer_version
 from coelm.progress import log
 from coelm.storage import ResultFile, cache_folder, result_key
+from coelm.storage.chunks import remembered
 
 _LONGEST_FILE_NAME = 120
 
@@ -54,6 +56,15 @@ class ModelEvaluator:
         model = load_model(self.source, self.trust_remote_code, dtype=torch.float32)
         device = torch.accelerator.current_accelerator(check_available=True) or "cpu"
         return model.to(device).eval()
+
+    def unload(self) -> None:
+        """Free the model's memory. It loads again if it is needed."""
+        vars(self).pop("model", None)
+
+    def remembered(self, key: str, work: Callable[[Any, Any], Sequence[np.ndarray]]) -> list[np.ndarray]:
+        """Return the arrays that `work(model, tokenizer)` gives. They are kept in the cache, under the `key`."""
+        folder = cache_folder() / "scores" / result_key(self.version, self.tokenizer_version)
+        return remembered(folder, key, lambda: work(self.model, self.tokenizer))
 
     def evaluate(self, tasks: Sequence[Task], failures: dict[str, str] | None = None) -> dict[str, dict[str, Any]]:
         """Return the scores as `results[task name][measure]`. A task whose result is stored is not run again.
@@ -101,6 +112,15 @@ class ModelEvaluator:
             constructs = sum(len(texts) for draw in draws[kind] for texts in draw.values())
             self._store(result_key(draws[kind], seed), {"task": f"probe/{kind}", "rows": constructs, **figures})
         return results
+
+    def probe_with_triplets(self, triplets: list[Triplet], seed: int) -> dict[str, float]:
+        """Return the accuracy on the triplets of the model and of an untrained one of its shape, and store them."""
+        set_seed(seed)
+        figures: dict[str, float] = {"rows": len(triplets), "chance": 0.5}
+        for name, model in (("acc", self.model), ("untrained_acc", self._untrained_model())):
+            figures[name], figures[f"{name}_stderr"] = triplet_accuracy(model, self.tokenizer, triplets)
+        self._store(result_key(triplets, seed), {"task": "probe/matched", **figures})
+        return figures
 
     def probe_or_recall(self, draws: Mapping[str, Sequence[Draw]], seed: int) -> dict[str, dict[str, float]]:
         """Return the probe's mean scores as `figures[kind][measure]`.

@@ -17,6 +17,7 @@ from coelm.evaluation.scoring import (
     encode_with_start,
     first_marker_id,
     likelihoods,
+    shared_length,
     start_token_id,
 )
 from coelm.evaluation.tasks import AANN_ILL_FORMED, WUG_EXAMPLES, Task
@@ -86,23 +87,9 @@ def _sentence_scores(model: Any, tokenizer: Any, groups: Sequence[Sequence[str]]
     requests: list[Request] = []
     for group in groups:
         sentences = [encode_with_start(tokenizer, sentence) for sentence in group]
-        shared = _shared_length(sentences)
+        shared = shared_length(sentences)
         requests += [(ids[:shared], ids[shared:]) for ids in sentences]
     return _log_probabilities(model, tokenizer, requests).reshape(len(groups), -1)
-
-
-def _shared_length(sentences: Sequence[Sequence[int]]) -> int:
-    """Return how many leading token ids the sentences have in common, but leave each at least one token to score.
-
-    All sentences begin with the start token. For a lone sentence, only that token counts.
-    """
-    if len(sentences) == 1:
-        return 1
-    limit = min(map(len, sentences)) - 1
-    length = 1
-    while length < limit and all(ids[length] == sentences[0][length] for ids in sentences):
-        length += 1
-    return length
 
 
 def _log_probabilities(model: Any, tokenizer: Any, requests: Sequence[Request]) -> np.ndarray:

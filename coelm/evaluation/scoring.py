@@ -49,7 +49,7 @@ def likelihoods(model: Any, tokenizer: Any, requests: Sequence[Request]) -> list
     impossible = Likelihood(-math.inf, greedy=False)
     results = {number: impossible for number, (_, continuation) in enumerate(requests) if len(continuation) == 0}
     with progress_bar("scoring", total=len(requests), initial=len(results), unit=" texts") as progress:
-        for row in _rows(requests, context_length(model), _can_pack(model)):
+        for row in _rows(requests, context_length(model), can_pack(model)):
             log_probabilities = row.logits(model)[:, :vocabulary_end].float().log_softmax(-1)
             lengths = [len(places) for places in row.scored_places.values()]
             for number, predictions in zip(row.scored_places, log_probabilities.split(lengths), strict=True):
@@ -57,6 +57,20 @@ def likelihoods(model: Any, tokenizer: Any, requests: Sequence[Request]) -> list
                 results[number] = _likelihood(predictions, continuation)
             progress.update(len(row.scored_places))
     return [results[number] for number in range(len(requests))]
+
+
+def shared_length(texts: Sequence[Sequence[int]]) -> int:
+    """Return how many leading token ids the texts have in common, but leave each at least one token to score.
+
+    All texts begin with the start token. For a lone text, only that token counts.
+    """
+    if len(texts) == 1:
+        return 1
+    limit = min(map(len, texts)) - 1
+    length = 1
+    while length < limit and all(ids[length] == texts[0][length] for ids in texts):
+        length += 1
+    return length
 
 
 def _likelihood(log_probabilities: torch.Tensor, continuation: Sequence[int]) -> Likelihood:
@@ -101,7 +115,7 @@ class _Row:
         all_places = [place for places in self.scored_places.values() for place in places]
         kept = torch.tensor(all_places, device=model.device)
         ids, positions, trees, branches, previous_ids = torch.tensor(self.tokens, device=model.device).T
-        if not _can_pack(model):
+        if not can_pack(model):
             return model(input_ids=ids[None]).logits[0, kept]
 
         inputs = {
@@ -156,7 +170,7 @@ def _rows(requests: Sequence[Request], max_length: int, packed: bool) -> Iterato
         yield row
 
 
-def _can_pack(model: Any) -> bool:
+def can_pack(model: Any) -> bool:
     """Return whether several requests can share a row of this model's input."""
     return model.config.model_type in _PACKABLE_ARCHITECTURES
 

@@ -1,11 +1,13 @@
 """Continues a prompt with a language model."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import torch
 
-from coelm.errors import SettingsError, did_you_mean
+from coelm.errors import CoelmError, SettingsError, did_you_mean
 from coelm.grammar.query_syntax import read_pattern
+from coelm.progress import progress_bar
 
 
 def continue_text(
@@ -24,13 +26,8 @@ def continue_text(
     """
     if max_new_tokens < 1 or not temperature >= 0:  # Written this way, the test refuses NaN too.
         raise SettingsError("--max-new-tokens must be at least 1, and --temperature at least 0.")
-    # An empty prompt begins as every document does in training, with the separator.
-    ids = tokenizer(prompt).input_ids or [tokenizer.eos_token_id]
-    if construction is not None:
-        ids.append(_marker_id(tokenizer, construction))
+    ids = _prompt_ids(model, tokenizer, prompt, construction)
     context = getattr(model.config, "max_position_embeddings", None) or len(ids) + max_new_tokens
-    if len(ids) >= context:
-        raise SettingsError(f"The prompt has {len(ids):,} tokens, and the model reads {context:,}. Shorten it.")
     sampling = {"temperature": temperature, "top_p": 0.95} if temperature else {}
     inputs = torch.tensor([ids], device=model.device)
     torch.manual_seed(seed)
@@ -43,6 +40,43 @@ def continue_text(
         **sampling,
     )
     return tokenizer.decode(output[0], skip_special_tokens=True)
+
+
+def continue_prompts(
+    model: Any,
+    tokenizer: Any,
+    rows: Sequence[Mapping[str, Any]],
+    construction: str | None,
+    max_new_tokens: int,
+    temperature: float,
+    seed: int,
+) -> Iterator[dict[str, Any]]:
+    """Yield each row with its `continuation`, and with the whole `text`. All rows are checked first.
+
+    A row's own `construction` replaces the general one. Each row's seed is one above the last, so repeats differ.
+    """
+    requests = [(row["prompt"], str(row.get("construction") or construction or "") or None) for row in rows]
+    for number, request in enumerate(requests, 1):
+        try:
+            _prompt_ids(model, tokenizer, *request)
+        except CoelmError as error:
+            raise SettingsError(f"Prompt {number}: {error}") from None
+    for number, (prompt, wanted) in enumerate(progress_bar("generating", requests, unit=" prompts")):
+        text = continue_text(model, tokenizer, prompt, wanted, max_new_tokens, temperature, seed + number)
+        decoded_prompt = tokenizer.decode(tokenizer(prompt).input_ids, skip_special_tokens=True)
+        yield {**rows[number], "continuation": text.removeprefix(decoded_prompt), "text": text}
+
+
+def _prompt_ids(model: Any, tokenizer: Any, prompt: str, construction: str | None) -> list[int]:
+    """Return the tokens that the model goes on from, and refuse more than it can read."""
+    # An empty prompt begins as every document does in training, with the separator.
+    ids = tokenizer(prompt).input_ids or [tokenizer.eos_token_id]
+    if construction is not None:
+        ids.append(_marker_id(tokenizer, construction))
+    context = getattr(model.config, "max_position_embeddings", None)
+    if context and len(ids) >= context:
+        raise SettingsError(f"The prompt has {len(ids):,} tokens, and the model reads {context:,}. Shorten it.")
+    return ids
 
 
 def _marker_id(tokenizer: Any, construction: str) -> int:

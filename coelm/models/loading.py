@@ -1,4 +1,7 @@
-"""Loads a model or a tokenizer, ours or anyone's. A `source` is a model's folder, a run's folder or a Hub id."""
+"""Loads a model or a tokenizer, ours or anyone's. A `source` is a model's folder, a run's folder or a Hub id.
+
+A Hub id may end in a revision, as in owner/name@step1000.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -37,23 +40,24 @@ def load_model(source: str, trust_remote_code: bool = False, head: str = "AutoMo
 
     A CoELM checkpoint loads through the installed classes, so none of the code in its folder is run.
     """
-    source = model_folder(source)
+    name, revision = _name_and_revision(source)
+    options["revision"] = revision
     with _explain_errors("model", source):
-        config, _ = PreTrainedConfig.get_config_dict(source)
+        config, _ = PreTrainedConfig.get_config_dict(name, revision=revision)
         if config.get("model_type") != "coelm":
-            return getattr(transformers, head).from_pretrained(source, trust_remote_code=trust_remote_code, **options)
+            return getattr(transformers, head).from_pretrained(name, trust_remote_code=trust_remote_code, **options)
         if head in _COELM_CLASSES:
-            return _COELM_CLASSES[head].from_pretrained(source, **options)
+            return _COELM_CLASSES[head].from_pretrained(name, **options)
     raise StorageError(f"{source} has no {head}. Name the plain Llama that coelm export makes of it.")
 
 
 def load_tokenizer(source: str, trust_remote_code: bool = False) -> Any:
     """Return the tokenizer at `source`. A `CxgTokenizer` loads through the installed class, not its folder's code."""
-    source = model_folder(source)
+    name, revision = _name_and_revision(source)
     with _explain_errors("tokenizer", source):
-        if get_tokenizer_config(source).get("tokenizer_class") == "CxgTokenizer":
-            return CxgTokenizer.from_pretrained(source)
-        return AutoTokenizer.from_pretrained(source, trust_remote_code=trust_remote_code)
+        if get_tokenizer_config(name, revision=revision).get("tokenizer_class") == "CxgTokenizer":
+            return CxgTokenizer.from_pretrained(name, revision=revision)
+        return AutoTokenizer.from_pretrained(name, revision=revision, trust_remote_code=trust_remote_code)
 
 
 def model_version(source: str) -> str:
@@ -61,9 +65,10 @@ def model_version(source: str) -> str:
 
     For a Hub model this is its commit, and for a folder a digest of its weights and configuration.
     """
-    folder = Path(model_folder(source))
+    name, revision = _name_and_revision(source)
+    folder = Path(name)
     with _explain_errors("model", source):
-        config = Path(cached_file(model_folder(source), "config.json") or "")
+        config = Path(cached_file(name, "config.json", revision=revision) or "")
     if not folder.is_dir():
         return config.parent.name  # The Hub's cache names each snapshot's folder after its commit.
     return files_digest([config, *folder.glob("*.safetensors"), *folder.glob("pytorch_model*.bin")])
@@ -71,15 +76,17 @@ def model_version(source: str) -> str:
 
 def tokenizer_version(source: str) -> str:
     """Return a text that changes whenever the tokenizer does: a digest of its files, in a folder or on the Hub."""
+    name, revision = _name_and_revision(source)
     with _explain_errors("tokenizer", source):
         paths = [
             cached_file(
-                model_folder(source),
                 name,
+                file,
+                revision=revision,
                 _raise_exceptions_for_missing_entries=False,
                 _raise_exceptions_for_connection_errors=False,
             )
-            for name in _TOKENIZER_FILES
+            for file in _TOKENIZER_FILES
         ]
     return files_digest(Path(path) for path in paths if path)
 
@@ -100,6 +107,14 @@ def model_folder(source: str) -> str:
             )
         check_files(folder, manifest)
     return str(folder) if folder.exists() else source
+
+
+def _name_and_revision(source: str) -> tuple[str, str]:
+    """Return the model's folder or its Hub id, and its revision on the Hub."""
+    name, _, revision = (source, "", "") if Path(source).exists() else source.partition("@")
+    if revision and Path(name).exists():
+        raise StorageError(f"{name} is a folder, and has no revision {revision}. Name one of its checkpoints.")
+    return model_folder(name), revision or "main"
 
 
 @contextmanager

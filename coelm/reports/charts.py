@@ -47,7 +47,9 @@ class Chart:
     """What the chart shows, and which way is better."""
 
 
-def line_chart(title: str, x_label: str, lines: Mapping[str, Points], reading: str) -> Chart:
+def line_chart(
+    title: str, x_label: str, lines: Mapping[str, Points], reading: str, y_range: tuple[float, float] | None = None
+) -> Chart:
     """Return a chart with a line for each name. A name without points is left out."""
     lines = {name: points for name, points in lines.items() if points}
     with matplotlib.rc_context(_STYLE):
@@ -55,6 +57,8 @@ def line_chart(title: str, x_label: str, lines: Mapping[str, Points], reading: s
         for points in lines.values():
             axes.plot(*zip(*points, strict=True), marker="o" if len(points) == 1 else "")
         axes.set_xlim(left=0)
+        if y_range:
+            axes.set_ylim(y_range)
         axes.set_xlabel(x_label)
         axes.locator_params(nbins=5)
         axes.grid(axis="y")

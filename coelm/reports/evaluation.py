@@ -1,9 +1,11 @@
 """The results of `coelm evaluate` and `coelm probe`."""
 
-from collections.abc import Mapping, Sequence
+import json
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from coelm.evaluation.clustering import ClusteringResult
+from coelm.reports.data_formats import as_data
 from coelm.reports.pages import page_template
 from coelm.reports.terminal import table
 
@@ -12,6 +14,7 @@ Results = Mapping[str, Mapping[str, Mapping[str, Any]]]
 
 _FORMATS = {
     "acc": ".1%",
+    "untrained_acc": ".1%",
     "perplexity": ",.1f",
     "bits_per_byte": ".3f",
     "spearman": ".2f",
@@ -29,6 +32,19 @@ def as_json(results: Results) -> dict[str, Any]:
         "results": next(iter(results.values())),
         "models": {model: {"results": tasks} for model, tasks in results.items()},
     }
+
+
+def item_lines(items: Sequence[Mapping[str, Any]], as_csv: bool) -> Iterator[str]:
+    """Yield the scores of a user's pairs as JSON Lines, or as CSV with a row for each bad text."""
+    if not as_csv:
+        return (json.dumps(item) + "\n" for item in items)
+    columns = ["model", "id", "group", "prefix", "good", "good_score", "correct"]
+    rows = (
+        [*(item[column] for column in columns), name, text, item["bad_scores"][name]]
+        for item in items
+        for name, text in item["bad"].items()
+    )
+    return as_data(rows, [*columns, "kind", "bad", "bad_score"], "csv")
 
 
 def results_table(results: Results) -> str:

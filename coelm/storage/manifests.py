@@ -17,6 +17,7 @@ FORMAT_VERSIONS = {
     "documents": 2,
     "entries": 1,
     "evaluation": 2,
+    "filtered": 1,
     "index": 1,
     "inventory": 3,
     "model": 2,

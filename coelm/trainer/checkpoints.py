@@ -18,7 +18,7 @@ def latest(folder: Path) -> Path | None:
 
     Trainer's own search would take a partial checkpoint, and resume wrongly without a word.
     """
-    whole = _whole_checkpoints(folder)
+    whole = whole_checkpoints(folder)
     return whole[-1] if whole else None
 
 
@@ -51,7 +51,7 @@ def prune(folder: Path, keep: int | None = None, best: str | None = None) -> Non
 
     The checkpoint at the path `best` stays in any case.
     """
-    whole = _whole_checkpoints(folder)
+    whole = whole_checkpoints(folder)
     kept = whole[-keep:] if keep else whole
     kept += [path for path in whole if best and path.name == Path(best).name]
     for path in set(_all_checkpoints(folder)) - set(kept):
@@ -69,6 +69,6 @@ def _all_checkpoints(folder: Path) -> list[Path]:
     return sorted(steps, key=lambda path: steps[path])
 
 
-def _whole_checkpoints(folder: Path) -> list[Path]:
+def whole_checkpoints(folder: Path) -> list[Path]:
     """Return the folder's whole checkpoints, in the order of their steps."""
     return [path for path in _all_checkpoints(folder) if (path / _MARK).exists()]

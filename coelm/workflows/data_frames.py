@@ -1,4 +1,4 @@
-"""The corpus study as Python functions, each of which returns a pandas DataFrame."""
+"""The corpus study and the profile as Python functions, each of which returns a pandas DataFrame."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -13,6 +13,7 @@ from coelm.corpus.formats import CORPUS_SUFFIXES
 from coelm.corpus.reading import ReadingOptions
 from coelm.corpus.tables import plain_value
 from coelm.errors import CorpusError, SettingsError, did_you_mean
+from coelm.grammar.inventory import Inventory
 from coelm.reports.concordance import hit_fields
 from coelm.reports.results import Result
 from coelm.storage.inputs import format_suffix
@@ -78,6 +79,53 @@ def collexemes(
     `search`.
     """
     return _frame(find_collexemes(_as_list(pattern), _study(corpus, options), _as_list(slot), str(total)))
+
+
+def profile(
+    model: Any,
+    corpus: Any,
+    inventory: Any = None,
+    *,
+    pattern: str | Sequence[str] = (),
+    tokenizer: Any = None,
+    slots: bool = False,
+    checkpoints: bool = False,
+    contrasts: int | None = None,
+    seed: int = 0,
+    trust_remote_code: bool = False,
+    **options: Any,
+) -> pd.DataFrame:
+    """Return what a causal model knows of each construction, with a row for each construction and model.
+
+    `model` is a folder, a Hub id or a loaded model, or a list of those. A loaded one needs its `tokenizer`, unless
+    that lies where the model was loaded from. `inventory` is an `Inventory` or its source, and en-named by default.
+
+    The figures are `loss`, `control` and `gain` in bits per byte, `contrast` as a share, and its `margin` in bits.
+    Each also comes for `_common` and `_rare` fillers, with an interval from `_low` to `_high`, and for several models
+    as a `_difference` from the first. A figure that has too few instances is NaN, and `note` says so. With `slots`,
+    there is a row for each slot. The frame's `attrs` has the means over the constructions.
+
+    `corpus` is as for `search`. The other arguments and the `options` are as the flags of `coelm profile`.
+    """
+    from coelm.workflows import profiling
+
+    for name in sorted(options.keys() & {"where", "field", "coded", "context"}):
+        raise SettingsError(f"profile has no option {name}. Pass only the rows that it should read.")
+    corpus_input = _study(corpus, options).corpus
+    if not isinstance(inventory, Inventory):
+        inventory = corpus_input.chosen_constructions(_as_list(pattern), inventory and str(inventory))
+    elif pattern:
+        inventory = Inventory([inventory[name] for name in _as_list(pattern)], inventory.tagger, inventory.about)
+    given = list(model) if isinstance(model, list | tuple) else [model]
+    if checkpoints:
+        given = profiling.with_checkpoints(list(map(str, given)))
+
+    with profiling.opened_models(given, trust_remote_code, tokenizer) as models:
+        found = profiling.profile_models(models, corpus_input, inventory, contrasts, seed)
+    frame = pd.DataFrame(found.slots if slots else found.rows)
+    frame = frame.astype({name: float for name in frame if name != "note" and frame[name].isna().all()})
+    frame.attrs = found.about | {"means": found.means}
+    return frame
 
 
 def _frame(result: Result) -> pd.DataFrame:

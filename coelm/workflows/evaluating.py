@@ -1,14 +1,25 @@
 """Does the work of `coelm evaluate`, which scores several models on several tasks, and goes on if one fails."""
 
+import random
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from coelm.corpus.documents import Document
+from coelm.corpus.items import Pair
 from coelm.errors import CoelmError, CorpusError
 from coelm.evaluation.tasks import plan_tasks
 from coelm.progress import log
+
+
+@dataclass(frozen=True)
+class OwnPairs:
+    """Holds a user's minimal pairs, and how they are scored. `score_pairs` explains the two choices."""
+
+    pairs: Sequence[Pair]
+    mean: bool
+    start_token: bool
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,8 @@ class Evaluation:
     """The scores, as `results[model][task][measure]`."""
     failures: dict[str, dict[str, str]] = field(default_factory=dict)
     """The errors, as `failures[model][task]`. A model without any is left out."""
+    items: list[dict[str, Any]] = field(default_factory=list)
+    """The scores of the user's own minimal pairs, with a row for each model and pair."""
 
     def raise_failures(self) -> None:
         """Raise one error that names every task that failed, if any did."""
@@ -40,21 +53,33 @@ def evaluate_models(
     limit: int | None,
     seed: int,
     trust_remote_code: bool = False,
+    own: OwnPairs | None = None,
 ) -> Evaluation:
-    """Score each model on the tasks, which `plan_tasks` makes from the arguments between the first and the last."""
+    """Score each model on the tasks, which `plan_tasks` makes from the arguments up to the `seed`.
+
+    If there are `own` pairs, they are scored too, and the benchmarks only if some are asked for.
+    """
     unreadable: dict[str, str] = {}
-    tasks = plan_tasks(task_names, data_folder, domains, shots, limit, seed, unreadable)
-    if not tasks:
+    only_pairs = own and not (task_names or data_folder or domains)
+    tasks = [] if only_pairs else plan_tasks(task_names, data_folder, domains, shots, limit, seed, unreadable)
+    if not tasks and not own:
         raise CorpusError(next(iter(unreadable.values())))
     for name, error in unreadable.items():
         log.warning(f"{name} is left out. {error}")
 
     from coelm.evaluation.evaluator import evaluators  # Mistakes in the tasks show before torch has loaded.
+    from coelm.evaluation.pairs import pair_accuracies, score_pairs
 
     evaluation = Evaluation()
     for evaluator in evaluators(models, trust_remote_code):
         failures = dict(unreadable)
         evaluation.results[evaluator.source] = evaluator.evaluate(tasks, failures)
+        if own:
+            count = len(own.pairs)
+            chosen = sorted(random.Random(seed).sample(range(count), min(limit or count, count)))
+            items = score_pairs(evaluator, [own.pairs[number] for number in chosen], own.mean, own.start_token)
+            evaluation.results[evaluator.source] |= pair_accuracies(items)
+            evaluation.items.extend(items)
         if failures:
             evaluation.failures[evaluator.source] = failures
     return evaluation

@@ -11,12 +11,14 @@ from coelm.corpus.indexed import StoredIndex
 from coelm.corpus.readers import Corpus, open_corpora, open_domains
 from coelm.corpus.reading import ReadingOptions
 from coelm.corpus.tagset import PENN
+from coelm.grammar.constructions import Construction
 from coelm.grammar.inventory import Inventory
+from coelm.grammar.query_syntax import read_pattern
 from coelm.index.tables import document_tables
 from coelm.parsing.pieces import in_pieces
 from coelm.parsing.taggers import BUILTIN, TaggedCorpus, known_labels, tag_corpus
 from coelm.parsing.words import Needs
-from coelm.progress import progress_bar
+from coelm.progress import log, progress_bar
 
 _SENTENCES_TO_FIND_LABELS = 2000
 
@@ -103,10 +105,31 @@ class CorpusInput:
         """Return an inventory. If it is a file of patterns, those may name the tagger's tags and the corpus's."""
         if not Path(source).is_file():
             return Inventory.load(source)
+        return Inventory.load(source, tags=self._labels())
+
+    def chosen_constructions(self, wanted: Sequence[str], source: str | None) -> Inventory:
+        """Return the constructions of the inventory `source` that have the `wanted` names, or all if none is wanted.
+
+        Without a `source`, the names are those of en-named, and anything else is read as a pattern.
+        """
+        inventory = self.load_inventory(source or "en-named")
+        if not wanted:
+            return inventory
+        if source:
+            return Inventory((inventory[name] for name in wanted), self.tagger_name(inventory), inventory.about)
+        labels = self._labels()
+        constructions = []
+        for text in wanted:
+            if text in inventory.ids and "-" not in text:
+                log.info(f'{text} is taken as the name in en-named. For the mere word, write <"{text}">.')
+            constructions.append(inventory[text] if text in inventory.ids else Construction(read_pattern(text, labels)))
+        return Inventory(constructions)
+
+    def _labels(self) -> frozenset[str]:
         # A pipe can't be read twice.
         can_peek = all(Path(corpus).is_file() or Path(corpus).is_dir() for corpus in self.sources)
         labels, _ = self.known_labels(chain.from_iterable(self._corpora if can_peek else ()))
-        return Inventory.load(source, tags=labels)
+        return labels
 
     def tag(
         self, documents: Iterable[Document], inventory: Inventory | None = None, needs: Needs = Needs.TAGS

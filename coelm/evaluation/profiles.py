@@ -1,0 +1,265 @@
+"""Turns models' scores of words and contrasts into figures for each construction, with their intervals.
+
+Every figure is a ratio of two sums over the corpus's units, such as its works. All figures share the same resamples of
+those units, so the difference between two models is paired.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from coelm.analysis.contrasts import Contrast
+from coelm.analysis.instances import Instance, Instances, have_rare_fillers
+from coelm.evaluation.word_losses import Scores
+from coelm.progress import progress_bar
+
+FEWEST_INSTANCES = 10
+FEWEST_UNITS = 5
+LOSSES = ("loss", "control", "gain")
+MEASURES = (*LOSSES, "contrast", "margin")
+SPLIT_MEASURES = tuple(f"{name}_{part}" for part in ("common", "rare") for name in MEASURES)
+_RESAMPLES = 1000
+_Z_SQUARED = 1.96**2
+
+Figure = np.ndarray
+"""A figure has shape (models, 1 + resamples): its value in the corpus, and then in each resample."""
+
+
+@dataclass
+class Profile:
+    """What some models know of some constructions. A figure that can't be given is None."""
+
+    about: dict[str, Any]
+    """The size of the corpus, and the kind of unit that the intervals resample."""
+    rows: list[dict[str, Any]] = field(default_factory=list)
+    """A row for each construction and model."""
+    slots: list[dict[str, Any]] = field(default_factory=list)
+    """A row for each slot of a construction, and each model."""
+    means: list[dict[str, Any]] = field(default_factory=list)
+    """A row for each model, with the mean of each figure over the constructions that have it."""
+    examples: dict[str, dict[str, list[dict[str, Any]]]] = field(default_factory=dict)
+    """For each model and construction, the contrasts that it won by the most and by the least."""
+
+
+class _Words(NamedTuple):
+    """The words of some instances, by their indices in the corpus, and the number of those instances."""
+
+    indices: np.ndarray
+    instances: int
+
+
+class Profiler:
+    """Works out the figures of the models whose `scores` are given, by their names."""
+
+    def __init__(
+        self, instances: Instances, contrasts: Sequence[Contrast], scores: Mapping[str, Scores], seed: int
+    ) -> None:
+        self._corpus = instances
+        self._contrasts = contrasts
+        self._models = list(scores)
+        self._bits = np.stack([own.bits for own in scores.values()])
+        self._margins = np.stack([own.margins for own in scores.values()])
+        self._rng = np.random.default_rng(abs(seed))
+        self._unit_count = int(instances.units.max()) + 1
+        self._weights = self._resampling_weights(self._unit_count)
+
+        # These matrices have a row for each word form and a column for each unit.
+        cells = (instances.forms, instances.units)
+        self._form_counts = csr_array((np.ones(len(instances.forms)), cells))
+        self._form_bits = [csr_array((bits, cells)) for bits in self._bits]
+
+    def profile(self) -> Profile:
+        """Return the figures of all constructions."""
+        corpus = self._corpus
+        profile = Profile({"words": len(corpus.forms), "units": self._unit_count, "unit": corpus.unit_name})
+        profile.examples = {model: {} for model in self._models}
+        contrasts_by_construction = defaultdict(list)
+        for number, contrast in enumerate(self._contrasts):
+            contrasts_by_construction[contrast.construction].append(number)
+
+        figures_by_measure = defaultdict(list)
+        for label, instances in progress_bar("resampling", corpus.by_construction.items(), unit=" constructions"):
+            numbers = np.array(contrasts_by_construction[label], int)
+            words = self._words_of(instances)
+            figures = self._figures(instances, numbers, words)
+            counts = {"instances": len(instances), "units": len(set(corpus.units[words.indices]))}
+            counts |= {"contrasts": len(numbers)}
+            about = counts | {"note": self._note(figures, **counts)}
+            profile.rows += self._rows({"construction": label}, about, figures, (*MEASURES, *SPLIT_MEASURES))
+            if figures:
+                profile.slots += self._slot_rows(label, instances, words)
+            if "contrast" in figures:
+                for model, margins in zip(self._models, self._margins[:, numbers], strict=True):
+                    extremes = (margins.argmax(), margins.argmin())
+                    profile.examples[model][label] = [self._example(numbers[at], margins[at]) for at in extremes]
+            for measure, figure in figures.items():
+                figures_by_measure[measure].append(figure.astype(np.float32))
+
+        means = {measure: self._mean(figures) for measure, figures in figures_by_measure.items()}
+        about = {"constructions": len(figures_by_measure["contrast"])}
+        profile.means = self._rows({}, about, means, (*MEASURES, *SPLIT_MEASURES))
+        return profile
+
+    def _figures(self, instances: Sequence[Instance], contrasts: np.ndarray, words: _Words) -> dict[str, Figure]:
+        """Return a construction's figures, overall and for its common and rare fillers."""
+        figures = self._losses(words, words)
+        if not figures:
+            return {}
+        figures |= self._wins(contrasts)
+        if any(instance.filler for instance in instances):
+            is_rare = have_rare_fillers(instances)
+            contrasted = [self._contrasts[number].instance for number in contrasts]
+            for part, members in (("common", ~is_rare), ("rare", is_rare)):
+                own_words = self._words_of([instances[number] for number in np.flatnonzero(members)])
+                own = self._losses(own_words, words) | self._wins(contrasts[members[contrasted]])
+                figures |= {f"{measure}_{part}": figure for measure, figure in own.items()}
+        return figures
+
+    def _slot_rows(self, label: str, instances: Sequence[Instance], inside: _Words) -> list[dict[str, Any]]:
+        rows = []
+        for name in dict.fromkeys(slot.name for instance in instances for slot in instance.slots):
+            words = self._words_of(instances, name)
+            about = {"instances": words.instances}
+            rows += self._rows({"construction": label, "slot": name}, about, self._losses(words, inside), LOSSES)
+        return rows
+
+    def _words_of(self, instances: Sequence[Instance], slot_name: str | None = None) -> _Words:
+        """Return the words in all slots of the instances, or in the slot of one name. No word counts twice."""
+        indices: set[int] = set()
+        count = 0
+        for instance in instances:
+            origin = int(self._corpus.first_words[instance.passage])
+            slots = [slot for slot in instance.slots if slot_name in (None, slot.name)]
+            count += bool(slots)
+            for slot in slots:
+                indices.update(range(origin + slot.first, origin + slot.end))
+        return _Words(np.array(sorted(indices), int), count)
+
+    def _losses(self, words: _Words, inside: _Words) -> dict[str, Figure]:
+        """Return the loss of some words, and the control and the gain of those that also stand outside `inside`."""
+        corpus = self._corpus
+        indices = words.indices
+        if not self._is_enough(words.instances, corpus.units[indices]):
+            return {}
+        figures = {"loss": self._ratio(self._bits_by_unit(indices), self._sizes_by_unit(indices))}
+
+        forms, counts = np.unique(corpus.forms[indices], return_counts=True)
+        excluded = inside.indices[np.isin(corpus.forms[inside.indices], forms)]
+        cells = (forms.searchsorted(corpus.forms[excluded]), corpus.units[excluded])
+        shape = (len(forms), self._unit_count)
+        counts_outside = self._form_counts[forms] - csr_array((np.ones(len(excluded)), cells), shape)
+        totals_outside = counts_outside.sum(1)
+        rows = forms.searchsorted(corpus.forms[indices])
+        matched = indices[totals_outside[rows] > 0]
+        if not self._is_enough(len(matched), corpus.units[matched]):
+            return figures
+
+        # Each word inside counts with its form's mean outside. That mean is uncertain too, so each unit also gets
+        # the amount by which its own words outside pull the mean up or down. These amounts sum to 0.
+        weights = counts / totals_outside.clip(1)
+        controls = []
+        for bits, form_bits in zip(self._bits, self._form_bits, strict=True):
+            bits_outside = form_bits[forms] - csr_array((bits[excluded], cells), shape)
+            means = bits_outside.sum(1) / totals_outside.clip(1)
+            pulls = weights @ bits_outside - (weights * means) @ counts_outside
+            controls.append(self._by_unit(corpus.units[indices], means[rows]) + pulls)
+        sizes = self._sizes_by_unit(matched)
+        figures["control"] = self._ratio(np.stack(controls), sizes)
+        figures["gain"] = figures["control"] - self._ratio(self._bits_by_unit(matched), sizes)
+        return figures
+
+    def _wins(self, numbers: np.ndarray) -> dict[str, Figure]:
+        """Return the share of these contrasts that each model wins, and its mean margin. A tie counts half."""
+        contrasts = [self._contrasts[number] for number in numbers]
+        units = self._corpus.units[[self._first_word(contrast) for contrast in contrasts]]
+        if not self._is_enough(len(contrasts), units):
+            return {}
+        counts = self._by_unit(units, np.ones(len(units)))
+        margins = self._margins[:, numbers]
+        figures = {}
+        for measure, values in (("contrast", (np.sign(margins) + 1) / 2), ("margin", margins)):
+            figures[measure] = self._ratio(np.stack([self._by_unit(units, own) for own in values]), counts)
+
+        # If a model wins or loses all its contrasts, so does every resample. They then follow Wilson's interval.
+        doubt = _Z_SQUARED / (np.count_nonzero(counts) + _Z_SQUARED) * np.linspace(0, 1, _RESAMPLES) ** 3
+        for figure in figures["contrast"]:
+            if figure[0] in (0, 1):
+                figure[1:] = abs(figure[0] - self._rng.permutation(doubt))
+        return figures
+
+    def _first_word(self, contrast: Contrast) -> int:
+        starts = self._corpus.passages[contrast.passage].starts
+        return int(self._corpus.first_words[contrast.passage] + starts.searchsorted(contrast.start))
+
+    def _is_enough(self, count: int, units: np.ndarray) -> bool:
+        return count >= FEWEST_INSTANCES and len(np.unique(units)) >= FEWEST_UNITS
+
+    def _by_unit(self, units: np.ndarray, values: np.ndarray) -> np.ndarray:
+        return np.bincount(units, values, self._unit_count)
+
+    def _bits_by_unit(self, words: np.ndarray) -> np.ndarray:
+        return np.stack([self._by_unit(self._corpus.units[words], bits[words]) for bits in self._bits])
+
+    def _sizes_by_unit(self, words: np.ndarray) -> np.ndarray:
+        return self._by_unit(self._corpus.units[words], self._corpus.sizes[words])
+
+    def _ratio(self, sums: np.ndarray, sizes: np.ndarray) -> Figure:
+        """Return the figure for `sums` of shape (models, units) over `sizes` of shape (units,)."""
+        resampled_sizes = sizes @ self._weights
+        ratios = sums @ self._weights / np.where(resampled_sizes > 0, resampled_sizes, 1)
+        return np.where(resampled_sizes > 0, ratios, ratios[:, :1])  # A resample may lack the construction.
+
+    def _mean(self, figures: Sequence[Figure]) -> Figure:
+        """Return the mean over constructions. Each resample draws the constructions anew too."""
+        return np.einsum("cmr,cr->mr", np.stack(figures), self._resampling_weights(len(figures))) / len(figures)
+
+    def _resampling_weights(self, count: int) -> np.ndarray:
+        """Return how often each of so many things is in the corpus and in each resample, as (count, 1 + resamples)."""
+        draws = self._rng.multinomial(count, np.full(count, 1 / count), _RESAMPLES)
+        return np.vstack([np.ones(count), draws]).T
+
+    def _rows(
+        self, names: dict[str, str], about: dict[str, Any], figures: Mapping[str, Figure], measures: Sequence[str]
+    ) -> list[dict[str, Any]]:
+        """Return a row for each model. With several, it also has each figure's difference from the first model's."""
+        rows = [{**names, "model": model, **about} for model in self._models]
+        columns = {measure: figures.get(measure) for measure in measures}
+        if len(rows) > 1:
+            for measure, figure in list(columns.items()):
+                columns[f"{measure}_difference"] = None if figure is None else figure - figure[0]
+        for name, figure in columns.items():
+            values = [[None] * 3] * len(rows)
+            if figure is not None:
+                values = np.vstack([figure[:, 0], np.quantile(figure[:, 1:], [0.025, 0.975], axis=1)]).T.tolist()
+            for row, (value, low, high) in zip(rows, values, strict=True):
+                row |= {name: value, f"{name}_low": low, f"{name}_high": high}
+        return rows
+
+    def _note(self, figures: Mapping[str, Figure], instances: int, units: int, contrasts: int) -> str | None:
+        """Return why a construction lacks one of its main figures, or None if it has them all."""
+        needed = f"{FEWEST_INSTANCES} are needed, in {FEWEST_UNITS} {self._corpus.unit_name}"
+        if not figures:
+            return f"too few instances: {instances:,} in {units:,}, and {needed}"
+        if "contrast" not in figures:
+            return f"too few instances have two slots to swap: {contrasts:,}, and {needed}"
+        if "control" not in figures:
+            return "its words hardly occur outside it"
+        return None
+
+    def _example(self, number: int, margin: float) -> dict[str, Any]:
+        """Return a contrast with its sentence around it."""
+        contrast = self._contrasts[number]
+        passage = self._corpus.passages[contrast.passage]
+        first, end = passage.sentence_around(int(passage.starts.searchsorted(contrast.start)))
+        return {
+            "id": passage.id,
+            "left": passage.text[passage.starts[first] : contrast.start],
+            "real": passage.text[contrast.start : contrast.end],
+            "swapped": contrast.swapped,
+            "right": passage.text[contrast.end : passage.ends[end - 1]],
+            "margin": float(margin),
+        }

@@ -1,0 +1,168 @@
+"""Does the work of `coelm filter`, which prepares the experiment of Misra and Mahowald (2024) for any construction.
+
+The corpus is read twice. The first reading finds the instances, and leaves a table of each batch's sentences in a
+hidden folder. The second writes the three corpora.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from coelm.analysis.control_sample import ControlSample, keep_for_a_dose
+from coelm.analysis.sentence_removal import FREE, MATCHED, survey_sentences, without
+from coelm.corpus.documents import Document, batches
+from coelm.corpus.readers import Corpus
+from coelm.corpus.writing import CorpusWriter
+from coelm.errors import CorpusError
+from coelm.grammar.inventory import Inventory
+from coelm.parsing.given import given_table
+from coelm.parsing.taggers import tagger_version
+from coelm.parsing.words import Needs
+from coelm.progress import log, progress_bar
+from coelm.reports.conllu import as_conllu
+from coelm.storage import atomic, beside, check_writable, claim_scratch, remove, result_key, write_manifest
+from coelm.storage.chunks import remembered
+from coelm.workflows.inputs import CorpusInput
+
+_PARTS = ("filtered", "control", "removed")
+_LARGEST_MISMATCH = 0.02
+"""If the words that the control loses differ by more than this share from those that the filter does, we warn."""
+
+
+class Filtering:
+    """Takes the sentences with the inventory's constructions out of a corpus, but for `keep` instances."""
+
+    def __init__(self, corpus: CorpusInput, inventory: Inventory, folder: Path, keep: int, seed: int) -> None:
+        self._corpus = corpus
+        self._inventory = inventory
+        self._folder = folder
+        self._keep = keep
+        self._seed = seed
+        self._scratch = beside(folder, "work")
+        self._domains = corpus.domains()
+        self._totals = Counter[str]()
+
+    def run(self, overwrite: bool) -> dict[str, Any]:
+        """Write the three corpora, and return the figures that the manifest also has."""
+        check_writable(self._folder, overwrite)
+        corpus, inventory = self._corpus, self._inventory
+        tagger = tagger_version(corpus.tagger_name(inventory), inventory.needs)
+        job = {"inventory": inventory.fingerprint, "tagger": tagger, "retag": corpus.retag, "parse": corpus.parse}
+        claim_scratch(self._scratch, job)
+
+        matched, available, counts = self._survey()
+        stays = keep_for_a_dose(matched["instances"], self._keep, self._seed)
+        control = ControlSample(Counter(matched["words"][~stays].tolist()), available, self._seed)
+        with atomic(self._folder) as draft:
+            self._write(draft, iter(stays.tolist()), control)
+            names = ("sentences", "words", "instances")
+            figures = {name: self._totals[name] for name in names} | {
+                "constructions": dict(zip(inventory.labels, counts.tolist(), strict=True)),
+                "kept_instances": int(matched["instances"][stays].sum()),
+                "removed": {name: self._totals[f"filtered {name}"] for name in names},
+                "removed_from_control": {name: self._totals[f"control {name}"] for name in names},
+            }
+            write_manifest(draft, "filtered", job=job | {"keep": self._keep, "seed": self._seed}, figures=figures)
+        remove(self._scratch)
+        self._warn(figures)
+        return figures
+
+    def _survey(self) -> tuple[np.ndarray, Counter[int], np.ndarray]:
+        """Return the matched sentences, how many free ones have each length, and each construction's instances."""
+        matched = []
+        available = Counter[int]()
+        counts = np.zeros(len(self._inventory), np.int64)
+        for documents in self._domains.values():
+            for _, table, own_counts in self._surveyed(documents, "searching"):
+                matched.append(table[table["role"] == MATCHED])
+                available.update(table["words"][table["role"] == FREE].tolist())
+                counts += own_counts
+        if not counts.any():
+            remove(self._scratch)
+            raise CorpusError("The corpus has no instance, so nothing is filtered. Try the pattern with coelm search.")
+        return np.concatenate(matched), available, counts
+
+    def _surveyed(
+        self, documents: Iterable[Document], purpose: str
+    ) -> Iterator[tuple[list[Document], np.ndarray, np.ndarray]]:
+        """Yield each batch with what `survey_sentences` gives for it, which is worked out only once."""
+        tag = partial(self._corpus.tag, inventory=self._inventory)
+        for batch in batches(progress_bar(purpose, documents, unit=" documents"), by_file=True):
+            key = result_key([(document.text, document.lines or document.words) for document in batch], size=16)
+            table, counts = remembered(self._scratch, key, partial(survey_sentences, batch, self._inventory, tag))
+            yield batch, table, counts
+
+    def _write(self, folder: Path, stays: Iterator[bool], control: ControlSample) -> None:
+        """Write the three corpora. `stays` says for each matched sentence in turn whether it is part of the dose."""
+        for number, (name, documents) in enumerate(self._domains.items(), 1):
+            stem = name if Path(name).name == name and not name.startswith(".") else f"corpus-{number}"
+            keeps_files = isinstance(documents, Corpus) and (len(documents.files) > 1 or bool(documents.index))
+            with ExitStack() as stack:
+                writers = {part: CorpusWriter(folder / part / stem, keeps_files, stack) for part in _PARTS}
+                for batch, table, _ in self._surveyed(documents, "writing"):
+                    is_matched, is_free = table["role"] == MATCHED, table["role"] == FREE
+                    losses = {"filtered": is_matched.copy(), "control": is_free.copy()}
+                    losses["filtered"][is_matched] = [not next(stays) for _ in range(is_matched.sum())]
+                    losses["control"][is_free] = [control.takes(length) for length in table["words"][is_free].tolist()]
+                    self._count("", table)
+                    for part, is_lost in losses.items():
+                        self._count(f"{part} ", table[is_lost])
+                    (_write_sentences if batch[0].words else _write_texts)(batch, table, losses, writers)
+                for writer in writers.values():
+                    writer.finish()
+
+    def _count(self, prefix: str, table: np.ndarray) -> None:
+        self._totals[f"{prefix}sentences"] += len(table)
+        for name in ("words", "instances"):
+            self._totals[f"{prefix}{name}"] += int(table[name].sum())
+
+    def _warn(self, figures: dict[str, Any]) -> None:
+        removed, control = figures["removed"]["words"], figures["removed_from_control"]["words"]
+        if abs(removed - control) > _LARGEST_MISMATCH * removed:
+            log.warning(
+                f"The control lost {control:,} words and the filtered corpus {removed:,}, since too few other "
+                "sentences fit. Add text without the construction, or raise --keep."
+            )
+        if figures["kept_instances"] != self._keep:
+            log.warning(f"Whole sentences gave {figures['kept_instances']:,} instances to keep, not {self._keep:,}.")
+        recalls = [
+            f" The measured recall of {construction.label} is {construction.description.recall:.0%}."
+            for construction in self._inventory
+            if construction.description.recall is not None
+        ]
+        log.warning(f"Instances that a pattern misses stay in the filtered corpus.{''.join(recalls[:5])}")
+
+
+def _write_texts(
+    batch: Sequence[Document], table: np.ndarray, losses: dict[str, np.ndarray], writers: dict[str, CorpusWriter]
+) -> None:
+    """Write a batch of raw text. `losses` says which sentences the filtered corpus and the control each lose."""
+    bounds = table["document"].searchsorted(np.arange(len(batch) + 1)).tolist()
+    for number, document in enumerate(batch):
+        rows = slice(bounds[number], bounds[number + 1])
+        for part, is_lost in losses.items():
+            if not is_lost[rows].any():
+                writers[part].write_text(document, document.text)
+            elif not is_lost[rows].all():
+                writers[part].write_text(document, without(document.text, table[rows], is_lost[rows])[0])
+        for _, start, end, *_ in table[rows][losses["filtered"][rows]].tolist():
+            writers["removed"].write_text(document, document.text[start:end], start=start, end=end)
+
+
+def _write_sentences(
+    batch: Sequence[Document], table: np.ndarray, losses: dict[str, np.ndarray], writers: dict[str, CorpusWriter]
+) -> None:
+    """Write a batch of tagged sentences, as `_write_texts` does."""
+    blocks = [sentence.lines for sentence in batch]
+    if not all(blocks):
+        text = "".join(as_conllu(iter([(list(batch), given_table(batch, Needs.LEMMAS))])))
+        blocks = [tuple(block.split("\n")) for block in text.split("\n\n")[:-1]]
+    for number, lines in enumerate(blocks):
+        for part, is_lost in losses.items():
+            writers[part].write_sentence(lines, not is_lost[number])
+        writers["removed"].write_sentence(lines, losses["filtered"][number])
