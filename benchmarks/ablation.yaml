@@ -1,9 +1,13 @@
 # The recipe ablation with other attempts and fewer short runs. Compiling needs a C++ compiler.
 format_version: 1
+model:
+  zero_projections: false
 data:
   block_size: 128
   max_tokens: 5_000_000
 training:
+  optim: adamw_torch_fused
+  lr_scheduler_type: cosine_with_min_lr
   num_train_epochs: 1
   torch_compile: true
 ablation:

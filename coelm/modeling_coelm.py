@@ -77,6 +77,9 @@ class PairMemory(nn.Module):
     The table starts at zero and draws no random number, so a model with it starts as the same model without it.
     """
 
+    has_sparse_gradient = False
+    """An optimizer that can update single rows of the table sets this."""
+
     def __init__(self, config: CoelmConfig) -> None:
         super().__init__()
         self.table = nn.Parameter(torch.zeros(config.pair_memory, config.hidden_size))
@@ -91,7 +94,7 @@ class PairMemory(nn.Module):
         """
         hashes = ((previous.long() + 1) * _PREVIOUS_MULTIPLIER) ^ (ids.long() * _CURRENT_MULTIPLIER)
         rows = hashes % _HASH_MODULUS % len(self.table)
-        return nn.functional.embedding(rows, self.table)
+        return nn.functional.embedding(rows, self.table, sparse=self.has_sparse_gradient)
 
     def before_layer(self, layer: nn.Module, args: Any, kwargs: dict[str, Any]) -> Any:
         """Return a layer's arguments with the pairs' embeddings, `kwargs["recalled"]`, added to its hidden states.

@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 
 import coelm
 from coelm.cli.main import build_parser
-from coelm.settings.recipes import load_recipe
+from coelm.settings.recipes import FIRST_RELEASE, load_recipe
 from coelm.trainer.arguments import training_values
 from tests.interface import describe_commands, describe_names
 from tests.support import ROOT, run, sample
@@ -29,7 +29,9 @@ def test_a_command_takes_its_released_arguments_and_requires_no_new_one(command,
     today = describe_commands(build_parser())[command]
     for name, argument in released.items():
         assert set(argument["choices"]) <= set(today[name]["choices"]), name
-        assert argument | {"choices": None} == today[name] | {"choices": None}, name
+        assert argument["required"] or not today[name]["required"], name
+        loosened = {"choices": None, "required": None}
+        assert argument | loosened == today[name] | loosened, name
     assert not [name for name in today if name not in released and today[name]["required"]]
 
 
@@ -69,13 +71,16 @@ def test_the_english_inventory_keeps_its_patterns_and_ids():
 
 
 @pytest.mark.parametrize(("name", "released"), recorded("recipes.json").items(), ids=recorded("recipes.json"))
-def test_a_built_in_recipe_keeps_its_settings(name, released):
+def test_a_built_in_recipe_keeps_its_settings_for_the_runs_that_began_with_them(name, released):
     family, _, stem = name.rpartition("/")
-    recipe = load_recipe(stem, family=family)
-    today = asdict(recipe) | {"training": training_values(recipe)}
-    for section, values in released.items():
-        kept = today[section] if section == "seed" else {setting: today[section][setting] for setting in values}
-        assert kept == values, section
+    recipes = [load_recipe(stem, family=family or FIRST_RELEASE)]
+    if name not in ("default", "demo", "cpu", "gpu"):  # Only these four have another optimizer and schedule today.
+        recipes.append(load_recipe(stem, family=family))
+    for recipe in recipes:
+        today = asdict(recipe) | {"training": training_values(recipe)}
+        for section, values in released.items():
+            kept = today[section] if section == "seed" else {setting: today[section][setting] for setting in values}
+            assert kept == values, section
 
 
 def test_a_training_run_that_stopped_halfway_resumes_with_the_same_command(tmp_path):

@@ -5,21 +5,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import numpy as np
-import torch
 from datasets import Dataset
 from transformers import TrainerCallback
 
 from coelm.errors import CorpusError
 from coelm.evaluation.bits_per_byte import PlainText, sample_text
-from coelm.modeling_coelm import CoelmForCausalLM
 from coelm.trainer.coelm_trainer import CoelmTrainer
 from coelm.trainer.training_run import TrainingRun
 
 _PROGRESS_DIVISOR = 8
 """The sample that is scored during a run is this many times smaller than the one that is scored at its end."""
-_RAREST_TOKENS = 16
-"""The markers that a run never trained take the mean output embedding of this many rare tokens."""
 
 
 class Halves(NamedTuple):
@@ -37,9 +32,7 @@ class ArmRun(TrainingRun):
     can_be_launched = False
 
     def trainer(self, model: Any) -> CoelmTrainer:
-        """Return a trainer that also logs the time spent. If the run has no markers, its softmax leaves them out."""
-        if not self.recipe.curriculum.has_markers and isinstance(model, CoelmForCausalLM):
-            model.lm_head.predicted = self.tokenizer.construction_ids.start
+        """Return a trainer that also logs the time spent."""
         trainer = super().trainer(model)
         trainer.add_callback(_Stopwatch())
         return trainer
@@ -54,34 +47,23 @@ class ArmRun(TrainingRun):
         return {name: sample_text([halves.test], self._tokens_per_corpus) for name, halves in self.halves.items()}
 
     def results(self, trainer: CoelmTrainer) -> dict[str, Any]:
-        """Return a training run's results, and under `choice` the bits per byte on the validation halves.
-
-        If the softmax left the markers out, their output embeddings are first made fit for saving.
-        """
-        head = trainer.model.get_output_embeddings()
-        if getattr(head, "predicted", None):
-            self._make_markers_unlikely(head.weight.data)
+        """Return a training run's results, and under `choice` the bits per byte on the validation halves."""
         datasets = [halves.validation for halves in self.halves.values()]
         validation_text = sample_text(datasets, self._tokens_per_corpus)
         return super().results(trainer) | {"choice": trainer.score(validation_text)}
 
     def job(self) -> dict[str, Any]:
-        return super().job() | {"scored_tokens": self.recipe.ablation.scored_tokens}
+        settings = self.recipe.ablation
+        return super().job() | {"scored_tokens": settings.scored_tokens, "same_softmax": settings.same_softmax or None}
+
+    @property
+    def has_plain_softmax(self) -> bool:
+        return not (self.recipe.curriculum.has_markers or self.recipe.ablation.same_softmax)
 
     @cached_property
     def halves(self) -> dict[str, Halves]:
         """The halves of each corpus's held-out text, by the corpus's name."""
         return {name: _split_in_halves(dataset, name, self.corpora[0].folder) for name, dataset in self.heldout.items()}
-
-    def _make_markers_unlikely(self, output_embeddings: torch.Tensor) -> None:
-        """Overwrite each marker's row of the output embeddings with the mean of the rarest plain tokens' rows.
-
-        The loss never saw the markers' rows, so as they are they would take most of a softmax over all ids.
-        """
-        rarest_first = self.token_counts.argsort(kind="stable")
-        is_special = np.isin(rarest_first, self.tokenizer.all_special_ids)
-        rarest = rarest_first[~is_special][:_RAREST_TOKENS]
-        output_embeddings[self.tokenizer.construction_ids.start :] = output_embeddings[rarest].mean(0)
 
     @property
     def _tokens_per_corpus(self) -> int:

@@ -23,9 +23,12 @@ STANDARD_ARMS: dict[str, Any] = {
 
 _ARM_NAME = re.compile(r"\w[\w.-]{0,39}")
 """An arm's name must be safe to use in a folder's name."""
-_SECTIONS = ("model", "curriculum", "training")
+_SECTIONS = ("model", "data", "curriculum", "training")
 """The sections of a recipe that an arm may override."""
-_SHARED = "max_steps num_train_epochs per_device_train_batch_size gradient_accumulation_steps seed data_seed".split()
+_SHARED = (
+    "max_steps num_train_epochs per_device_train_batch_size gradient_accumulation_steps seed data_seed block_size "
+    "max_tokens weights"
+).split()
 """No arm may override these settings, since they decide the budget, the text's order or the first weights."""
 
 
@@ -35,15 +38,19 @@ def with_overrides(recipe: Recipe, name: str, overrides: Any) -> Recipe:
         raise SettingsError(f'An arm can\'t be called "{name}". Use letters, digits and hyphens, and not "{BEST}".')
     place = f"arm {name}: "
     if not _holds_only_sections(overrides):
-        raise SettingsError(place + "write sections of model, curriculum or training, as in {curriculum: {t_s: 0.8}}.")
+        raise SettingsError(
+            place + "write sections of model, data, curriculum or training, as in {curriculum: {t_s: 0.8}}."
+        )
 
     training = training_values(replace(recipe, training=overrides.get("training", {})))
+    data = check_section(recipe.data, overrides.get("data", {}), place)
     for setting in _SHARED:
-        if setting in training:
+        if setting in training or setting in data:
             raise SettingsError(f"{place}all arms share {setting}. Set it outside the arm.")
     model = replace(recipe.model, **check_section(recipe.model, overrides.get("model", {}), place))
     curriculum = replace(recipe.curriculum, **check_section(recipe.curriculum, overrides.get("curriculum", {}), place))
-    return replace(recipe, model=model, curriculum=curriculum, training=training_values(recipe) | training)
+    training = training_values(recipe) | training
+    return replace(recipe, model=model, data=replace(recipe.data, **data), curriculum=curriculum, training=training)
 
 
 def _holds_only_sections(overrides: Any) -> bool:

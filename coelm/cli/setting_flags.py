@@ -10,7 +10,8 @@ from coelm.errors import SettingsError
 from coelm.settings import SECTIONS, Recipe, built_in_recipes
 
 _TRAINING_HELP = (
-    "Every field of transformers.TrainingArguments is a flag, as in --max-steps 500 or --learning-rate 1e-3."
+    "Every field of transformers.TrainingArguments is a flag, as in --max-steps 500 or --learning-rate 1e-3. "
+    "--optim also takes muon."
 )
 _SEED_HELP = "The seed of every random choice. The same seed gives the same result."
 
@@ -83,7 +84,8 @@ def read_settings(args: Namespace, section: str, defaults: Any) -> Any:
 
 def read_recipe_flags(args: Namespace) -> Recipe:
     """Return the recipe that --recipe names, with the flags that override it."""
-    from coelm.settings.recipes import load_recipe
+    from coelm.settings.recipes import FIRST_RELEASE, load_recipe
+    from coelm.storage.releases import began_under_first_recipes
 
     flags = _given_flags(args)
     if "seed" in args:
@@ -93,7 +95,10 @@ def read_recipe_flags(args: Namespace) -> Recipe:
     for name, value in _unknown_flags(args.rest).items():
         section = next((section for section in ours if name in asdict(SECTIONS[section]())), "training")
         flags.setdefault(section, {})[name] = value
-    return load_recipe(args.recipe, flags, args.family)
+    family = args.family
+    if "training" in args.sections and not family and not args.overwrite and began_under_first_recipes(args.output):
+        family = FIRST_RELEASE
+    return load_recipe(args.recipe, flags, family)
 
 
 def _given_flags(args: Namespace) -> dict[str, Any]:

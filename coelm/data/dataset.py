@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar
 from weakref import WeakSet
 
@@ -12,10 +12,14 @@ from datasets import Dataset, DatasetDict, IterableDataset
 from coelm.data.annotation import DESCRIPTION_PREFIX
 from coelm.data.curriculum import Curriculum
 from coelm.data.mixture import Mixture, window_start
-from coelm.data.packing import TokenRing
+from coelm.data.packing import TokenRing, Window
+from coelm.data.preference import Preference
 from coelm.data.reassembly import Markers
 from coelm.data.spans import COLUMNS
 from coelm.errors import CorpusError, SettingsError, StorageError
+from coelm.progress import log
+
+_SAMPLED_TOKENS = 100_000
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,10 @@ class Schedule:
     global_batch: int
     """The number of rows in one optimizer step, over all processes."""
     seed: int
+    marked: np.ndarray | None = field(default=None, compare=False)
+    """For each construction, whether it may get markers. None allows all."""
+    even_chance: float = 0
+    """If this is above 0, it is every construct's chance of a marker for as long as p_s is above 0."""
 
 
 class ReassembledDataset:
@@ -71,6 +79,8 @@ class ReassembledDataset:
         self.mixture = Mixture(sizes if weights is None else weights)
         self.schedule: Schedule | None = None
         """The run's curriculum, batch size and seed. It is None until a `CurriculumCallback` sets it."""
+        self.preference: Preference | None = None
+        """If this is set, each row is the best of several windows."""
         self._for_evaluation = for_evaluation
         self._instances.add(self)
 
@@ -106,22 +116,48 @@ class ReassembledDataset:
         seed = self.schedule.seed
         curriculum = self.schedule.curriculum
 
-        corpus, earlier_rows = self.mixture[index]
-        ring = self.rings[corpus]
-        start = window_start(earlier_rows, len(ring), size, (seed, corpus))
-        tokens, spans, document_starts = ring.window(start, size)
+        tokens, spans, document_starts = self._window(index, seed)
         self.markers.check_plain(tokens)
 
         p_s, p_a = curriculum.at(index // self.schedule.global_batch)
         if p_s:
             rng = np.random.default_rng([seed, index])
-            places, marker_ids = self.markers.draw(spans, p_s, p_a, rng, room=size)
+            if self.schedule.marked is not None:
+                spans = spans.of(self.schedule.marked)
+            if self.schedule.even_chance:
+                places, marker_ids = self.markers.draw_evenly(spans, self.schedule.even_chance, rng, room=size)
+            else:
+                places, marker_ids = self.markers.draw(spans, p_s, p_a, rng, room=size)
             if curriculum.settings.shuffle_markers:
                 rng.shuffle(marker_ids)
+            if curriculum.settings.scatter_markers:
+                places = np.sort(rng.choice(size - len(places), len(places), replace=False))
             tokens = np.insert(tokens, places, marker_ids)[:size]
             markers_before = places.searchsorted(document_starts)
             document_starts = document_starts + markers_before
         return _row(tokens, document_starts)
+
+    def _window(self, index: int, seed: int) -> Window:
+        """Return the plain tokens of a row."""
+        corpus, earlier_rows = self.mixture[index]
+        ring = self.rings[corpus]
+        count = self.preference.candidates if self.preference else 1
+        numbers = range(earlier_rows * count, (earlier_rows + 1) * count)
+        starts = (window_start(number, len(ring), self.block_size, (seed, corpus)) for number in numbers)
+        windows = [ring.window(start, self.block_size) for start in starts]
+        return max(windows, key=self.preference.worth) if self.preference else windows[0]
+
+    def chance_for(self, share: float, marked: np.ndarray) -> float:
+        """Return the chance of a marker at which markers are this `share` of the tokens, if only `marked` get any."""
+        density = 0.0  # This is the share of the plain tokens at which a construct begins.
+        for ring, weight in zip(self.rings, self.mixture.shares, strict=True):
+            windows = ring.sample(_SAMPLED_TOKENS)
+            starts = sum(len(np.unique(window.spans.of(marked).starts)) for window in windows)
+            density += weight * starts / sum(len(window.tokens) for window in windows)
+        if share / (1 - share) > density:
+            log.warning(f"The constructs allow markers to be only {density / (1 + density):.1%} of the tokens.")
+            return 1
+        return share / (1 - share) / density
 
     def _evaluation_row(self, index: int) -> dict[str, np.ndarray]:
         """Return a row without markers. The rows follow each other through each corpus in turn."""

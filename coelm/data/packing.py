@@ -12,6 +12,7 @@ from datasets import Dataset
 from coelm.data.spans import COLUMNS, Spans
 
 _MOST_OPEN_SHARDS = 128
+_SAMPLE_WINDOW = 2048
 _MOST_TOKENS_TO_COUNT = 500_000_000
 
 
@@ -142,6 +143,12 @@ class TokenRing:
             filled += len(taken)
         spans = Spans(*(np.concatenate(parts) for parts in zip(*spans_by_document, strict=True)))
         return Window(tokens, spans, np.array(document_starts, np.int64))
+
+    def sample(self, tokens: int) -> list[Window]:
+        """Return evenly spaced windows that don't overlap, with about so many tokens in all, or the whole ring."""
+        size = min(_SAMPLE_WINDOW, len(self))
+        count = max(1, min(tokens, len(self)) // size)
+        return [self.window(number * len(self) // count, size) for number in range(count)]
 
     def _document_at(self, position: int) -> tuple[list[np.ndarray], int]:
         """Return what `Shard.document_at` does, for a position in the ring."""

@@ -15,6 +15,7 @@ import numpy as np
 from coelm.data.reassembly_kernel import choose_constructs
 from coelm.data.spans import COLUMNS, Spans
 from coelm.errors import CorpusError, SettingsError, StorageError
+from coelm.grammar.inventory import Inventory
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,33 @@ class Markers:
         A construct is marked only if it then ends within the first `room` tokens of the marked text.
         """
         chances = p_s * np.where(self.schematic[spans.constructions], p_a, 1 - p_a)
+        return self._choose(spans, chances, rng, room)
+
+    def draw_evenly(
+        self, spans: Spans, chance: float, rng: np.random.Generator, room: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return what `draw` does, if each token at which constructs begin has the same chance of one marker."""
+        first_tokens = spans._replace(lengths=np.ones_like(spans.lengths))
+        return self._choose(first_tokens, np.full(len(spans.starts), chance), rng, room)
+
+    def _choose(
+        self, spans: Spans, chances: np.ndarray, rng: np.random.Generator, room: int
+    ) -> tuple[np.ndarray, np.ndarray]:
         weights = self.weights[spans.constructions]
         draws = rng.random(len(chances))
         chosen = choose_constructs(spans.starts, spans.lengths, weights, chances, draws, room)
         return spans.starts[chosen], self.first_id + spans.constructions[chosen]
+
+
+def marked_constructions(tokenizer: Any, source: str | None) -> np.ndarray:
+    """Return for each of the tokenizer's constructions whether the inventory `source` has it. None has them all."""
+    is_marked = np.full(len(tokenizer.construction_ids), source is None)
+    for label in Inventory.load(source).labels if source else ():
+        marker = tokenizer.construction_id(label)
+        if marker is None:
+            raise SettingsError(f'{source} has "{label}", and the text was not annotated with that. Leave it out.')
+        is_marked[marker - tokenizer.construction_ids.start] = True
+    return is_marked
 
 
 def reassemble(

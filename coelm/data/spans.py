@@ -35,6 +35,10 @@ class Spans(NamedTuple):
     constructions: np.ndarray
     """The place of the construct's construction in the inventory."""
 
+    def of(self, is_wanted: np.ndarray) -> "Spans":
+        """Return the constructs of some constructions. `is_wanted` has an entry for each construction."""
+        return Spans(*(column[is_wanted[self.constructions]] for column in self))
+
     @classmethod
     def unpack(cls, packed: np.ndarray, ids: np.ndarray) -> "Spans":
         """Return one document's constructs, given its `construct_spans` and its `construct_ids`."""

@@ -22,6 +22,8 @@ FEWEST_UNITS = 5
 LOSSES = ("loss", "control", "gain")
 MEASURES = (*LOSSES, "contrast", "margin")
 SPLIT_MEASURES = tuple(f"{name}_{part}" for part in ("common", "rare") for name in MEASURES)
+_FEWEST_OUTSIDE = 2
+"""A word has a control only if it occurs this often outside the construction."""
 _RESAMPLES = 1000
 _Z_SQUARED = 1.96**2
 
@@ -154,19 +156,21 @@ class Profiler:
         counts_outside = self._form_counts[forms] - csr_array((np.ones(len(excluded)), cells), shape)
         totals_outside = counts_outside.sum(1)
         rows = forms.searchsorted(corpus.forms[indices])
-        matched = indices[totals_outside[rows] > 0]
+        matched = indices[totals_outside[rows] >= _FEWEST_OUTSIDE]
         if not self._is_enough(len(matched), corpus.units[matched]):
             return figures
 
         # Each word inside counts with its form's mean outside. That mean is uncertain too, so each unit also gets
         # the amount by which its own words outside pull the mean up or down. These amounts sum to 0.
-        weights = counts / totals_outside.clip(1)
+        # Deviations from a mean of n words are too small by sqrt((n - 1) / n), which the weights make up for.
+        is_matched = totals_outside >= _FEWEST_OUTSIDE
+        weights = is_matched * counts / np.sqrt(totals_outside * (totals_outside - 1)).clip(1)
         controls = []
         for bits, form_bits in zip(self._bits, self._form_bits, strict=True):
             bits_outside = form_bits[forms] - csr_array((bits[excluded], cells), shape)
             means = bits_outside.sum(1) / totals_outside.clip(1)
             pulls = weights @ bits_outside - (weights * means) @ counts_outside
-            controls.append(self._by_unit(corpus.units[indices], means[rows]) + pulls)
+            controls.append(self._by_unit(corpus.units[indices], (means * is_matched)[rows]) + pulls)
         sizes = self._sizes_by_unit(matched)
         figures["control"] = self._ratio(np.stack(controls), sizes)
         figures["gain"] = figures["control"] - self._ratio(self._bits_by_unit(matched), sizes)

@@ -37,7 +37,12 @@ def new_model(recipe: Recipe, tokenizer: Any, attention: str) -> CoelmForCausalL
         eos_token_id=tokenizer.eos_token_id,
         attn_implementation=attention,
     )
-    return CoelmForCausalLM(config)
+    model = CoelmForCausalLM(config)
+    if sizes.zero_projections:
+        for name, weight in model.named_parameters():
+            if name.endswith(("o_proj.weight", "down_proj.weight")):
+                torch.nn.init.zeros_(weight)
+    return model
 
 
 def load_base_model(

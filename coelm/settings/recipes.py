@@ -8,8 +8,10 @@ from typing import Any
 from coelm.errors import SettingsError
 from coelm.settings.checking import check_range, check_section, check_values, name_hint
 from coelm.settings.recipe_files import read_recipe
-from coelm.settings.sections import SECTIONS, Recipe
+from coelm.settings.sections import SECTIONS, Recipe, built_in_recipes
 
+FIRST_RELEASE = "0.1.0"
+"""The family of the recipes as release 0.1.0 had them, with AdamW. They never change."""
 _LAST_SEED = 2**32 - 1
 
 
@@ -19,9 +21,10 @@ def load_recipe(source: str | Path = "default", flags: Mapping[str, Any] | None 
     `flags` override the recipe, and are laid out as it is: {"model": {"hidden_size": 64}}.
     `family` picks the set of built-in recipes, as in `built_in_recipes`.
     """
+    is_newer = family == FIRST_RELEASE and str(source) not in built_in_recipes(family)
     layers = [
         ("", read_recipe("default", family)),
-        (f"{source}: ", read_recipe(str(source), family)),
+        (f"{source}: ", read_recipe(str(source), "" if is_newer else family)),
         ("", flags or {}),
     ]
     values: dict[str, Any] = {spec.name: {} for spec in fields(Recipe)} | {"seed": 0}
@@ -37,11 +40,23 @@ def load_recipe(source: str | Path = "default", flags: Mapping[str, Any] | None 
                 values[name] |= check_section(SECTIONS[name], given or {}, place)
             else:
                 values[name] |= given or {}
+    if not family and values["model"].get("base"):
+        return load_recipe(source, flags, FIRST_RELEASE)  # Muon and its rates are for new models.
+    if not family:
+        _complete_schedule(values["training"])
     check_range("seed", values["seed"], 0, _LAST_SEED)
     if _fixes_the_rate(flags or {}):
         values["ablation"]["learning_rates"] = None
     sections = {name: section(**values[name]) for name, section in SECTIONS.items()}
     return Recipe(**values | sections)
+
+
+def _complete_schedule(training: dict[str, Any]) -> None:
+    """Complete a cosine schedule of which only the type or the floor is given, as release 0.1.0's defaults did."""
+    if training.get("lr_scheduler_type") == "cosine_with_min_lr":
+        training.setdefault("lr_scheduler_kwargs", {"min_lr_rate": 0.1})
+    elif training.get("lr_scheduler_type") == "linear" and "min_lr" in str(training.get("lr_scheduler_kwargs")):
+        training["lr_scheduler_type"] = "cosine_with_min_lr"
 
 
 def _fixes_the_rate(flags: Mapping[str, Any]) -> bool:

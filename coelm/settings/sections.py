@@ -43,6 +43,7 @@ SECTIONS: dict[str, Any] = {spec.name: spec.type for spec in fields(Recipe) if i
 def built_in_recipes(family: str = "") -> dict[str, Path]:
     """Return the shipped recipes' files by their names.
 
-    `family` is empty for CoELM's recipes, and "cxgbert" for those of the BERT clones. Each has its own `default`.
+    `family` is empty for CoELM's recipes, "0.1.0" for that release's, and "cxgbert" for those of the BERT clones.
+    Each has its own `default`.
     """
     return {path.stem: path for path in sorted((RESOURCES / "recipes" / family).glob("*.yaml"))}

@@ -64,6 +64,19 @@ class ModelSettings:
         low=1,
         paper=4,
     )
+    zero_projections: bool = setting(
+        False,
+        "",
+        "Start each layer's two output projections at zero, so that at first the layer changes nothing.",
+        paper="off",
+    )
+    plain_softmax: bool = setting(
+        False,
+        "",
+        "If the run has no markers, leave their logits out of the loss, which is faster. Their output embeddings are "
+        "then never trained.",
+        paper="off",
+    )
     pair_memory: int = setting(
         0,
         "N",
@@ -113,6 +126,17 @@ class DataSettings:
         low=1,
         unset="no limit",
     )
+    final_tokens: int = setting(
+        2_000_000, "N", "At most about so many held-out tokens of each corpus give the final score.", low=1
+    )
+    prefer: Literal["none", "constructions", "words"] = setting(
+        "none",
+        "",
+        "Draw more often the passages that hold rare constructions, or rare words. Each sequence is then the best of "
+        "--candidates.",
+        paper="none",
+    )
+    candidates: int = setting(8, "N", "With --prefer, the number of passages that compete for each sequence.", low=1)
 
 
 @dataclass(frozen=True)
@@ -171,6 +195,23 @@ class CurriculumSettings:
         "As a control, shuffle the markers within each sequence, so that they no longer name what follows them.",
         paper="off",
     )
+    scatter_markers: bool = setting(
+        False, "", "As a control, put each sequence's markers in random places.", paper="off"
+    )
+    marked: str | None = setting(
+        None,
+        "INVENTORY",
+        "Mark only the constructions that this inventory has too. With --prefer, only these count.",
+        unset="all",
+    )
+    marker_share: float = setting(
+        0.0,
+        "SHARE",
+        "Make markers this share of the tokens for as long as their probability is above 0. All kinds of construction "
+        "then get them alike, also inside each other. With 0, the probabilities above decide.",
+        high=0.5,
+        paper=0,
+    )
 
     def __post_init__(self) -> None:
         # A step and a share can be compared only when the run's length is known, which `Curriculum` checks.
@@ -207,6 +248,9 @@ class AblationSettings:
         "S,S",
         "An arm that beats the baseline is trained again on these shares of the tokens, to find how few it needs.",
         unset="0.75,0.5,0.25",
+    )
+    same_softmax: bool = setting(
+        False, "", "Keep the markers' logits in the loss of the arms that have no markers, too."
     )
     scored_tokens: int = setting(
         100_000,

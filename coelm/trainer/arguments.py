@@ -70,10 +70,15 @@ def training_arguments(recipe: Recipe, folder: Path, metric: str = "bits_per_byt
         defaults["restore_callback_states_from_checkpoint"] = True
         if values.get("eval_steps"):
             values["save_steps"] = values["eval_steps"]
+    uses_muon = values.get("optim") == "muon"
+    if uses_muon:
+        del values["optim"]  # TrainingArguments knows no such optimizer.
     try:
-        return TrainingArguments(output_dir=str(folder), **(defaults | values))
+        arguments: Any = TrainingArguments(output_dir=str(folder), **(defaults | values))
     except (ValueError, ImportError) as error:
         raise SettingsError(f"The training settings don't work here: {first_line(error)}.") from None
+    arguments.uses_muon = uses_muon
+    return arguments
 
 
 def refuse_data_parallel(args: TrainingArguments, program: str | None) -> None:

@@ -9,6 +9,7 @@ from transformers import TrainerCallback
 
 from coelm.data.curriculum import Curriculum
 from coelm.data.dataset import ReassembledDataset, Schedule
+from coelm.data.reassembly import marked_constructions
 from coelm.errors import SettingsError, StorageError
 from coelm.modeling_coelm import keep_documents_apart
 from coelm.settings import CurriculumSettings
@@ -54,15 +55,21 @@ class CurriculumCallback(TrainerCallback):
     - `p_a_start` and `p_a_end` say which constructions get markers at those two steps. The probability is multiplied
       by `p_a` for a construction of tags alone, and by 1 - `p_a` for one with a fixed word.
     - `shuffle_markers` shuffles the markers within each row, as a control.
+    - `scatter_markers` puts them in random places, as another.
+    - `marked` names an inventory, and only the constructions that it has too get markers.
+    - `marker_share` makes markers this share of the tokens, at each step at which `p_s` is above 0.
 
     A second `ReassembledDataset` can be the Trainer's `eval_dataset`. It then gives rows without markers.
 
     During training, the attributes `p_s` and `p_a` hold the current step's values.
     """
 
-    def __init__(self, dataset: ReassembledDataset, **pacing: float) -> None:
+    def __init__(self, dataset: ReassembledDataset, **pacing: Any) -> None:
         self.dataset = dataset
         self.settings = CurriculumSettings(**check_section(CurriculumSettings, pacing))
+        self.marked = marked_constructions(dataset.tokenizer, self.settings.marked)
+        """For each construction, whether it may get markers."""
+        self._chance = dataset.chance_for(self.settings.marker_share, self.marked) if self.settings.marker_share else 0
         self.p_s = 0.0
         self.p_a = self.settings.p_a_start
 
@@ -74,7 +81,7 @@ class CurriculumCallback(TrainerCallback):
         else:
             steps = math.ceil(args.num_train_epochs * self.dataset.rows_in_an_epoch / batch)
         seed = args.seed if args.data_seed is None else args.data_seed
-        return Schedule(Curriculum(self.settings, steps), batch, seed)
+        return Schedule(Curriculum(self.settings, steps), batch, seed, self.marked, self._chance)
 
     def on_init_end(self, args: Any, state: Any, control: Any, model: Any = None, **kwargs: Any) -> None:
         """Give the dataset its schedule, and prepare the arguments and the model. Trainer calls this as it is built."""

@@ -16,7 +16,9 @@ from transformers import PrinterCallback, ProgressCallback, Trainer, default_dat
 from coelm.errors import SettingsError, TrainingError, first_line
 from coelm.models.portability import make_portable
 from coelm.trainer import checkpoints
+from coelm.trainer.callback import global_batch
 from coelm.trainer.monitoring import ProgressReporter, SafeStopCallback, start_loader_worker
+from coelm.trainer.optimizer import MuonWithAdamW
 
 
 class ResumableTrainer(Trainer):
@@ -77,6 +79,13 @@ class ResumableTrainer(Trainer):
         PartialState().distributed_type = DistributedType.FSDP
         state.fsdp_plugin = FullyShardedDataParallelPlugin(**self.args.fsdp_plugin_args)
         self.is_fsdp_enabled = True
+
+    def create_optimizer(self, model: Any = None) -> Any:
+        """Return Muon if the arguments ask for it, and otherwise Trainer's own optimizer."""
+        if self.optimizer is None and getattr(self.args, "uses_muon", False):
+            tokens_per_step = global_batch(self.args) * getattr(self.train_dataset, "block_size", 1)
+            self.optimizer = MuonWithAdamW(self.model, self.args, tokens_per_step)
+        return super().create_optimizer(model)
 
     def training_step(self, *args: Any, **kwargs: Any) -> torch.Tensor:
         """Return a batch's loss as Trainer does, and pass it on to the check for NaN."""

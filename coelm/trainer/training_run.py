@@ -9,17 +9,21 @@ from typing import Any
 
 import numpy as np
 import torch
+from torch.distributed.tensor import DTensor, distribute_tensor
 from transformers import EarlyStoppingCallback
 
 from coelm.data.dataset import ReassembledDataset
+from coelm.data.preference import Preference
 from coelm.data.shards import AnnotatedCorpus
 from coelm.errors import StorageError
 from coelm.evaluation.bits_per_byte import PlainText, sample_text, unigram_bits_per_byte
 from coelm.hub_cards.cards import render_card
+from coelm.modeling_coelm import CoelmForCausalLM
 from coelm.models import building
 from coelm.models.loading import model_version
 from coelm.progress import log
 from coelm.settings import Recipe
+from coelm.storage import result_key
 from coelm.trainer.arguments import choose_attention, decisive_values
 from coelm.trainer.callback import CurriculumCallback, global_batch
 from coelm.trainer.coelm_trainer import CoelmTrainer
@@ -28,8 +32,8 @@ from coelm.trainer.plan import describe_plan
 
 _PROGRESS_TOKENS = 20_000
 """About this many held-out tokens of each corpus are scored during the run."""
-_FINAL_TOKENS = 2_000_000
-"""About this many held-out tokens of each corpus are scored at the end of the run."""
+_RAREST_TOKENS = 16
+"""The markers that a run never trained take the mean output embedding of this many rare tokens."""
 
 
 class TrainingRun(ModelRun):
@@ -59,6 +63,10 @@ class TrainingRun(ModelRun):
             list(self.train.values()), self.tokenizer, recipe.data.block_size, recipe.data.weights
         )
         self.curriculum = CurriculumCallback(self.dataset, **asdict(recipe.curriculum))
+        if recipe.data.prefer != "none":
+            self.dataset.preference = Preference(
+                recipe.data.prefer, recipe.data.candidates, self.dataset.rings, self.tokenizer, self.curriculum.marked
+            )
 
         if self.args.max_steps <= 0 and recipe.data.max_tokens:
             tokens_per_step = global_batch(self.args) * recipe.data.block_size
@@ -78,6 +86,8 @@ class TrainingRun(ModelRun):
         for number, job in enumerate(annotation_jobs, 1):
             corpora[str(number)] = {key: job[key] for key in ("corpora", "annotation", "tagger", "seed")}
         versions: dict[str, Any] = {"corpora": [corpus.versions for corpus in self.corpora]}
+        if self.recipe.curriculum.marked:
+            versions["marked"] = result_key(self.curriculum.marked.tolist())
         if self.recipe.model.base:
             versions["base"] = model_version(str(self.recipe.model.base))
         return {
@@ -100,7 +110,14 @@ class TrainingRun(ModelRun):
             )
         return building.new_model(self.recipe, self.tokenizer, self.attention)
 
+    @property
+    def has_plain_softmax(self) -> bool:
+        """Whether the loss leaves out the markers' logits, if the model is one of ours."""
+        return self.recipe.model.plain_softmax and not self.recipe.curriculum.has_markers
+
     def trainer(self, model: Any) -> CoelmTrainer:
+        if self.has_plain_softmax and isinstance(model, CoelmForCausalLM):
+            model.lm_head.predicted = self.tokenizer.construction_ids.start
         if self.is_main_process:
             plan = self._plan(model)
             log.info(f"Training {plan['parameters']:,} parameters on {plan['tokens']:,} tokens: {plan['hardware']}")
@@ -109,6 +126,9 @@ class TrainingRun(ModelRun):
 
     def results(self, trainer: CoelmTrainer) -> dict[str, Any]:
         """Return the run's plan, and each corpus's held-out score beside that of a unigram model."""
+        head = trainer.model.get_output_embeddings()
+        if getattr(head, "predicted", None):
+            self._make_markers_unlikely(head.weight.data)
         best_step = trainer.state.best_global_step if self.args.load_best_model_at_end else None
         if best_step and self.is_main_process:
             log.info(f"Keeping the model of step {best_step:,}, which had the best held-out score")
@@ -134,13 +154,28 @@ class TrainingRun(ModelRun):
 
     def final_texts(self) -> dict[str, PlainText]:
         """Return the held-out text that is scored at the end of the run, by the name of its corpus."""
-        return {name: sample_text([dataset], _FINAL_TOKENS) for name, dataset in self.heldout.items()}
+        return {name: sample_text([dataset], self.recipe.data.final_tokens) for name, dataset in self.heldout.items()}
 
     @cached_property
     def token_counts(self) -> np.ndarray:
         """How often each plain token occurs in the training text, as an array that is indexed by token id."""
         plain_tokens = self.tokenizer.construction_ids.start
         return np.sum([corpus.token_counts(plain_tokens) for corpus in self.dataset.rings], axis=0)
+
+    def _make_markers_unlikely(self, output_embeddings: torch.Tensor) -> None:
+        """Overwrite each marker's row of the output embeddings with the mean of the rarest plain tokens' rows.
+
+        The loss never saw the markers' rows, so as they are they would take most of a softmax over all ids.
+        """
+        rarest_first = self.token_counts.argsort(kind="stable")
+        is_special = np.isin(rarest_first, self.tokenizer.all_special_ids)
+        rarest = rarest_first[~is_special][:_RAREST_TOKENS]
+        whole = output_embeddings.full_tensor() if isinstance(output_embeddings, DTensor) else output_embeddings
+        whole[self.tokenizer.construction_ids.start :] = whole[rarest].mean(0)
+        if isinstance(output_embeddings, DTensor):
+            output_embeddings.copy_(
+                distribute_tensor(whole, output_embeddings.device_mesh, output_embeddings.placements)
+            )
 
     def _by_name(self, splits: Sequence[dict[str, Any]]) -> dict[str, Any]:
         """Join one split of all folders into one mapping by the corpora's names, and check that all share a tokenizer.

@@ -4,6 +4,7 @@ annotation:
   vocab_size: 16000
   heldout: 0.005
 model:
+  zero_projections: false
   hidden_size: 512
   intermediate_size: 1408
   num_hidden_layers: 8
@@ -13,6 +14,8 @@ data:
   block_size: 1024
   max_tokens: 500_000_000
 training:
+  optim: adamw_torch_fused
+  lr_scheduler_type: cosine_with_min_lr
   num_train_epochs: 1
   per_device_train_batch_size: 64
   warmup_steps: 0.02

@@ -1,9 +1,13 @@
 # For coelm ablate on a CPU: 0.85 million parameters outside the embeddings, and about 20 core-minutes a run.
 format_version: 1
+model:
+  zero_projections: false
 data:
   block_size: 128
   max_tokens: 5_000_000
 training:
+  optim: adamw_torch_fused
+  lr_scheduler_type: cosine_with_min_lr
   num_train_epochs: 1
 ablation:
   learning_rates: [2.0e-3, 4.0e-3, 8.0e-3]

@@ -18,6 +18,7 @@ annotation:
   heldout: 0.0001
   deduplicate: near
 model:
+  zero_projections: false
   hidden_size: 1024
   intermediate_size: 4096
   num_hidden_layers: 24
@@ -32,6 +33,8 @@ curriculum:
   t_w: 0.008  # 2,000 steps
   t_s: 0.32  # 80,000 steps
 training:
+  optim: adamw_torch_fused
+  lr_scheduler_type: cosine_with_min_lr
   max_steps: 250_000
   per_device_train_batch_size: 2
   gradient_accumulation_steps: 32

@@ -1,0 +1,180 @@
+"""The profile's scores and figures, against plain oracles and on made-up data whose answer is known."""
+
+import json
+import math
+import random
+from collections import defaultdict
+
+import numpy as np
+import pytest
+import torch
+from transformers import AutoModelForCausalLM, GPT2Config, GPTNeoXConfig, OPTConfig
+
+import coelm
+from coelm.analysis.contrasts import draw_contrasts
+from coelm.analysis.instances import find_instances
+from coelm.corpus.documents import Document
+from coelm.evaluation.profiles import Profiler
+from coelm.evaluation.word_losses import Scores, score_passages
+from coelm.parsing.taggers import tag_corpus
+from coelm.workflows.profiling import runs_and_steps
+from tests.support import TINY, refusal, run
+
+
+@pytest.fixture(autouse=True)
+def _own_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+def instances_in(texts, *patterns):
+    documents = [Document(f"work{number}", text) for number, text in enumerate(texts)]
+    return find_instances(coelm.Inventory.from_patterns(patterns), tag_corpus(documents, "builtin"))
+
+
+def untrained(kind, tokenizer, context=512):
+    torch.manual_seed(0)
+    sizes = {"vocab_size": len(tokenizer), "hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
+    sizes["max_position_embeddings"] = context
+    if kind == "coelm":
+        model = coelm.CoelmForCausalLM(coelm.CoelmConfig(**sizes, intermediate_size=16, pair_memory=64))
+        torch.nn.init.normal_(model.model.memory.table)
+        return model.eval()
+    config = {"gpt2": GPT2Config, "neox": GPTNeoXConfig, "opt": OPTConfig}[kind](**sizes)
+    return AutoModelForCausalLM.from_config(config).eval()
+
+
+@torch.no_grad()
+def bits(model, tokenizer, text):
+    ids = torch.tensor([tokenizer.eos_token_id, *tokenizer(text, add_special_tokens=False).input_ids])
+    logits = model(input_ids=ids[None]).logits[0, :-1, : tokenizer.construction_ids.start]
+    return torch.nn.functional.cross_entropy(logits, ids[1:], reduction="sum").item() / math.log(2)
+
+
+SHORT = ["We saw the end of the war, and a café in the old town.", "It is as good as new.", "He sat on the big box 😀"]
+
+
+@pytest.mark.parametrize("kind", ["coelm", "gpt2", "neox", "opt"])
+def test_words_and_contrasts_score_as_each_text_does_by_itself(kind, tokenizer):
+    model = untrained(kind, tokenizer)
+    found = instances_in(SHORT, "the NOUN of", "DET ADJ NOUN", "as ADJ as", "ADP DET")
+    contrasts = draw_contrasts(found, fewest=1, most=10, seed=0)
+    assert len(contrasts) >= 6
+    scores = score_passages(model, tokenizer, dict(enumerate(found.passages)), contrasts)
+    for contrast, margin in zip(contrasts, scores.margins, strict=True):
+        text = SHORT[contrast.passage]
+        swapped = text[: contrast.start] + contrast.swapped
+        expected = bits(model, tokenizer, swapped) - bits(model, tokenizer, text[: contrast.end])
+        assert margin == pytest.approx(expected, abs=1e-3)
+    for passage, first in zip(found.passages, found.first_words, strict=False):
+        so_far = scores.bits[first : first + len(passage.ends)].cumsum()
+        assert so_far == pytest.approx([bits(model, tokenizer, passage.text[:end]) for end in passage.ends], abs=1e-3)
+
+
+def test_a_long_document_is_read_once_in_windows_that_fit(texts, tokenizer):
+    model = untrained("gpt2", tokenizer, context=48)
+    found = instances_in(texts[:2], "DET NOUN", "ADP DET")
+    read = []
+    model.register_forward_pre_hook(lambda _, args, inputs: read.append(inputs["input_ids"].numel()), with_kwargs=True)
+    passages = dict(enumerate(found.passages))
+    plain = score_passages(model, tokenizer, passages, [])
+    assert sum(read) == sum(len(tokenizer(text).input_ids) for text in texts[:2])
+    assert (plain.bits > 0).all()
+    with_contrasts = score_passages(model, tokenizer, passages, draw_contrasts(found, 1, 100, 0))
+    assert with_contrasts.bits == pytest.approx(plain.bits, abs=1e-3)
+    assert with_contrasts.margins.all()
+
+
+def test_a_contrast_has_the_same_words_in_another_order(texts):
+    found = instances_in(texts, "the NOUN of", "ADJ NOUN", "as well as")
+    contrasts = draw_contrasts(found, 1, 50, seed=1)
+    assert contrasts == draw_contrasts(found, 1, 50, seed=1) != draw_contrasts(found, 1, 50, seed=2)
+    for contrast in contrasts:
+        real = texts[contrast.passage][contrast.start : contrast.end]
+        assert real != contrast.swapped
+        assert sorted(real) == sorted(contrast.swapped)
+
+
+def test_the_loss_and_the_control_are_those_of_a_plain_count(texts):
+    found = instances_in(texts, "ADJ NOUN")
+    losses = np.random.default_rng(0).random(len(found.forms))
+    profile = Profiler(found, [], {"model": Scores(losses, np.zeros(0))}, seed=0).profile()
+    inside = {
+        found.first_words[instance.passage] + slot.first
+        for instance in found.by_construction["ADJ NOUN"]
+        for slot in instance.slots
+    }
+    outside = defaultdict(list)
+    for word in set(range(len(losses))) - inside:
+        outside[found.forms[word]].append(losses[word])
+    matched = [word for word in inside if len(outside[found.forms[word]]) > 1]
+    control = sum(np.mean(outside[found.forms[word]]) for word in matched) / found.sizes[matched].sum()
+    (row,) = profile.rows
+    assert row["loss"] == pytest.approx(losses[list(inside)].sum() / found.sizes[list(inside)].sum())
+    assert row["control"] == pytest.approx(control)
+    assert row["gain"] == pytest.approx(control - losses[matched].sum() / found.sizes[matched].sum())
+    assert [slot["slot"] for slot in profile.slots] == ["ADJ", "NOUN"]
+
+
+def test_the_interval_of_a_gain_that_is_truly_zero_nearly_always_holds_zero(texts):
+    found = instances_in(texts, "ADJ NOUN")
+    rng = np.random.default_rng(0)
+    scores = {str(number): Scores(rng.random(len(found.forms)), np.zeros(0)) for number in range(200)}
+    rows = Profiler(found, [], scores, seed=0).profile().rows
+    assert 0.88 < np.mean([row["gain_low"] < 0 < row["gain_high"] for row in rows]) < 0.995
+    assert rows[1]["loss_difference"] == pytest.approx(rows[1]["loss"] - rows[0]["loss"])
+
+
+def test_an_untrained_model_is_at_chance_and_a_rare_construction_gets_a_note(texts, tokenizer):
+    patterns = ["ADJ NOUN", "VERB DET", "NOUN ADP", "ADV VERB", "NOUN VERB", "kick the bucket"]
+    model = untrained("coelm", tokenizer).train()
+    frame = coelm.profile(model, texts[:12], pattern=patterns, tokenizer=tokenizer, contrasts=100).set_index(
+        "construction"
+    )
+    (mean,) = frame.attrs["means"]
+    assert mean["contrast_low"] < 0.5 < mean["contrast_high"]
+    assert math.isnan(frame.loss["kick the bucket"])
+    assert frame.note["kick the bucket"].startswith("too few instances: 0")
+    assert model.training
+
+
+def planted(texts, seed, share):
+    rng = random.Random(seed)
+    phrases = (f" zib {noun} vok " for noun in iter(lambda: rng.choice(["law", "war", "land", "peace"]), None))
+    return ["".join(word + (next(phrases) if rng.random() < share else " ") for word in text.split()) for text in texts]
+
+
+@pytest.mark.slow
+def test_a_planted_construction_shows_in_its_model_and_not_in_the_twin(texts, files, annotated_folder, write, tmp_path):
+    models = []
+    for name, share in (("twin", 0), ("planted", 0.05)):
+        corpus = write(f"{name}.jsonl", "\n".join(json.dumps({"text": text}) for text in planted(texts[:20], 0, share)))
+        same = ("--inventory", files / "patterns.txt", "--tokenizer", annotated_folder / "tokenizer")
+        run("annotate", corpus, *same, "-o", tmp_path / f"{name}-data")
+        run("train", tmp_path / f"{name}-data", "-o", tmp_path / name, *TINY, "--max-steps", 100)
+        models.append(tmp_path / name)
+    twin, knows = coelm.profile(models, planted(texts[20:], 1, 0.02), pattern="zib * vok").itertuples()
+    assert knows.contrast_low > 0.85 > twin.contrast_high
+    assert knows.loss_difference_high < 0 < knows.contrast_difference_low
+
+
+def test_the_command_gives_a_table_data_and_a_page_with_curves_and_scores_nothing_twice(
+    files, annotated_folder, write, tmp_path, monkeypatch
+):
+    run("train", annotated_folder, "-o", tmp_path / "model", *TINY, "--max-steps", 4, "--save-steps", 2)
+    corpus = write("some.jsonl", "\n".join((files / "corpus.jsonl").read_text().splitlines()[:8]))
+    command = ("profile", tmp_path / "model", "--checkpoints", "--on", corpus)
+    command += ("--pattern", "passive", "--pattern", "the NOUN of", "--pattern", "let-alone")
+    text = run(*command, "-o", tmp_path / "page.html").out
+    assert all(part in text for part in ("checkpoint-2", "checkpoint-4", "mean of all", "Note on let-alone"))
+    page = (tmp_path / "page.html").read_text()
+    assert all(part in page for part in ("Learning curves", "Knows best", "Knows worst", "<mark>"))
+
+    monkeypatch.setattr("coelm.evaluation.evaluator.load_model", None)
+    assert len(json.loads(run(*command, "--json").out)["rows"]) == 6
+    assert "the NOUN of,NOUN," in run(*command, "--slots", "--format", "csv").out
+    assert "has no checkpoints" in refusal("profile", files, "--checkpoints", "--on", files / "corpus.jsonl")
+
+
+def test_the_steps_of_checkpoints_and_revisions_are_read_from_their_names():
+    names = ["run/model/checkpoints/checkpoint-20", "EleutherAI/pythia-70m@step1000", "openai-community/gpt2"]
+    assert list(runs_and_steps(names).values()) == [("run", 20), ("EleutherAI/pythia-70m", 1000)]
