@@ -187,7 +187,8 @@ class AblationStudy:
         Return each run's score minus the baseline's, by its share.
         """
         gaps = {}
-        for share in sorted(self.settings.shares or _DEFAULT_SHARES, reverse=True):
+        shares = _DEFAULT_SHARES if self.settings.shares is None else self.settings.shares
+        for share in sorted(shares, reverse=True):
             gaps[share] = _test_score(self.train(name, share=share)) - baseline_score
             if gaps[share] > 0:
                 break

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from coelm.evaluation.scoring import first_marker_id, start_token_id
+from coelm.modeling_coelm import CoelmForCausalLM, CoelmHead
 from coelm.progress import progress_bar
 
 _LOGITS_PER_BATCH = 1 << 22
@@ -101,9 +102,16 @@ def _window_losses(model: Any, tokenizer: Any, windows: Sequence[np.ndarray]) ->
     inputs = batch[:, :-1].clamp(min=0)
     targets = batch[:, 1:]
     with _full_precision(model.device):
-        logits = model(input_ids=inputs, use_cache=False).logits[..., : first_marker_id(tokenizer)]
+        logits = _plain_logits(model, inputs, first_marker_id(tokenizer))
     losses = torch.nn.functional.cross_entropy(logits.flatten(0, 1).float(), targets.flatten(), reduction="none")
     return losses.view(len(windows), -1).sum(1).tolist()
+
+
+def _plain_logits(model: Any, ids: torch.Tensor, first_marker: int | None) -> torch.Tensor:
+    """Return the logits of the plain tokens. Our own model need not compute the markers', which may be half of all."""
+    if type(model) is CoelmForCausalLM and isinstance(model.lm_head, CoelmHead):
+        return model.model(input_ids=ids, use_cache=False).last_hidden_state @ model.lm_head.weight[:first_marker].T
+    return model(input_ids=ids, use_cache=False).logits[..., :first_marker]
 
 
 def bits_per_byte(model: Any, tokenizer: Any, text: PlainText, context: int) -> float:

@@ -31,7 +31,7 @@ from coelm.trainer.model_run import ModelRun
 from coelm.trainer.plan import describe_plan
 
 _PROGRESS_TOKENS = 20_000
-"""About this many held-out tokens of each corpus are scored during the run."""
+"""About this many held-out tokens of each corpus are scored during the run, or a tenth of those at its end."""
 _RAREST_TOKENS = 16
 """The markers that a run never trained take the mean output embedding of this many rare tokens."""
 
@@ -150,7 +150,7 @@ class TrainingRun(ModelRun):
 
     def progress_text(self) -> PlainText:
         """Return the small sample of all corpora's held-out text that is scored during the run."""
-        return sample_text(list(self.heldout.values()), _PROGRESS_TOKENS)
+        return sample_text(list(self.heldout.values()), min(_PROGRESS_TOKENS, self.recipe.data.final_tokens // 10))
 
     def final_texts(self) -> dict[str, PlainText]:
         """Return the held-out text that is scored at the end of the run, by the name of its corpus."""

@@ -1,0 +1,68 @@
+"""Today's recipes against the released default: python -m benchmarks.recipes usual|fp32|larger FOLDER
+
+The released code is taken from git. FOLDER keeps the annotated text. Each command runs on one thread, and its time
+includes start-up, scoring and saving. Afterwards today's code scores all models on the same held-out text, in fp32.
+"""
+
+import os
+import subprocess
+import sys
+from contextlib import chdir
+from pathlib import Path
+
+from benchmarks.common import CORPORA, command, one_thread, report
+
+RELEASE = "e8761d0"
+WIDER = ("--hidden-size", 192, "--intermediate-size", 512)
+PARTS = {
+    "usual": (2_400_000, (), {"fast": 0.5, "default": 0.75}),
+    "fp32": (2_400_000, ("--bf16", "false"), {"fast": 0.5}),
+    "larger": (4_800_000, WIDER, {"fast": 0.5}),  # This takes four times the multiplications.
+}
+"""For each part: the released default's tokens, the flags of all runs, and each recipe's share of those tokens."""
+SCORED_TOKENS = 25_000
+
+
+def released_code(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    archive = subprocess.run(["git", "archive", RELEASE, "coelm"], capture_output=True, check=True).stdout
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    return folder
+
+
+def score(model_folder, data):
+    from coelm.data.shards import AnnotatedCorpus
+    from coelm.evaluation.bits_per_byte import bits_per_byte, sample_text
+    from coelm.models.loading import load_model
+
+    corpus = AnnotatedCorpus(data)
+    text = sample_text(list(corpus.load("heldout").values()), SCORED_TOKENS)
+    model = load_model(str(model_folder)).float()
+    return bits_per_byte(model, corpus.tokenizer, text, model.config.max_position_embeddings)
+
+
+def main(part, folder):
+    tokens, flags, shares = PARTS[part]
+    data = folder / "data"
+
+    def train(name, *options):
+        return command("train", data, "-o", folder / name, "--overwrite", *options, *flags)[0]
+
+    with chdir(released_code(folder / "code")):
+        if not data.exists():
+            # So little is held out that the released default scores no more text at its end than `fast` does.
+            command("annotate", *CORPORA, "-o", data, "--heldout", 0.005, "--workers", 1)
+        results = {"released": {"tokens": tokens} | train("released", "--max-tokens", tokens)}
+    for name, share in shares.items():
+        own_tokens = round(tokens * share)
+        results[name] = {"tokens": own_tokens} | train(name, "--recipe", name, "--max-tokens", own_tokens)
+    for name, figures in results.items():
+        figures["bits_per_byte"] = score(folder / name, data)
+        figures["time_share"] = figures["cpu_seconds"] / results["released"]["cpu_seconds"]
+    report(f"recipes-{part}", results)
+
+
+if __name__ == "__main__":
+    one_thread()
+    os.environ.pop("PYTHONPATH", None)
+    main(sys.argv[1], Path(sys.argv[2]).resolve())
