@@ -1,6 +1,6 @@
 """The CxGBERT experiments at a CPU's size: python -m benchmarks.cxgbert authors|matched|real|clones|edges [FOLDER]
 
-With a FOLDER, the work is kept there, and a stopped run resumes.
+With a FOLDER, which must be new, the work is kept there.
 """
 
 import gzip
@@ -71,9 +71,8 @@ def clones(folder):
         figures, cost = cxgbert("pretrain", folder / "documents", "-o", clone, "--corpus", corpus, "--recipe", "small")
         found[corpus] = figures | cost
         fitting = ("--model", clone, "--runs", 3, "--learning-rate", 1e-4)
-        found[corpus]["pairs"] = cxgbert("probe", DATA / "cxgbert", *fitting, "--columns", "none,500", "--limit", 2000)[
-            0
-        ]
+        columns = ("--columns", "none,500", "--limit", 2000)
+        found[corpus]["pairs"], _ = cxgbert("probe", DATA / "cxgbert", *fitting, *columns)
         for task, file in tasks.items():
             found[corpus][task] = cxgbert("finetune", task, "--train", file, *fitting, "--epochs", 2)[0]
     return found

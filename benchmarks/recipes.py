@@ -13,13 +13,14 @@ from pathlib import Path
 from benchmarks.common import CORPORA, command, one_thread, report
 
 RELEASE = "e8761d0"
-WIDER = ("--hidden-size", 192, "--intermediate-size", 512)
 PARTS = {
     "usual": (2_400_000, (), {"fast": 0.5, "default": 0.75}),
     "fp32": (2_400_000, ("--bf16", "false"), {"fast": 0.5}),
-    "larger": (4_800_000, WIDER, {"fast": 0.5}),  # This takes four times the multiplications.
+    "larger": (4_800_000, (), {"fast": 0.5}),
 }
 """For each part: the released default's tokens, the flags of all runs, and each recipe's share of those tokens."""
+LARGER = {"released": (192, 512), "fast": (144, 384)}
+"""With these widths and twice the tokens, each model takes about four times the multiplications."""
 SCORED_TOKENS = 25_000
 
 
@@ -46,6 +47,8 @@ def main(part, folder):
     data = folder / "data"
 
     def train(name, *options):
+        if part == "larger":
+            options += ("--hidden-size", LARGER[name][0], "--intermediate-size", LARGER[name][1])
         return command("train", data, "-o", folder / name, "--overwrite", *options, *flags)[0]
 
     with chdir(released_code(folder / "code")):

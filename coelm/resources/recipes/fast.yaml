@@ -3,14 +3,18 @@ format_version: 1
 induction:
   estimator: counts
 model:
+  hidden_size: 96
+  intermediate_size: 256
   num_hidden_layers: 2
+  num_attention_heads: 2
+  num_key_value_heads: 2
   pair_memory: 131072
   pair_gate: true
   plain_softmax: true
 data:
   block_size: 128
   max_tokens: 1_200_000
-  final_tokens: 50_000
+  final_tokens: 25_000
 curriculum:
   p_s_start: 0
 training:
