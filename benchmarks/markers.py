@@ -22,7 +22,6 @@ from itertools import groupby
 from pathlib import Path
 
 import numpy as np
-import yaml
 from scipy.stats import t as student_t
 
 import coelm
@@ -98,7 +97,7 @@ def train(folder, names, study="study", data="data", flags=(), seeds=SEEDS):
 
     recipe = read_recipe("markers", "") | {"arms": all_arms(folder)}
     recipe["ablation"]["shares"] = []  # No arm is trained again on fewer tokens.
-    (folder / "recipe.yaml").write_text(yaml.safe_dump(recipe))
+    (folder / "recipe.yaml").write_text(json.dumps(recipe))
     words = ["ablate", folder / data, "-o", folder / study, "--recipe", folder / "recipe.yaml", "--seeds", seeds]
     assert not main(list(map(str, [*words, "--arms", ",".join(names), *SIZE, *QUIET, *flags])))
     runs = folder / study / "runs"

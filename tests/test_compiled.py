@@ -10,7 +10,7 @@ from coelm.compiled import kernel
 def double(number):
     return 2 * number
 
-print(double(21), len(double.stats.cache_hits))
+print(double(21), len(double._dispatcher.stats.cache_hits))
 """
 
 

@@ -111,7 +111,9 @@ def test_a_pages_links_lead_to_files_and_headings_that_exist(page):
 def test_the_modules_and_benchmarks_that_a_page_names_exist(page):
     text = page.read_text()
     for name in re.findall(r"`([\w/]+\.py)`", text):
-        assert any((ROOT / folder / name).exists() for folder in (".", "coelm", "coelm/cxgbert")), name
+        assert any(
+            (ROOT / folder / name).exists() for folder in (".", "coelm", "coelm/cxgbert", "coelm/induction/trees")
+        ), name
     for name in re.findall(r"python -m benchmarks\.([a-z_]+)", text):
         assert (ROOT / "benchmarks" / f"{name}.py").exists(), name
 

@@ -105,6 +105,7 @@ def test_a_recipe_may_have_100_000_characters(files, write):
     assert "over 100,000" in refusal(*command, write("r.yaml", "seed: 1\n#".ljust(100_001, "x")))
 
 
+@pytest.mark.slow
 def test_an_inventory_may_have_100_matches_at_a_word(write):
     command = ["match", write("a.conllu", sentence(10_000)), "--format", "html", "--inventory"]
     rows = [" ".join(slots) for length in (3, 4) for slots in product(("sea", "NOUN", "NN"), repeat=length)]

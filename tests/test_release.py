@@ -28,7 +28,7 @@ def recorded(name):
 def test_a_command_takes_its_released_arguments_and_requires_no_new_one(command, released):
     today = describe_commands(build_parser())[command]
     for name, argument in released.items():
-        assert set(argument["choices"]) <= set(today[name]["choices"]), name
+        assert not today[name]["choices"] or set(argument["choices"]) <= set(today[name]["choices"]), name
         assert argument["required"] or not today[name]["required"], name
         loosened = {"choices": None, "required": None}
         assert argument | loosened == today[name] | loosened, name

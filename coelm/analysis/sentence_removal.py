@@ -84,10 +84,13 @@ def _sentences(documents: Sequence[Document], inventory: Inventory, tag: Tagging
 
         table = np.zeros(len(firsts), SENTENCE)
         table["document"] = numbers[pieces]
-        table["words"] = ends - firsts
         if batch[0].words:
+            table["words"] = ends - firsts
             table["end"] = [len(sentence.text) for sentence in batch]
         else:
+            # As everywhere, the words of raw text are counted between white space.
+            gaps_so_far = np.cumsum(words.starts > np.append(0, words.ends[:-1]))
+            table["words"] = 1 + gaps_so_far[ends - 1] - gaps_so_far[firsts]
             table["start"] = words.starts[firsts] + shifts[pieces]
             table["end"] = words.ends[ends - 1] + shifts[pieces]
         starts, _, constructions = inventory.match(batch, tagged)

@@ -116,7 +116,7 @@ class Profiler:
             is_rare = have_rare_fillers(instances)
             contrasted = [self._contrasts[number].instance for number in contrasts]
             for part, members in (("common", ~is_rare), ("rare", is_rare)):
-                own_words = self._words_of([instances[number] for number in np.flatnonzero(members)])
+                own_words = self._words_of([instances[number] for number in np.flatnonzero(members).tolist()])
                 own = self._losses(own_words, words) | self._wins(contrasts[members[contrasted]])
                 figures |= {f"{measure}_{part}": figure for measure, figure in own.items()}
         return figures

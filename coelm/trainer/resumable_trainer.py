@@ -28,6 +28,7 @@ class ResumableTrainer(Trainer):
     """
 
     control: Any
+    optimizer: Any
 
     def __init__(
         self, model: Any, args: Any, train: Any, sample: Any, tokenizer: Any, callbacks: Sequence[Any] = ()

@@ -70,7 +70,7 @@ def opened_models(models: Sequence[Any], trust_remote_code: bool, tokenizer: Any
 
 def with_checkpoints(sources: Sequence[str]) -> list[str]:
     """Return the whole checkpoints of each run, in the order of their steps."""
-    found = []
+    found: list[str] = []
     for source in sources:
         folders = (Path(source, "model", "checkpoints"), Path(source, "checkpoints"), Path(source))
         checkpoints = next(filter(None, map(whole_checkpoints, folders)), None)

@@ -15,9 +15,10 @@ from coelm.settings.recipes import load_recipe
 from tests.support import TINY, refusal, run
 
 RECIPE = """
-model: {hidden_size: 32, intermediate_size: 64, num_hidden_layers: 1}
+model: {hidden_size: 32, intermediate_size: 64, num_hidden_layers: 1, zero_projections: false}
 data: {block_size: 64}
-training: {max_steps: 24, per_device_train_batch_size: 4, eval_steps: 0.5, save_steps: 0.5, bf16: false}
+training: {max_steps: 24, per_device_train_batch_size: 4, eval_steps: 0.5, save_steps: 0.5, bf16: false,
+  optim: adamw_torch_fused, lr_scheduler_type: cosine_with_min_lr}
 ablation: {seeds: 2, learning_rates: [1e-5, 1e-3], shares: [0.25]}
 attempts:
   stuck: {training: {learning_rate: 1e-6}}
@@ -94,6 +95,13 @@ def test_a_model_that_never_predicted_markers_finds_each_less_likely_than_most_t
     assert (markers.amax(1) < plain.median(1).values).all()
 
 
+def test_with_the_same_softmax_the_baseline_predicts_markers_too(annotated_folder, command, tmp_path):
+    for same in (False, True):
+        recipe = load_recipe(command[3], {"ablation": {"same_softmax": same}})
+        training = ArmRun([annotated_folder], tmp_path, with_overrides(recipe, "baseline", STANDARD_ARMS["baseline"]))
+        assert (training.trainer(training.new_model()).model.lm_head.predicted is None) == same
+
+
 def test_a_learning_rate_in_a_flag_is_not_tuned(command, tmp_path):
     done = run(*command[:-1], tmp_path, "--learning-rate", 0.002, "--arms", "baseline", "--seeds", 1, "--json")
     assert json.loads(done.out)["learning_rate"] == 0.002 and done.err.count("Training ") == 1
@@ -129,7 +137,8 @@ def test_a_shorter_run_scales_what_is_set_in_steps():
     ("recipe", "message"),
     [
         ("arms: {long: {training: {max_steps: 9}}}", "arm long: all arms share max_steps"),
-        ("arms: {wide: {data: {block_size: 9}}}", "arm wide: write sections of model"),
+        ("arms: {wide: {data: {block_size: 9}}}", "arm wide: all arms share block_size"),
+        ("arms: {big: {annotation: {vocab_size: 900}}}", "arm big: write sections of model"),
         ("attempts: {late: {curriculum: {ts: 0.9}}}", "Did you mean t_s"),
         ("arms: {../up: {}}", "can't be called"),
         ("ablation: {shares: [2]}", "between 0 and 1"),

@@ -189,6 +189,8 @@ def test_the_probe_sets_an_untrained_model_beside_the_trained_one(model, tmp_pat
         import umap
     monkeypatch.setattr(umap, "UMAP", partial(umap.UMAP, n_epochs=11))
     found = json.loads(run("probe", model, "--draws", 1, "-o", tmp_path / "plot.html", "--json").out)["results"]
+    matched = found.pop("matched")
+    assert 0.4 < matched["untrained_acc"] < 0.6 and matched["acc"] != matched["untrained_acc"]
     assert list(found) == ["schematic", "semi-idiomatic"]
     assert all(0.2 <= kind[name] <= 1 for kind in found.values() for name in ("purity", "untrained_purity"))
     assert found["semi-idiomatic"]["ari"] != found["semi-idiomatic"]["untrained_ari"]

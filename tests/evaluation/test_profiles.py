@@ -172,7 +172,9 @@ def test_the_command_gives_a_table_data_and_a_page_with_curves_and_scores_nothin
     monkeypatch.setattr("coelm.evaluation.evaluator.load_model", None)
     assert len(json.loads(run(*command, "--json").out)["rows"]) == 6
     assert "the NOUN of,NOUN," in run(*command, "--slots", "--format", "csv").out
-    assert "has no checkpoints" in refusal("profile", files, "--checkpoints", "--on", files / "corpus.jsonl")
+    assert "has no checkpoints" in refusal(
+        "profile", tmp_path / "cache", "--checkpoints", "--on", files / "corpus.jsonl"
+    )
 
 
 def test_the_steps_of_checkpoints_and_revisions_are_read_from_their_names():

@@ -86,7 +86,7 @@ def made_up_treebank(rng, between):
     return "\n".join(blocks)
 
 
-@pytest.mark.parametrize("between", [" ", ""], ids=["spaces", "no spaces"])
+@pytest.mark.parametrize("between", [pytest.param(" ", marks=pytest.mark.slow), ""], ids=["spaces", "no spaces"])
 def test_a_treebank_of_any_language_gives_a_tagger_for_raw_text(between, write, tmp_path):
     tagger = tmp_path / "tagger.safetensors"
     treebank = write("a.conllu", made_up_treebank(random.Random(0), between))

@@ -66,6 +66,14 @@ def test_two_processes_match_one(annotated_folder, alone, tmp_path, launcher, ki
         assert resumed_from_step_4(folder, launcher, kind, annotated_folder)
 
 
+def test_the_fast_recipe_gives_the_same_model_under_fsdp(annotated_folder, tmp_path):
+    fast = ("--recipe", "fast", "--pair-memory", 256)
+    run("train", annotated_folder, "-o", tmp_path / "alone", *OPTIONS, *fast)
+    assert "FSDP on 2" in launch("torchrun", "fsdp", annotated_folder, "-o", tmp_path / "sharded", *fast).out
+    weights = (load_file(tmp_path / name / "model.safetensors") for name in ("sharded", "alone"))
+    torch.testing.assert_close(*weights, atol=1e-3, rtol=0)
+
+
 def resumed_from_step_4(folder, launcher, kind, annotated_folder):
     """Whether the run ends in the same weights if its last checkpoint was never finished."""
     unbroken, manifest = (folder / "model.safetensors").read_bytes(), json.loads((folder / "coelm.json").read_text())

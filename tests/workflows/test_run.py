@@ -14,4 +14,4 @@ def test_the_demo_runs_end_to_end_and_is_not_done_twice(tmp_path):
 
     again = run(*command)
     assert "already induced" in again.err and "already trained" in again.err
-    assert "at the same time" in again.out and f"{figures['bits_per_byte']:.3f}" in again.out
+    assert "{take} place" in again.out and f"{figures['bits_per_byte']:.3f}" in again.out
