@@ -66,7 +66,7 @@ def read_pairs(path: Path, bad_columns: Sequence[str] = ()) -> list[Pair]:
 def read_prompts(path: Path) -> list[dict[str, Any]]:
     """Return a row with a `prompt` for each line of a text file, or for each row of a table or of JSON Lines."""
     if format_suffix(path) not in TABLE_SUFFIXES:
-        prompts = [{"prompt": line.rstrip("\n")} for line in read_lines(path) if line.strip()]
+        prompts = [{"prompt": line.replace("\xa0", " ").rstrip()} for line in read_lines(path) if line.strip()]
         if not prompts:
             raise CorpusError(f"{path} is empty. Write a prompt on each line.")
         return prompts
@@ -118,4 +118,4 @@ def _bad_texts(row: Mapping[str, Any], columns: Sequence[str], place: str) -> It
 def _text(value: Any, column: str, place: str) -> str:
     if not isinstance(value, str | None):
         raise CorpusError(f'{place}: "{column}" holds {type(value).__name__}, not text. Correct it.')
-    return (value or "").strip()
+    return (value or "").replace("\xa0", " ").strip()  # Text that was copied from a page has no-break spaces.
