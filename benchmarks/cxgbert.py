@@ -72,7 +72,7 @@ def clones(folder):
         found[corpus] = figures | cost
         fitting = ("--model", clone, "--runs", 3, "--learning-rate", 1e-4)
         columns = ("--columns", "none,500", "--limit", 2000)
-        found[corpus]["pairs"], _ = cxgbert("probe", DATA / "cxgbert", *fitting, *columns)
+        found[corpus]["pairs"] = {"bands": cxgbert("probe", DATA / "cxgbert", *fitting, *columns)[0]["bands"]}
         for task, file in tasks.items():
             found[corpus][task] = cxgbert("finetune", task, "--train", file, *fitting, "--epochs", 2)[0]
     return found
