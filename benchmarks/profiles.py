@@ -1,4 +1,7 @@
-"""Measures `coelm profile` and `coelm filter`: python -m benchmarks.profiles models|planted|aann|filtering FOLDER"""
+"""Measures `coelm profile` and `coelm filter`.
+
+python -m benchmarks.profiles models|timing|untrained|planted|aann|filtering FOLDER
+"""
 
 import gzip
 import json
@@ -14,7 +17,7 @@ from benchmarks.planting import PLANTED, joined, planted, sentences_of
 from coelm.corpus.readers import Corpus
 
 MODELS = ["EleutherAI/pythia-70m", "EleutherAI/pythia-410m", "openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M"]
-SHOWN = ("loss", "control", "gain", "contrast", "contrast_common", "contrast_rare", "contrast_difference")
+SHOWN = ("loss", "control", "gain", "contrast", "contrast_common", "contrast_rare", "margin", "loss_difference")
 
 
 def write_texts(path, texts):
@@ -33,26 +36,45 @@ def summary(row):
 
 
 def models(folder):
-    """Profile four public models and an untrained one, and time two of them against `evaluate --on`."""
+    """Profile four public models and an untrained one."""
     from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, set_seed
 
-    os.environ["XDG_CACHE_HOME"] = str(folder / f"cache-{time.time()}")
+    os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
     text = web_text(folder)
     set_seed(0)
     AutoModelForCausalLM.from_config(AutoConfig.from_pretrained(MODELS[0])).float().save_pretrained(
         folder / "untrained"
     )
     AutoTokenizer.from_pretrained(MODELS[0]).save_pretrained(folder / "untrained")
-    results = {"time": {}}
-    for model in (MODELS[0], MODELS[2]):
-        plain, profiling = (command(name, model, "--on", text)[0]["cpu_seconds"] for name in ("evaluate", "profile"))
-        results["time"][model] = {"evaluate": plain, "profile": profiling, "ratio": profiling / plain}
+    results = {}
     frame = coelm.profile([*MODELS, folder / "untrained"], text)
     results["means"] = {Path(row["model"]).name: summary(row) for row in frame.attrs["means"]}
     results["constructions"] = frame.attrs["means"][0]["constructions"]
     contrasts = frame.dropna(subset="contrast").pivot(index="construction", columns="model", values="contrast")
     results["contrasts"] = contrasts.rename(columns=lambda model: Path(model).name).to_dict("index")
     return results
+
+
+def timing(folder):
+    """Time `profile` with all of en-named against `evaluate --on`, which only scores the text. Nothing is cached."""
+    os.environ["XDG_CACHE_HOME"] = str(folder / f"cache-{time.time()}")
+    text = web_text(folder)
+    results = {}
+    for model in (MODELS[0], MODELS[2]):
+        plain, profiling = (command(name, model, "--on", text)[0]["cpu_seconds"] for name in ("evaluate", "profile"))
+        results[model] = {"evaluate": plain, "profile": profiling, "ratio": profiling / plain}
+    return results
+
+
+def untrained(folder):
+    """Return the mean contrast of six small untrained models, each with other random weights."""
+    from transformers import AutoTokenizer, GPTNeoXConfig, GPTNeoXForCausalLM, set_seed
+
+    set_seed(0)
+    config = GPTNeoXConfig(hidden_size=16, num_hidden_layers=1, num_attention_heads=2, intermediate_size=16)
+    models = [GPTNeoXForCausalLM(config) for _ in range(6)]
+    frame = coelm.profile(models, web_text(folder), tokenizer=AutoTokenizer.from_pretrained(MODELS[0]))
+    return [summary(row)["contrast"] for row in frame.attrs["means"]]
 
 
 def planted_twins(folder):
@@ -105,5 +127,6 @@ if __name__ == "__main__":
     one_thread()
     folder = Path(sys.argv[2]).resolve()
     folder.mkdir(parents=True, exist_ok=True)
-    part = {"models": models, "planted": planted_twins, "aann": aann, "filtering": filtering}[sys.argv[1]]
+    parts = {work.__name__: work for work in (models, timing, untrained, aann, filtering)}
+    part = (parts | {"planted": planted_twins})[sys.argv[1]]
     report(f"profiles-{sys.argv[1]}", part(folder))

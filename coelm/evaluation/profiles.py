@@ -7,6 +7,7 @@ those units, so the difference between two models is paired.
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -91,7 +92,9 @@ class Profiler:
             counts = {"instances": len(instances), "units": len(set(corpus.units[words.indices]))}
             counts |= {"contrasts": len(numbers)}
             about = counts | {"note": self._note(figures, **counts)}
-            profile.rows += self._rows({"construction": label}, about, figures, (*MEASURES, *SPLIT_MEASURES))
+            rows = self._rows({"construction": label}, about, figures, (*MEASURES, *SPLIT_MEASURES))
+            self._widen_certainties(rows, instances, numbers)
+            profile.rows += rows
             if figures:
                 profile.slots += self._slot_rows(label, instances, words)
             if "contrast" in figures:
@@ -113,13 +116,32 @@ class Profiler:
             return {}
         figures |= self._wins(contrasts)
         if any(instance.filler for instance in instances):
-            is_rare = have_rare_fillers(instances)
-            contrasted = [self._contrasts[number].instance for number in contrasts]
-            for part, members in (("common", ~is_rare), ("rare", is_rare)):
-                own_words = self._words_of([instances[number] for number in np.flatnonzero(members).tolist()])
-                own = self._losses(own_words, words) | self._wins(contrasts[members[contrasted]])
+            for part, (members, own_contrasts) in self._by_filler(instances, contrasts).items():
+                own = self._losses(self._words_of(members), words) | self._wins(own_contrasts)
                 figures |= {f"{measure}_{part}": figure for measure, figure in own.items()}
         return figures
+
+    def _by_filler(
+        self, instances: Sequence[Instance], contrasts: np.ndarray
+    ) -> dict[str, tuple[list[Instance], np.ndarray]]:
+        """Return the instances with "common" fillers and those with "rare" ones, each with their contrasts."""
+        is_rare = have_rare_fillers(instances)
+        contrasted = [self._contrasts[number].instance for number in contrasts]
+        parts = {"common": ~is_rare, "rare": is_rare}
+        return {part: (list(compress(instances, own)), contrasts[own[contrasted]]) for part, own in parts.items()}
+
+    def _widen_certainties(
+        self, rows: list[dict[str, Any]], instances: Sequence[Instance], numbers: np.ndarray
+    ) -> None:
+        """Give Wilson's interval to a model that wins or loses all its contrasts, since every resample then agrees."""
+        if not len(numbers):
+            return
+        parts = {f"contrast_{part}": own for part, (_, own) in self._by_filler(instances, numbers).items()}
+        for name, own in (parts | {"contrast": numbers}).items():
+            doubt = _Z_SQUARED / (len(set(self._units_of(own))) + _Z_SQUARED)
+            for row in rows:
+                if row[name] in (0, 1):
+                    row[f"{name}_low"], row[f"{name}_high"] = sorted([row[name], abs(row[name] - doubt)])
 
     def _slot_rows(self, label: str, instances: Sequence[Instance], inside: _Words) -> list[dict[str, Any]]:
         rows = []
@@ -178,22 +200,18 @@ class Profiler:
 
     def _wins(self, numbers: np.ndarray) -> dict[str, Figure]:
         """Return the share of these contrasts that each model wins, and its mean margin. A tie counts half."""
-        contrasts = [self._contrasts[number] for number in numbers]
-        units = self._corpus.units[[self._first_word(contrast) for contrast in contrasts]]
-        if not self._is_enough(len(contrasts), units):
+        units = self._units_of(numbers)
+        if not self._is_enough(len(numbers), units):
             return {}
         counts = self._by_unit(units, np.ones(len(units)))
         margins = self._margins[:, numbers]
         figures = {}
         for measure, values in (("contrast", (np.sign(margins) + 1) / 2), ("margin", margins)):
             figures[measure] = self._ratio(np.stack([self._by_unit(units, own) for own in values]), counts)
-
-        # If a model wins or loses all its contrasts, so does every resample. They then follow Wilson's interval.
-        doubt = _Z_SQUARED / (np.count_nonzero(counts) + _Z_SQUARED) * np.linspace(0, 1, _RESAMPLES) ** 3
-        for figure in figures["contrast"]:
-            if figure[0] in (0, 1):
-                figure[1:] = abs(figure[0] - self._rng.permutation(doubt))
         return figures
+
+    def _units_of(self, contrasts: np.ndarray) -> np.ndarray:
+        return self._corpus.units[[self._first_word(self._contrasts[number]) for number in contrasts]]
 
     def _first_word(self, contrast: Contrast) -> int:
         starts = self._corpus.passages[contrast.passage].starts

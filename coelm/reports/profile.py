@@ -19,6 +19,7 @@ _HEADINGS = {
     "control": "control",
     "gain": "gain",
     "contrast": "contrast",
+    "margin": "margin",
     "contrast_common": "common fillers",
     "contrast_rare": "rare fillers",
     "contrast_difference": "contrast, against the first",
@@ -46,8 +47,10 @@ def profile_output(profile: Profile, format: str, slots: bool) -> Iterator[str]:
         if measured:
             cells, label_count = _cells(measured, len(profile.means) > 1)
             yield table(cells, "<" * label_count + ">" * (len(cells[0]) - label_count)) + "\n\n"
-            yield "Loss, control and gain are in bits per byte. A contrast's chance level is 50%. In brackets are 95% "
-            yield "intervals, from {units:,} {unit} with {words:,} words.\n".format_map(profile.about)
+            yield "Loss, control and gain are in bits per byte, and the margin in bits. A contrast's chance is 50%.\n"
+            yield "In brackets are 95% intervals, from {units:,} {unit} with {words:,} words.\n".format_map(
+                profile.about
+            )
         yield from _notes(profile)
 
 
@@ -55,11 +58,13 @@ def _cells(rows: Sequence[Row], has_several_models: bool) -> tuple[list[list[str
     """Return a table with its header, and the number of its first columns that hold names."""
     labels = [name for name in ("construction", "slot", *["model"] * has_several_models) if name in rows[0]]
     measures = [name for name in _HEADINGS if any(row.get(name) is not None for row in rows)]
-    cells = [[*labels, "instances", *(_HEADINGS[name] for name in measures)]]
+    counts = ["instances"] if "instances" in rows[0] else []
+    cells = [[*labels, *counts, *(_HEADINGS[name] for name in measures)]]
     for row in rows:
         is_first_model = row["model"] == rows[0]["model"]
         figures = ["" if is_first_model and "difference" in name else _figure(row, name) for name in measures]
-        cells.append([*(row[name] for name in labels), f"{row['instances']:,}" if "instances" in row else "", *figures])
+        numbers = [f"{row[name]:,}" if name in row else "" for name in counts]
+        cells.append([*(row[name] for name in labels), *numbers, *figures])
     return cells, len(labels)
 
 
@@ -67,7 +72,9 @@ def _figure(row: Row, name: str) -> str:
     """Return a figure as it is shown, with its interval if it is one of the main ones."""
     if row[name] is None:
         return "-"
-    form = ("+" if "difference" in name or name == "gain" else "") + (".0%" if "contrast" in name else ".2f")
+    form = ("+" if "difference" in name or name == "gain" else "") + (
+        ".0%" if "contrast" in name else ".1f" if name == "margin" else ".2f"
+    )
     interval = f" ({row[f'{name}_low']:{form}} to {row[f'{name}_high']:{form}})".replace("%", "")
     return format(row[name], form) + (interval if name in _WITH_INTERVALS else "")
 
@@ -94,7 +101,11 @@ def profile_page(profile: Profile, inventory: Inventory, steps: Mapping[str, tup
 
     measured = sorted((row for row in profile.rows if row["loss"] is not None), key=lambda row: -row["instances"])
     means = [{"construction": _MEAN, **row} for row in profile.means]
-    tables = {"means": means, "rows": measured, "slots": [row for row in profile.slots if row["loss"] is not None]}
+    tables = {
+        "means": profile.means,
+        "rows": measured,
+        "slots": [row for row in profile.slots if row["loss"] is not None],
+    }
     return page_template("profile").render(
         profile=profile,
         inventory=inventory,
@@ -108,12 +119,11 @@ def profile_page(profile: Profile, inventory: Inventory, steps: Mapping[str, tup
 
 
 def _best_and_worst(rows: Sequence[Row], model: str) -> tuple[list[Row], list[Row]]:
-    """Return a model's best and worst rows. They are ranked by the cautious end of the contrast's interval."""
+    """Return a model's best and worst rows. They are ranked by the contrast, and then by its margin."""
     own = [row for row in rows if row["model"] == model and row["contrast"] is not None]
+    own.sort(key=lambda row: (row["contrast"], row["margin"]), reverse=True)
     count = min(_SHOWN_EXTREMES, (len(own) + 1) // 2)
-    best = sorted(own, key=lambda row: (-row["contrast_low"], -row["margin"]))[:count]
-    worst = sorted((row for row in own if row not in best), key=lambda row: (row["contrast_high"], row["margin"]))
-    return best, worst[:count]
+    return own[:count], own[count:][::-1][:count]
 
 
 def _contrast_chart(rows: Sequence[Row]) -> Any:

@@ -112,7 +112,16 @@ def test_the_loss_and_the_control_are_those_of_a_plain_count(texts):
     assert row["loss"] == pytest.approx(losses[list(inside)].sum() / found.sizes[list(inside)].sum())
     assert row["control"] == pytest.approx(control)
     assert row["gain"] == pytest.approx(control - losses[matched].sum() / found.sizes[matched].sum())
+    assert row["contrast"] is None and "two slots to swap" in row["note"]
     assert [slot["slot"] for slot in profile.slots] == ["ADJ", "NOUN"]
+
+
+def test_a_model_that_wins_every_contrast_still_gets_an_interval(texts):
+    found = instances_in(texts, "ADJ NOUN")
+    contrasts = draw_contrasts(found, 1, 20, seed=0)
+    scores = Scores(np.ones(len(found.forms)), np.ones(20))
+    (row,) = Profiler(found, contrasts, {"model": scores}, seed=0).profile().rows
+    assert 0.7 < row["contrast_low"] < 0.85 and row["contrast"] == row["contrast_high"] == 1
 
 
 def test_the_interval_of_a_gain_that_is_truly_zero_nearly_always_holds_zero(texts):
