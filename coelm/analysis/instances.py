@@ -96,10 +96,12 @@ def find_instances(inventory: Inventory, corpus: TaggedCorpus) -> Instances:
     for batch, tagged in corpus:
         keys.append(tagged.words.keys)
         for number, constructs in enumerate(inventory.constructs(batch, tagged, all_slots=True)):
+            passage = _passage(batch[number], number, tagged.words)
             for construct in constructs:
-                by_construction[construct.label].append(_instance(construct, len(passages)))
-            passages.append(_passage(batch[number], number, tagged.words))
-    if not sum(map(len, keys)):
+                by_construction[construct.label].append(_instance(construct, passage, len(passages)))
+            if len(passage.ends):
+                passages.append(passage)
+    if not passages:
         raise CorpusError("The corpus has no words. Name one that has some text.")
     _, forms = np.unique(np.concatenate(keys), return_inverse=True)
     return Instances(passages, by_construction, forms)
@@ -123,16 +125,24 @@ def _passage(document: Document, number: int, words: Words) -> Passage:
     return Passage(document.id, document.work, document.text, np.array(starts, int), np.array(ends, int), sentences)
 
 
-def _instance(construct: Construct, passage: int) -> Instance:
+def _instance(construct: Construct, passage: Passage, number: int) -> Instance:
     first, end = construct.words
     # A pattern may look at words around the construct, which are no part of it.
     inside = [slot for slot in construct.slots if first <= slot.words[0] and slot.words[1] <= end]
     inside.sort(key=lambda slot: slot.words)
     slots = tuple(_numbered(inside)) or (Slot("all", first, end, fixed=False),)
+    if (np.diff(passage.ends[max(0, first - 1) : end + 1]) == 0).any():
+        slots = tuple(_with_whole_tokens(slot, passage) for slot in slots)
 
     open_slots = [slot for slot in inside if not slot.fixed]
     main = min(open_slots, key=lambda slot: (slot.head != construct.head, not slot.is_named), default=None)
-    return Instance(passage, slots, (main.lemma or main.text).lower() if main else None)
+    return Instance(number, slots, (main.lemma or main.text).lower() if main else None)
+
+
+def _with_whole_tokens(slot: Slot, passage: Passage) -> Slot:
+    """Widen a slot that has only one word of a token such as "au", since a model reads the token whole."""
+    first = passage.ends.searchsorted(passage.ends[slot.first])
+    return slot._replace(first=int(first), end=int(passage.ends.searchsorted(passage.ends[slot.end - 1], "right")))
 
 
 def _numbered(slots: Sequence[FilledSlot]) -> Iterator[Slot]:

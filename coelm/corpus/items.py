@@ -34,7 +34,7 @@ class Pair(NamedTuple):
 def read_pairs(path: Path, bad_columns: Sequence[str] = ()) -> list[Pair]:
     """Return the minimal pairs in a table or in JSON Lines.
 
-    The bad texts are in `bad_columns`, or else in the columns whose names begin with "bad", or else in all other
+    The bad texts are in `bad_columns`, or else in the columns of text whose names begin with "bad", or else in all other
     columns of text.
     """
     rows = list(_rows(path))
@@ -43,10 +43,10 @@ def read_pairs(path: Path, bad_columns: Sequence[str] = ()) -> list[Pair]:
     if not good:
         raise CorpusError(f'{path} has no column "good". It has: {", ".join(columns)[:300]}. Rename one.')
     bad = [find_column(columns, name) or _refuse_column(path, name, columns) for name in bad_columns]
-    bad = bad or [name for name in columns if name.strip().lower().startswith(_BAD)]
+    of_text = [name for name in columns if name in _BAD or any(_is_wording(row.get(name)) for _, row in rows)]
+    bad = bad or [name for name in of_text if name.strip().lower().startswith(_BAD)]
     if not bad:
-        others = [name for name in columns if name not in (good, group, prefix, id)]
-        bad = [name for name in others if any(_is_wording(row.get(name)) for _, row in rows)]
+        bad = [name for name in of_text if name not in (good, group, prefix, id)]
         if not bad:
             raise CorpusError(f'{path} has no column "bad". Add one, with the text that should be less likely.')
         log.warning(f'{path} has no column "bad", so these are taken as bad: {", ".join(bad)}. --bad names others.')
@@ -102,6 +102,9 @@ def _refuse_column(path: Path, name: str, columns: Sequence[str]) -> str:
 
 
 def _is_wording(value: Any) -> bool:
+    """Return whether a cell holds words, or a list or a mapping of them. A rating or a score does not."""
+    if isinstance(value, list | dict):
+        return any(map(_is_wording, value.values() if isinstance(value, dict) else value))
     return isinstance(value, str) and any(map(str.isalpha, value))
 
 

@@ -8,8 +8,8 @@ from typing import Any, TextIO
 from coelm.corpus.documents import Document
 from coelm.corpus.reading import renamed
 
-_OF_A_WORK = ("# newdoc", "# meta::")
-"""CoNLL-U comments that begin like this hold for all sentences up to the next work."""
+_OF_A_WORK = ("# newdoc", "# meta::", "# newpar")
+"""CoNLL-U comments that begin like this hold for the following sentences too."""
 
 
 class CorpusWriter:
@@ -24,6 +24,7 @@ class CorpusWriter:
         self._stack = stack
         self._files: dict[str, TextIO] = {}
         self._waiting_comments: list[str] = []
+        self._work: str | None = None
         stem.parent.mkdir(parents=True, exist_ok=True)
 
     def write_text(self, document: Document, text: str, **fields: Any) -> None:
@@ -32,11 +33,20 @@ class CorpusWriter:
         metadata = {name: value for name, value in document.metadata.items() if name not in self._dropped_fields}
         self._file("jsonl").write(json.dumps(row | renamed(metadata, row), ensure_ascii=False, default=str) + "\n")
 
-    def write_sentence(self, lines: tuple[str, ...], is_kept: bool) -> None:
-        """Write the lines of a CoNLL-U sentence. If it is not kept, what it says of its work goes to the next."""
+    def write_sentence(self, sentence: Document, lines: tuple[str, ...], is_kept: bool) -> None:
+        """Write the lines of a CoNLL-U sentence. If it is not kept, what it says of its work goes to the next.
+
+        A work or an id that only followed from the file's name is written out.
+        """
         if any(line.startswith(_OF_A_WORK[0]) for line in lines):
             self._waiting_comments = []
+        elif sentence.work != self._work:
+            self._waiting_comments = [f"# newdoc id = {sentence.work}"]
+        self._work = sentence.work
         if is_kept:
+            if not any(line.startswith("# sent_id") for line in lines):
+                comments = tuple(line for line in lines if line.startswith("#"))
+                lines = (*comments, f"# sent_id = {sentence.id}", *(line for line in lines if line not in comments))
             self._file("conllu").write("\n".join([*self._waiting_comments, *lines, "", ""]))
             self._waiting_comments = []
         else:

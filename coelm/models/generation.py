@@ -5,6 +5,7 @@ from typing import Any
 
 import torch
 
+from coelm.corpus.reading import renamed
 from coelm.errors import CoelmError, SettingsError, did_you_mean
 from coelm.grammar.query_syntax import read_pattern
 from coelm.progress import progress_bar
@@ -64,7 +65,8 @@ def continue_prompts(
     for number, (prompt, wanted) in enumerate(progress_bar("generating", requests, unit=" prompts")):
         text = continue_text(model, tokenizer, prompt, wanted, max_new_tokens, temperature, seed + number)
         decoded_prompt = tokenizer.decode(tokenizer(prompt).input_ids, skip_special_tokens=True)
-        yield {**rows[number], "continuation": text.removeprefix(decoded_prompt), "text": text}
+        written = {"continuation": text.removeprefix(decoded_prompt), "text": text}
+        yield renamed(rows[number], written) | written
 
 
 def _prompt_ids(model: Any, tokenizer: Any, prompt: str, construction: str | None) -> list[int]:

@@ -201,7 +201,7 @@ class CurriculumSettings:
     marked: str | None = setting(
         None,
         "INVENTORY",
-        "Mark only the constructions that this inventory has too. With --prefer, only these count.",
+        "Mark only the constructions of this inventory, a part of the annotated one. With --prefer, only these count.",
         unset="all",
     )
     marker_share: float = setting(

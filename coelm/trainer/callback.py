@@ -56,7 +56,7 @@ class CurriculumCallback(TrainerCallback):
       by `p_a` for a construction of tags alone, and by 1 - `p_a` for one with a fixed word.
     - `shuffle_markers` shuffles the markers within each row, as a control.
     - `scatter_markers` puts them in random places, as another.
-    - `marked` names an inventory, and only the constructions that it has too get markers.
+    - `marked` names a part of the inventory, and only its constructions get markers.
     - `marker_share` makes markers this share of the tokens, at each step at which `p_s` is above 0.
 
     A second `ReassembledDataset` can be the Trainer's `eval_dataset`. It then gives rows without markers.

@@ -164,5 +164,5 @@ def _write_sentences(
         blocks = [tuple(block.split("\n")) for block in text.split("\n\n")[:-1]]
     for number, lines in enumerate(blocks):
         for part, is_lost in losses.items():
-            writers[part].write_sentence(lines, not is_lost[number])
-        writers["removed"].write_sentence(lines, losses["filtered"][number])
+            writers[part].write_sentence(batch[number], lines, not is_lost[number])
+        writers["removed"].write_sentence(batch[number], lines, losses["filtered"][number])

@@ -25,7 +25,7 @@ from coelm.trainer.checkpoints import whole_checkpoints
 from coelm.workflows.inputs import CorpusInput
 
 _WORDS_IN_A_CHUNK = 4000
-_STEP_IN_A_NAME = re.compile(r"(.*?)(?:/model)?(?:/checkpoints)?(?:/checkpoint-|@\D*)(\d+)[^/]*/?")
+_STEP_IN_A_NAME = re.compile(r"(.*?)(?:/model)?(?:/checkpoints)?(?:/checkpoint-|@.*?step\D?)(\d+)[^/]*/?")
 """Matches a checkpoint's folder or a revision such as owner/name@step1000, and gives its run and its step."""
 
 

@@ -68,6 +68,14 @@ def test_a_treebank_keeps_its_tags_and_its_works_metadata(write, tmp_path):
     assert [[word.xpos for word in each.words] for each in Corpus(tmp_path / "other/filtered")] == [["DT", "JJ", "NN"]]
 
 
+def test_the_files_of_a_treebank_stay_apart_as_works(write, tmp_path):
+    for name in "ab":
+        write(f"bank/{name}.conllu", conllu("as/ADV/RB red/ADJ/JJ as/ADP/IN", "a/DET/DT car/NOUN/NN"))
+    filtered(tmp_path / "bank", tmp_path / "out", "--pattern", "as ADJ as")
+    left = [(each.work, each.id) for each in Corpus(tmp_path / "out/filtered")]
+    assert left == [("a.conllu", "a.conllu#2"), ("b.conllu", "b.conllu#2")]
+
+
 def test_a_stopped_run_does_not_search_again_and_warns_of_misses(corpus, tmp_path, monkeypatch):
     command = ("filter", corpus, "--pattern", "existential", "--inventory", "en-named", "-o", tmp_path / "out")
     with monkeypatch.context() as patch:

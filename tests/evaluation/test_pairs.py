@@ -57,7 +57,7 @@ def test_groups_and_kinds_get_their_own_rows_and_every_item_is_written(model_fol
 
 
 def test_a_spreadsheets_file_reads_as_a_clean_one(write):
-    clean = read_pairs(write("a.csv", "good,bad\na café,café a\n"))
+    clean = read_pairs(write("a.csv", "good,bad,bad_rating\na café,café a,2.5\n"))
     exported = read_pairs(write("b.csv", "Good; Bad\r\n\r\na\xa0café ;café a\r\n".encode("utf-16")))
     assert [(pair.good, *pair.bad.values()) for pair in (*clean, *exported)] == [("a café", "café a")] * 2
 

@@ -14,6 +14,7 @@ import coelm
 from coelm.analysis.contrasts import draw_contrasts
 from coelm.analysis.instances import find_instances
 from coelm.corpus.documents import Document
+from coelm.corpus.readers import Corpus
 from coelm.evaluation.profiles import Profiler
 from coelm.evaluation.word_losses import Scores, score_passages
 from coelm.parsing.taggers import tag_corpus
@@ -82,6 +83,17 @@ def test_a_long_document_is_read_once_in_windows_that_fit(texts, tokenizer):
     with_contrasts = score_passages(model, tokenizer, passages, draw_contrasts(found, 1, 100, 0))
     assert with_contrasts.bits == pytest.approx(plain.bits, abs=1e-3)
     assert with_contrasts.margins.all()
+
+
+def test_a_slot_takes_the_whole_of_a_token_that_stands_for_two_words(write):
+    rows = ["1 va _ VERB", "2-3 au _ _", "2 à _ ADP", "3 le _ DET", "4 marché _ NOUN"]
+    file = write("a.conllu", "".join(row.replace(" ", "\t") + "\t_" * 6 + "\n" for row in rows))
+    found = find_instances(coelm.Inventory.from_patterns(["DET NOUN"]), tag_corpus(Corpus(file), "builtin"))
+    (instance,) = found.by_construction["DET NOUN"]
+    assert [found.sizes[slot.first : slot.end].sum() for slot in instance.slots] == [
+        len(" au"),
+        len(" marché".encode()),
+    ]
 
 
 def test_a_contrast_has_the_same_words_in_another_order(texts):
@@ -187,5 +199,5 @@ def test_the_command_gives_a_table_data_and_a_page_with_curves_and_scores_nothin
 
 
 def test_the_steps_of_checkpoints_and_revisions_are_read_from_their_names():
-    names = ["run/model/checkpoints/checkpoint-20", "EleutherAI/pythia-70m@step1000", "openai-community/gpt2"]
+    names = ["run/model/checkpoints/checkpoint-20", "EleutherAI/pythia-70m@stage1-step1000-5B", "a/b@a3f9c01"]
     assert list(runs_and_steps(names).values()) == [("run", 20), ("EleutherAI/pythia-70m", 1000)]
