@@ -34,8 +34,8 @@ class Pair(NamedTuple):
 def read_pairs(path: Path, bad_columns: Sequence[str] = ()) -> list[Pair]:
     """Return the minimal pairs in a table or in JSON Lines.
 
-    The bad texts are in `bad_columns`, or else in the columns of text whose names begin with "bad", or else in all other
-    columns of text.
+    The bad texts are in `bad_columns`, or else in the columns of text whose names begin with "bad", or else in all
+    other columns of text.
     """
     rows = list(_rows(path))
     columns = list(dict.fromkeys(name for _, row in rows for name in row))
