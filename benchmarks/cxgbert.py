@@ -43,11 +43,12 @@ def matched(folder):
 def real(folder):
     """Probe BERT with matched pairs of the constructions that a linguist would list."""
     found = {}
-    for inventory, band in (("en-named", "20+"), ("en-trees", "50-100")):
+    # en-named gives fewer than 500 pairs to train on.
+    for inventory, band, columns in (("en-named", "20+", "none,frozen"), ("en-trees", "50-100", "none,500")):
         pairs = folder / inventory
         options = ("--inventory", inventory, "--bands", band, "--negatives", "matched")
         manifest, _ = cxgbert("pairs", ENCYCLOPEDIA, "-o", pairs, *options)
-        options = ("--model", BERT, "--columns", "none,500", "--runs", 1, "--limit", 600)
+        options = ("--model", BERT, "--columns", columns, "--runs", 1, "--limit", 600)
         found[inventory] = manifest["bands"][band] | cxgbert("probe", pairs, *options)[0]["bands"][band]
     return found
 

@@ -1,6 +1,6 @@
 """Measures `coelm profile` and `coelm filter`.
 
-python -m benchmarks.profiles models|timing|untrained|planted|aann|filtering FOLDER
+python -m benchmarks.profiles models|timing|untrained|planted|triplets|aann|filtering FOLDER
 """
 
 import gzip
@@ -15,6 +15,8 @@ import coelm
 from benchmarks.common import DATA, TREEBANK, command, documents, mixed, one_thread, report, write_corpus
 from benchmarks.planting import PLANTED, joined, planted, sentences_of
 from coelm.corpus.readers import Corpus
+from coelm.parsing.taggers import tag_corpus
+from coelm.storage import RESOURCES
 
 MODELS = ["EleutherAI/pythia-70m", "EleutherAI/pythia-410m", "openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M"]
 SHOWN = ("loss", "control", "gain", "contrast", "contrast_common", "contrast_rare", "margin", "loss_difference")
@@ -96,6 +98,17 @@ def planted_twins(folder):
     return results | {"constructions": frame.attrs["means"][0]["constructions"]}
 
 
+def triplets(folder):
+    """Run the matched row of `coelm probe`, with `en` on the sample corpus."""
+    from coelm.evaluation.clustering import construct_texts
+    from coelm.evaluation.evaluator import ModelEvaluator
+    from coelm.evaluation.triplets import draw_triplets
+
+    texts = construct_texts(coelm.Inventory.load("en"), tag_corpus(Corpus(RESOURCES / "sample"), "builtin"))
+    drawn = draw_triplets(texts, seed=0)
+    return {model: ModelEvaluator(model).probe_with_triplets(drawn, seed=0) for model in MODELS[:1]}
+
+
 def aann(folder):
     """Return the largest difference from the published scores of GPT-2."""
     file = DATA / "eval" / "aann_gpt2_scores.jsonl.gz"
@@ -127,6 +140,6 @@ if __name__ == "__main__":
     one_thread()
     folder = Path(sys.argv[2]).resolve()
     folder.mkdir(parents=True, exist_ok=True)
-    parts = {work.__name__: work for work in (models, timing, untrained, aann, filtering)}
+    parts = {work.__name__: work for work in (models, timing, untrained, triplets, aann, filtering)}
     part = (parts | {"planted": planted_twins})[sys.argv[1]]
     report(f"profiles-{sys.argv[1]}", part(folder))

@@ -16,11 +16,11 @@ RELEASE = "e8761d0"
 PARTS = {
     "usual": (2_400_000, (), {"fast": 0.5, "default": 0.75}),
     "fp32": (2_400_000, ("--bf16", "false"), {"fast": 0.5}),
-    "larger": (4_800_000, (), {"fast": 0.5}),
+    "larger": (2_400_000, (), {"fast": 0.5}),
 }
 """For each part: the released default's tokens, the flags of all runs, and each recipe's share of those tokens."""
-LARGER = {"released": (192, 512), "fast": (144, 384)}
-"""With these widths and twice the tokens, each model takes about four times the multiplications."""
+LARGER = {"released": (256, 768), "fast": (192, 512)}
+"""With these widths, each model has four times the parameters outside its embeddings."""
 SCORED_TOKENS = 25_000
 
 
