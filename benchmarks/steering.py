@@ -1,6 +1,6 @@
 """How often a continuation is an instance of a construction, with and without its marker after the prompt.
 
-python -m benchmarks.steering RUN, where RUN is from: coelm demo -o RUN --p-s-end 0.5 --p-a-end 0.3
+python -m benchmarks.steering RUN, where RUN is from: coelm demo -o RUN --no-trees --p-s-end 0.5 --p-a-end 0.3
 """
 
 import random
