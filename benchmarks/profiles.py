@@ -110,18 +110,22 @@ def triplets(folder):
 
 
 def aann(folder):
-    """Return the largest difference from the published scores of GPT-2."""
+    """Return the largest difference from the published scores of GPT-2, for each version of the phrase."""
     file = DATA / "eval" / "aann_gpt2_scores.jsonl.gz"
     flags = ("--score", "mean", "--no-start-token", "-o", folder / "aann.jsonl", "--overwrite")
     command("evaluate", MODELS[2], "--pairs", file, *flags)
     with gzip.open(file, "rt") as published, (folder / "aann.jsonl").open() as ours:
         rows = list(zip(map(json.loads, published), map(json.loads, ours), strict=True))
-    errors = [
-        abs(score - theirs["gpt2"][name])
-        for theirs, item in rows
-        for name, score in {"good": item["good_score"], **item["bad_scores"]}.items()
-    ]
-    return {"scores": len(errors), "largest_difference": max(errors)}
+    errors = {"ordinary": [], "sentence_initial": []}
+    for theirs, item in rows:
+        # Where the phrase opens its sentence, the file's prefix is that whole sentence, with the good phrase in it.
+        kind = "sentence_initial" if theirs["prefix"].startswith(theirs["good"]) else "ordinary"
+        scores = {"good": item["good_score"], **item["bad_scores"]}
+        errors[kind].append({name: abs(score - theirs["gpt2"][name]) for name, score in scores.items()})
+    return {
+        kind: {"rows": len(own), "largest_difference": {name: max(row[name] for row in own) for name in own[0]}}
+        for kind, own in errors.items()
+    }
 
 
 def filtering(folder):
