@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from coelm.trainer.callback import CurriculumCallback
     from coelm.workflows.data_frames import collexemes, frequencies, profile, rates, search
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "CoelmConfig",

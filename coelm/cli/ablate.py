@@ -1,7 +1,7 @@
 """Compare training with and without constructions, over several seeds.
 
-Each way to train is an arm. The arm baseline has no construction markers, paper has them, and shuffled has them in the
-wrong places. If it is stopped, the same command resumes.
+Each way to train is an arm. The arm baseline has no construction markers, paper has them, and in shuffled they name the
+wrong constructions. If it is stopped, the same command resumes.
 """
 
 import json

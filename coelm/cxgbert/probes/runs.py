@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 from transformers import set_seed
 
-from coelm import __version__
 from coelm.progress import log
 from coelm.storage import ResultFile, cache_folder, result_key
 
@@ -16,7 +15,8 @@ Result = TypeVar("Result")
 job_key = partial(result_key, size=12)
 """Hashes the facts that a run depends on. The size is part of the names under which users' runs are kept."""
 
-_KEY_VERSION = 1
+_KEY_START = ("0.1.0", 1)
+"""Every key begins with these values, so that a later release still finds the runs that an earlier one kept."""
 
 
 def run_or_recall(job: Any, seed: int, work: Callable[[], Result], versions: str) -> Result:
@@ -25,7 +25,7 @@ def run_or_recall(job: Any, seed: int, work: Callable[[], Result], versions: str
     `job` and `versions` must hold everything else that the result depends on. The first names the stored result, as
     it did in release 0.1.0. The second is stored with the result, which is worked out again if it has changed.
     """
-    key = job_key(__version__, _KEY_VERSION, job, seed)
+    key = job_key(*_KEY_START, job, seed)
     file = ResultFile(cache_folder() / "cxgbert" / f"{key}.json")
     stored = file.read()
     if "result" in stored and stored.get("versions", versions) == versions:

@@ -1,4 +1,4 @@
-# For coelm ablate on a CPU: 0.85 million parameters outside the embeddings, and about 20 core-minutes a run.
+# For coelm ablate on a CPU: 0.85 million parameters outside the embeddings, and about 20 core-minutes a run without torch.compile.
 format_version: 1
 model:
   zero_projections: false

@@ -1,4 +1,4 @@
-# What won coelm ablate: gated embeddings for hashed pairs of tokens. It uses no constructions. It trains with AdamW.
+# Adds gated embeddings for hashed pairs of tokens. It uses no constructions. It trains with AdamW.
 format_version: 1
 model:
   zero_projections: false
