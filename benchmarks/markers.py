@@ -1,4 +1,4 @@
-"""A fair test of the markers: python -m benchmarks.markers prepare|arms|half|data|epochs|larger FOLDER
+"""A fair test of the markers: python -m benchmarks.markers prepare|arms|half|specific|data|epochs|larger FOLDER
 
 Run `prepare` first. FOLDER keeps all runs, and the same command resumes. The plan was fixed before any run:
 
@@ -12,6 +12,9 @@ Run `prepare` first. FOLDER keeps all runs, and the same command resumes. The pl
 - `planted` is the positive control for that measure. It marks half of the planted phrases to the end of the run. The
   marker then always tells their first word, so in plain text their loss must be higher.
 - `data` measures the contrasts of `coelm profile` for the rarer half of en-named, on sentences written for each entry.
+
+`specific` was added after `half` had run. A few frames such as `VERB OBJ` cover much of the text, so the unmarked
+constructions of `half` often lie inside marked ones. `specific` does the same test without the 50 most frequent.
 """
 
 import json
@@ -81,7 +84,7 @@ def all_arms(folder):
     always = {"marker_share": 0, "p_s_end": 1, "p_a_start": 0, "p_a_end": 0}
     named = marking("en-named", p_s_start=0)
     return {
-        **{name: marking(name) for name in ("en", "en-trees", "en-named", "half")},
+        **{name: marking(name) for name in ("en", "en-trees", "en-named", "half", "specific-half")},
         **{f"dose-{dose}": marking("all", marker_share=dose / 100) for dose in (1, 5, 15)},
         "identities": marking("en-trees", shuffle_markers=True),
         "places": marking("en-trees", scatter_markers=True),
@@ -158,6 +161,16 @@ def half(folder):
     return {"half": halves, "planted": planted["all"]}
 
 
+def specific(folder):
+    constructions = list(Inventory.load(folder / "en-trees"))[50:]
+    marked = set(Inventory.load(folder / "half").labels)
+    Inventory(constructions).save(folder / "specific", overwrite=True)
+    Inventory([each for each in constructions if each.label in marked]).save(folder / "specific-half", overwrite=True)
+    models = train(folder, ("specific-half",))
+    results = marked_against_unmarked(folder, models, "specific-half", "specific", "specific-half", "test.jsonl")
+    return results | {"marker_share": marker_share(models["specific-half"][0])}
+
+
 def data(folder):
     models = train(folder, ("rare-constructions", "rare-words"))
     named = Inventory.load("en-named")
@@ -192,12 +205,12 @@ def epochs(folder):
 
 
 def larger(folder):
-    flags = ("--num-hidden-layers", 4, "--hidden-size", 160, "--intermediate-size", 448, "--max-tokens", 1_200_000)
+    flags = ("--hidden-size", 256, "--intermediate-size", 768, "--max-tokens", 1_200_000)
     return on_unseen_text(folder, train(folder, [best_arm()], "larger", flags=flags, seeds=1))
 
 
 if __name__ == "__main__":
     one_thread()
-    part = {work.__name__: work for work in (prepare, arms, half, data, epochs, larger)}[sys.argv[1]]
+    part = {work.__name__: work for work in (prepare, arms, half, specific, data, epochs, larger)}[sys.argv[1]]
     if results := part(Path(sys.argv[2]).resolve()):
         report(f"markers-{sys.argv[1]}", results, digits=5)

@@ -10,7 +10,8 @@ import torch
 from safetensors.torch import load_file
 
 import coelm
-from coelm.cli.main import build_parser
+from coelm.cli.main import build_parser, parse
+from coelm.cli.setting_flags import read_recipe_flags
 from coelm.settings.recipes import FIRST_RELEASE, load_recipe
 from coelm.trainer.arguments import training_values
 from tests.interface import describe_commands, describe_names
@@ -91,6 +92,26 @@ def test_a_training_run_that_stopped_halfway_resumes_with_the_same_command(tmp_p
     # Another kind of CPU rounds its sums differently, so the weights need not agree in every bit.
     unbroken = load_file(RELEASE / "unbroken-training.safetensors")
     torch.testing.assert_close(load_file(folder / "model.safetensors"), unbroken, atol=1e-5, rtol=0)
+
+
+def optimizer_of(*words):
+    return read_recipe_flags(parse(list(map(str, words)))).training.get("optim")
+
+
+def test_a_run_that_stopped_before_training_keeps_the_recipes_that_it_began_with(tmp_path):
+    folder = shutil.copytree(ROOT / "tests/stored/v2/run", tmp_path / "run")
+    assert optimizer_of("run", V1 / "corpus.jsonl", "-o", folder) == "muon"
+    manifest = json.loads((folder / "coelm.json").read_text())
+    (folder / "coelm.json").write_text(json.dumps(manifest | {"format_version": 1}))
+    assert optimizer_of("run", V1 / "corpus.jsonl", "-o", folder) is None
+    assert optimizer_of("run", V1 / "corpus.jsonl", "-o", folder, "--overwrite") == "muon"
+
+
+def test_a_released_run_that_named_its_optimizer_is_still_known_once_it_has_finished(tmp_path):
+    manifest = json.loads((RELEASE / "stopped-training/coelm.json").read_text())
+    manifest["job"]["training"]["optim"] = "adafactor"
+    (tmp_path / "coelm.json").write_text(json.dumps(manifest | {"format_version": 2, "finished": True}))
+    assert optimizer_of("train", V1 / "annotated", "-o", tmp_path) is None
 
 
 def test_an_induction_that_stopped_keeps_its_finished_domain(write, tmp_path):

@@ -69,6 +69,13 @@ class AblationStudy:
         epochs = max(corpus["epochs"] for corpus in self.plan["corpora"].values())
         if epochs > _ONE_EPOCH:
             log.warning(f"Some text is seen {epochs:.1f} times, which favours memorising. Lower --max-tokens.")
+        for name, overrides in self.arms.items():
+            data = with_overrides(self.recipe, name, overrides).data
+            if data.prefer != "none" and epochs * data.candidates > _ONE_EPOCH:
+                log.warning(
+                    f"The arm {name} chooses from the same text {epochs * data.candidates:.1f} times, so it may repeat "
+                    "passages more than the baseline does. Add text, or lower --candidates."
+                )
 
     def run(self, tasks: Sequence[Task], probe: bool, overwrite: bool = False) -> dict[str, Any]:
         """Train all runs that are not finished yet, write `results.json`, and return what it holds.

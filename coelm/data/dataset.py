@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar
 from weakref import WeakSet
 
@@ -131,11 +132,23 @@ class ReassembledDataset:
             if curriculum.settings.shuffle_markers:
                 rng.shuffle(marker_ids)
             if curriculum.settings.scatter_markers:
-                places = np.sort(rng.choice(size - len(places), len(places), replace=False))
+                places = self._random_places(tokens[: size - len(places)], len(places), rng)
             tokens = np.insert(tokens, places, marker_ids)[:size]
             markers_before = places.searchsorted(document_starts)
             document_starts = document_starts + markers_before
         return _row(tokens, document_starts)
+
+    def _random_places(self, tokens: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
+        """Return places for markers. Like the real ones they lie before words, unless there are too few words."""
+        order = rng.permutation(len(tokens))
+        is_inside_a_word = ~self._begins_a_word[tokens[order]]
+        return np.sort(order[is_inside_a_word.argsort(kind="stable")[:count]])
+
+    @cached_property
+    def _begins_a_word(self) -> np.ndarray:
+        """For each token id, whether its token begins with a space, as SentencePiece or GPT-2 writes one."""
+        tokens = self.tokenizer.convert_ids_to_tokens(list(range(len(self.tokenizer))))
+        return np.array([str(token).startswith(("▁", "Ġ")) for token in tokens])
 
     def _window(self, index: int, seed: int) -> Window:
         """Return the plain tokens of a row."""

@@ -43,7 +43,7 @@ def load_recipe(source: str | Path = "default", flags: Mapping[str, Any] | None 
     if not family and values["model"].get("base"):
         return load_recipe(source, flags, FIRST_RELEASE)  # Muon and its rates are for new models.
     if not family:
-        _complete_schedule(values["training"])
+        values["training"] = with_whole_schedule(values["training"])
     check_range("seed", values["seed"], 0, _LAST_SEED)
     if _fixes_the_rate(flags or {}):
         values["ablation"]["learning_rates"] = None
@@ -51,12 +51,14 @@ def load_recipe(source: str | Path = "default", flags: Mapping[str, Any] | None 
     return Recipe(**values | sections)
 
 
-def _complete_schedule(training: dict[str, Any]) -> None:
+def with_whole_schedule(training: dict[str, Any]) -> dict[str, Any]:
     """Complete a cosine schedule of which only the type or the floor is given, as release 0.1.0's defaults did."""
-    if training.get("lr_scheduler_type") == "cosine_with_min_lr":
-        training.setdefault("lr_scheduler_kwargs", {"min_lr_rate": 0.1})
-    elif training.get("lr_scheduler_type") == "linear" and "min_lr" in str(training.get("lr_scheduler_kwargs")):
-        training["lr_scheduler_type"] = "cosine_with_min_lr"
+    schedule = str(training.get("lr_scheduler_type"))
+    if schedule.endswith("with_min_lr"):
+        return {"lr_scheduler_kwargs": {"min_lr_rate": 0.1}} | training
+    if schedule == "linear" and "min_lr" in str(training.get("lr_scheduler_kwargs")):
+        return training | {"lr_scheduler_type": "cosine_with_min_lr"}
+    return training
 
 
 def _fixes_the_rate(flags: Mapping[str, Any]) -> bool:

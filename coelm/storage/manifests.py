@@ -23,7 +23,7 @@ FORMAT_VERSIONS = {
     "model": 2,
     "pairs": 2,
     "recipe": 1,
-    "run": 1,
+    "run": 2,
     "tagger": 2,
     "work": 1,
 }

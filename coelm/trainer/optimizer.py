@@ -51,8 +51,10 @@ class MuonWithAdamW(torch.optim.Optimizer):
         self._tokens_per_step = tokens_per_step
         self._sparse_gradients: dict[Tensor, list[Tensor]] = defaultdict(list)
 
-        # A step touches few rows of a memory. Several processes need its dense gradient, and a GPU doesn't mind that.
-        if args.world_size == 1 and args.device.type == "cpu" and not args.torch_compile:
+        # A step touches few rows of a memory. Several processes need its dense gradient, and so does clipping.
+        # A GPU doesn't mind that.
+        is_one_cpu_process = args.world_size == 1 and args.device.type == "cpu"
+        if is_one_cpu_process and not args.torch_compile and not args.max_grad_norm:
             for memory in memories:
                 memory.has_sparse_gradient = True
                 memory.table.register_post_accumulate_grad_hook(self._take_sparse_gradient)

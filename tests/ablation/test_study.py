@@ -9,6 +9,7 @@ from transformers import set_seed
 
 from coelm.ablation.arm_run import ArmRun
 from coelm.ablation.arms import STANDARD_ARMS, shortened, with_overrides
+from coelm.ablation.study import AblationStudy
 from coelm.evaluation.clustering import ClusteringResult
 from coelm.models.loading import load_model, load_tokenizer
 from coelm.settings.recipes import load_recipe
@@ -50,6 +51,12 @@ def test_the_rate_is_tuned_the_best_attempt_gets_every_seed_and_shorter_runs_giv
     log = json.loads((command[-1] / "runs/fast-rate0.001-steps6-seed0/coelm.json").read_text())["log"]
     assert [entry["learning_rate"] for entry in log if "learning_rate" in entry][-1] < 0.25 * 4e-3
     assert (command[-1] / "report.html").read_text().count("<svg") == 3
+
+
+def test_an_arm_that_would_choose_from_the_same_text_again_is_warned_of(annotated_folder, tmp_path, write, caplog):
+    recipe = write("recipe.yaml", RECIPE + "arms: {choosy: {data: {prefer: words, candidates: 1000}}}")
+    AblationStudy([annotated_folder], tmp_path / "out", load_recipe(recipe), only=(), trust_remote_code=False)
+    assert "The arm choosy chooses from the same text" in caplog.text and "The arm paper" not in caplog.text
 
 
 def test_each_chart_names_every_arm_and_draws_a_line_in_its_colour(results, command):

@@ -47,6 +47,8 @@ def test_scattered_markers_are_the_same_ones_in_other_places_of_the_same_text(ro
     assert plain[is_marker].tolist() == scattered[is_scattered].tolist()
     assert plain[~is_marker].tolist() == scattered[~is_scattered].tolist()
     assert (is_marker & is_scattered).sum() < is_marker.sum() / 4
+    following = tokenizer.convert_ids_to_tokens(scattered[:, 1:][is_scattered[:, :-1]].tolist())
+    assert all(token.startswith("Ġ") for token in following)
 
 
 def test_a_preference_draws_rare_constructions_or_rare_words_more_often(rows, tokenizer):

@@ -9,6 +9,7 @@ import torch
 from safetensors.torch import load_file
 
 from coelm import CoelmConfig, CoelmForCausalLM
+from coelm.ablation.arms import with_overrides
 from coelm.settings.recipes import load_recipe
 from coelm.trainer.optimizer import MuonWithAdamW, orthogonalise
 from tests.support import TINY, run, without_coelm
@@ -16,7 +17,8 @@ from tests.support import TINY, run, without_coelm
 
 def arguments(world_size=1):
     rates = {"learning_rate": 0.01, "weight_decay": 0.1, "adam_beta1": 0.9, "adam_beta2": 0.95, "adam_epsilon": 1e-8}
-    return SimpleNamespace(**rates, world_size=world_size, device=torch.device("cpu"), bf16=False, torch_compile=False)
+    hardware = {"world_size": world_size, "device": torch.device("cpu"), "bf16": False, "torch_compile": False}
+    return SimpleNamespace(**rates, **hardware, max_grad_norm=0)
 
 
 def small_model(**settings):
@@ -100,8 +102,11 @@ def test_the_exportable_recipes_use_muon_and_keep_their_markers_but_a_base_model
     "given", [{"lr_scheduler_type": "cosine_with_min_lr"}, {"lr_scheduler_kwargs": {"min_lr_rate": 0.1}}]
 )
 def test_half_of_the_released_schedule_still_gives_the_whole(given):
-    training = load_recipe(flags={"training": given}).training
-    assert (training["lr_scheduler_type"], training["lr_scheduler_kwargs"]) == (
-        "cosine_with_min_lr",
-        {"min_lr_rate": 0.1},
-    )
+    for recipe in (load_recipe(flags={"training": given}), with_overrides(load_recipe(), "arm", {"training": given})):
+        assert recipe.training["lr_scheduler_type"] == "cosine_with_min_lr"
+        assert recipe.training["lr_scheduler_kwargs"] == {"min_lr_rate": 0.1}
+
+
+def test_an_arm_can_replace_a_cosine_schedule_with_a_linear_one():
+    arm = with_overrides(load_recipe("ablation"), "arm", {"training": {"lr_scheduler_type": "linear"}})
+    assert arm.training["lr_scheduler_type"] == "linear" and "lr_scheduler_kwargs" not in arm.training
