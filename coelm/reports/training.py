@@ -91,7 +91,7 @@ def _plan_summary(plan: Mapping[str, Any]) -> str:
         ("tokens", "{tokens:,} = {steps:,} steps x {global_batch:,} rows x {block_size:,}".format_map(plan)),
         ("curriculum", pacing if plan.get("markers", True) else "no markers"),
         ("hardware", plan["hardware"]),
-        ("memory", f"roughly {plan['memory'] / 1e9:.1f} GB for each process, beside torch's own"),
+        ("memory", f"roughly {max(plan['memory'] / 1e9, 0.1):.1f} GB for each process, beside torch's own"),
     ]
     corpora = [("corpus", "tokens", "sampled", "epochs")]
     for name, corpus in plan["corpora"].items():
