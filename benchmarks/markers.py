@@ -15,6 +15,7 @@ Run `prepare` first. FOLDER keeps all runs, and the same command resumes. The pl
 
 `specific` was added after `half` had run. A few frames such as `VERB OBJ` cover much of the text, so the unmarked
 constructions of `half` often lie inside marked ones. `specific` does the same test without the 50 most frequent.
+The arms `best-of-2` and `best-of-32` were added after `data` had run with 8 candidates.
 """
 
 import json
@@ -90,6 +91,7 @@ def all_arms(folder):
         "places": marking("en-trees", scatter_markers=True),
         "planted": marking("planted-half", **always),
         "rare-constructions": named | {"data": {"prefer": "constructions"}},
+        **{f"best-of-{n}": named | {"data": {"prefer": "constructions", "candidates": n}} for n in (2, 32)},
         "rare-words": named | {"data": {"prefer": "words"}},
     }
 
@@ -172,7 +174,7 @@ def specific(folder):
 
 
 def data(folder):
-    models = train(folder, ("rare-constructions", "rare-words"))
+    models = train(folder, ("rare-constructions", "rare-words", "best-of-2", "best-of-32"))
     named = Inventory.load("en-named")
     texts = [document.text for document in mixed(600_000)]
     counts = Counter(construct.name for text in texts for construct in named.find(text))
