@@ -112,17 +112,20 @@ class CorpusInput:
 
         Without a `source`, the names are those of en-named, and anything else is read as a pattern.
         """
-        inventory = self.load_inventory(source or "en-named")
         if not wanted:
-            return inventory
+            return self.load_inventory(source or "en-named")
         if source:
+            inventory = self.load_inventory(source)
             return Inventory((inventory[name] for name in wanted), self.tagger_name(inventory), inventory.about)
+        # No name has a space, so en-named need not be loaded for patterns of several slots.
+        named = () if all(" " in text for text in wanted) else Inventory.load("en-named")
+        by_name = {construction.name: construction for construction in named}
         labels = self._labels()
         constructions = []
         for text in wanted:
-            if text in inventory.ids and "-" not in text:
+            if text in by_name and "-" not in text:
                 log.info(f'{text} is taken as the name in en-named. For the mere word, write <"{text}">.')
-            constructions.append(inventory[text] if text in inventory.ids else Construction(read_pattern(text, labels)))
+            constructions.append(by_name[text] if text in by_name else Construction(read_pattern(text, labels)))
         return Inventory(constructions)
 
     def _labels(self) -> frozenset[str]:
