@@ -202,15 +202,27 @@ def _described(text: ParsedText, level: _Level, smaller: _Level) -> Iterator[Cat
     passages, domains = spread(text, in_order, level.bounds)
     seed_shares = counts / _seed_counts(text, items)
 
-    by_word = (items, arrays.upos[typical], arrays.relations[typical], parents, shares)
-    by_catena = (*by_word, starts, counts, passages, domains, means, seed_shares)
-    for *columns, start, count, passage_count, domain_count, fact_shares, seed_share in zip(
-        *(column[is_attracted].tolist() for column in by_catena), strict=True
+    by_word = np.stack([items, arrays.upos[typical], arrays.relations[typical], parents], axis=2)
+    words_by_catena = _words(text, by_word[is_attracted], shares[is_attracted])
+    by_catena = (starts, counts, passages, domains, *means.T, seed_shares)
+    for words, start, count, *evidence in zip(
+        words_by_catena, *(column[is_attracted].tolist() for column in by_catena), strict=True
     ):
-        words = tuple(
-            Word(text.items[item], item, text.upos.values[tag], text.relations.values[relation], parent, share)
-            for item, tag, relation, parent, share in zip(*columns, strict=True)
+        yield Catena(words, level.words[start : start + count], *evidence)
+
+
+def _words(text: ParsedText, by_word: np.ndarray, shares: np.ndarray) -> Iterator[tuple[Word, ...]]:
+    """Return each catena's words. For each word of each catena, `by_word` has its item, tag, relation and parent.
+
+    A large text has millions of catenae, and many of their words are alike. So each distinct word is made only once.
+    """
+    rows = by_word.reshape(-1, 4)
+    share_bits = shares.ravel().view(np.int64)
+    firsts, numbers = number_distinct(_row_keys(np.column_stack([rows, share_bits])))
+    distinct = (
+        Word(text.items[item], item, text.upos.values[tag], text.relations.values[relation], parent, share)
+        for (item, tag, relation, parent), share in zip(
+            rows[firsts].tolist(), shares.take(firsts).tolist(), strict=True
         )
-        connected, unbroken, bare, closed = fact_shares
-        uses = level.words[start : start + count]
-        yield Catena(words, uses, passage_count, domain_count, connected, unbroken, bare, closed, seed_share)
+    )
+    return map(tuple, np.fromiter(distinct, object)[numbers].reshape(shares.shape))
