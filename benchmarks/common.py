@@ -10,7 +10,7 @@ from itertools import cycle
 from pathlib import Path
 from threading import Thread
 
-from coelm.corpus.readers import Corpus
+from coelm.reading.sources import Source
 
 DATA = Path(os.environ.get("COELM_DATA", Path(__file__).parents[2] / "shared" / "data"))
 CORPORA = sorted((DATA / "corpora").glob("*.jsonl.gz"))
@@ -26,7 +26,7 @@ def one_thread():
 
 def documents(path, words):
     """Yield a corpus's first documents, until they hold this many words. A corpus that is too short is repeated."""
-    for document in cycle(Corpus(path)):
+    for document in cycle(Source(path)):
         if words <= 0:
             return
         words -= document.size

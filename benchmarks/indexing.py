@@ -9,9 +9,9 @@ from collections import deque
 from pathlib import Path
 
 from benchmarks.common import CORPORA, command, cpu_seconds, one_thread, report
-from coelm.corpus.indexed import StoredIndex
-from coelm.grammar.matcher import Matcher
-from coelm.index.tables import document_tables
+from coelm.corpus.index.tables import document_tables
+from coelm.matching.matcher import Matcher
+from coelm.reading.indexed import StoredIndex
 from coelm.workflows.inputs import CorpusInput
 from coelm.workflows.studies import Finding, Study
 

@@ -10,14 +10,14 @@ import numpy as np
 import coelm
 from benchmarks.common import CORPORA, DATA, TREEBANK, command, documents, one_thread, report, write_corpus
 from benchmarks.planting import PLANTED, joined, planted, sentences_of, shuffled
-from coelm.analysis.quality import measure_quality
-from coelm.corpus.readers import Corpus
 from coelm.corpus.splits import survey
-from coelm.induction.domain import Domain
-from coelm.induction.estimator import CountEstimator
-from coelm.induction.slots import FIRST_SLOT
-from coelm.parsing.taggers import tag_corpus
+from coelm.induction.sequences.domain import Domain
+from coelm.induction.sequences.estimator import CountEstimator
+from coelm.induction.sequences.slots import FIRST_SLOT
+from coelm.parser.taggers import tag_corpus
+from coelm.reading.sources import Source
 from coelm.settings import InductionSettings
+from coelm.studies.quality import measure_quality
 
 FICTION = DATA / "corpora" / "fiction.jsonl.gz"
 VARIANTS = {
@@ -51,7 +51,7 @@ def stages(folder):
     domains = {}
     for path in CORPORA:
         domains[path.name] = [document.text for document in documents(path, 500_000)]
-    treebank = list(tag_corpus(Corpus(TREEBANK), "builtin"))
+    treebank = list(tag_corpus(Source(TREEBANK), "builtin"))
     for name, change in VARIANTS.items():
         settings = {"estimator": "counts"} | change
         inventory = coelm.induce(domains, **settings)
@@ -74,7 +74,7 @@ def estimator(folder):
     """
     from scipy.stats import pearsonr, spearmanr
 
-    corpus = Corpus(DATA / "corpora" / "science.jsonl.gz")
+    corpus = Source(DATA / "corpora" / "science.jsonl.gz")
     domain = Domain(corpus.name, corpus, survey(corpus), folder, InductionSettings(), seed=0)
     vocabulary, (background, unseen, _) = domain.encode()
 

@@ -32,7 +32,7 @@ import coelm
 from benchmarks.common import RESULTS, TREEBANK, command, mixed, one_thread, report
 from coelm import Inventory
 from coelm.ablation.comparison import paired_difference
-from coelm.corpus.readers import Corpus
+from coelm.reading.sources import Source
 from coelm.settings.recipe_files import read_recipe
 
 SIZE = ("--num-hidden-layers", 2, "--max-tokens", 600_000, "--per-device-train-batch-size", 8)
@@ -66,7 +66,7 @@ def prepare(folder):
         Inventory(constructions).save(folder / name, overwrite=True)
 
     write_texts(folder / "train.jsonl", [document.text for document in mixed(TRAINING_WORDS)], times=400)
-    sentences = Corpus(TREEBANK.with_name("en_ewt-ud-train.conllu.gz"))
+    sentences = Source(TREEBANK.with_name("en_ewt-ud-train.conllu.gz"))
     works = [" ".join(each.text for each in own) for _, own in groupby(sentences, lambda sentence: sentence.work)]
     write_texts(folder / "test.jsonl", works, times=0)
     write_texts(folder / "test-short.jsonl", works[::6], times=0)
@@ -121,7 +121,7 @@ def effect(scores, baseline):
 def on_unseen_text(folder, models):
     from coelm.workflows.evaluating import evaluate_models
 
-    text = {"test": Corpus(folder / "test-short.jsonl")}
+    text = {"test": Source(folder / "test-short.jsonl")}
     scores = {}
     for name, own in models.items():
         results = evaluate_models(list(map(str, own)), [], None, text, [0], None, 0).results

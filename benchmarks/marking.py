@@ -11,10 +11,10 @@ import numpy as np
 
 from benchmarks.common import AUTHORS, cpu_seconds, mixed, one_thread, report
 from coelm import Inventory
-from coelm.corpus.documents import batches
-from coelm.grammar.patterns import Level, Slot
-from coelm.parsing.characters import fold
-from coelm.parsing.taggers import tag_batch
+from coelm.parser.taggers import tag_batch
+from coelm.patterns.slots import Level, Slot
+from coelm.reading.documents import batches
+from coelm.words.characters import fold
 
 
 def against_spacy(inventory, documents):

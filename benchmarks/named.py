@@ -16,13 +16,13 @@ from statistics import fmean
 
 from benchmarks.common import CORPORA, DATA, RESULTS, TREEBANK, command, cpu_seconds, mixed, one_thread, report
 from coelm import Inventory
-from coelm.analysis.gold_labels import Agreement, GoldScorer
-from coelm.corpus.documents import Document
-from coelm.corpus.readers import Corpus
-from coelm.grammar.inventory_files import BUILT_IN
-from coelm.parsing.segmenter import segment
-from coelm.parsing.taggers import english_tree_model, tag_corpus
-from coelm.parsing.words import Needs
+from coelm.inventory.files import BUILT_IN
+from coelm.parser.taggers import english_tree_model, tag_corpus
+from coelm.reading.documents import Document
+from coelm.reading.sources import Source
+from coelm.studies.gold_labels import Agreement, GoldScorer
+from coelm.words.segmenter import segment
+from coelm.words.table import Needs
 
 LABELS = Path(__file__).parent / "labels"
 NAMED = Inventory.load("en-named")
@@ -47,17 +47,17 @@ def argument_structure():
     """The ASC Treebank has its label, such as B-TRAN_S, in the last column."""
     sentences = [
         replace(sentence, lines=tuple(re.sub(r"\tB-(\w+)$", r"\tCxn=\1", line) for line in sentence.lines))
-        for sentence in Corpus(DATA / "constructions" / "asc-dev.conllu.gz")
+        for sentence in Source(DATA / "constructions" / "asc-dev.conllu.gz")
     ]
     return with_total(agreement(NAMED, sentences, "by_head"))
 
 
 def clauses():
-    scores = agreement(NAMED, Corpus(TREEBANK), "by_sentence")
+    scores = agreement(NAMED, Source(TREEBANK), "by_sentence")
     # For the questions together, a sentence counts if it has any of the three.
     kinds = [NAMED[name] for name in CLAUSES if name.endswith("question")]
     found = Inventory(kinds)
-    sentences = list(Corpus(TREEBANK))
+    sentences = list(Source(TREEBANK))
     batches = tag_corpus(sentences, "builtin", retag=True, needs=Needs.TREES, reparse=True)
     has_one = [bool(constructs) for batch in batches for constructs in found.constructs(*batch)]
     is_labelled = [any("Interrogative-" in line for line in sentence.lines) for sentence in sentences]
@@ -81,7 +81,7 @@ def corpus_matches():
     counts = defaultdict(Counter)
     drawn = defaultdict(list)
     for path in CORPORA:
-        for batch, tagged in tag_corpus(Corpus(path), "builtin", needs=Needs.TREES):
+        for batch, tagged in tag_corpus(Source(path), "builtin", needs=Needs.TREES):
             words = tagged.words
             for start, end, number in zip(*(column.tolist() for column in NAMED.match(batch, tagged)), strict=True):
                 name = NAMED.labels[number]

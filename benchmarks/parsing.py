@@ -15,11 +15,10 @@ from benchmarks.common import DATA, TREEBANK, command, cpu_seconds, mixed, one_t
 one_thread()
 
 from coelm import Inventory  # noqa: E402
-from coelm.corpus.readers import Corpus  # noqa: E402
-from coelm.parsing.segmenter import segment  # noqa: E402
-from coelm.parsing.taggers import english_tree_model, load_tagger, tag_corpus  # noqa: E402
-from coelm.parsing.tree_training import score_tree_model, train_tree_model  # noqa: E402
-from coelm.parsing.words import Needs  # noqa: E402
+from coelm.parser.taggers import english_tree_model, load_tagger, tag_corpus  # noqa: E402
+from coelm.parser.training.tree_training import score_tree_model, train_tree_model  # noqa: E402
+from coelm.words.segmenter import segment  # noqa: E402
+from coelm.words.table import Needs  # noqa: E402
 
 PATTERNS = [
     "VERB IOBJ OBJ",
@@ -49,7 +48,7 @@ def english():
     sentences = [segment(["of the old sea " * (size // 4)]) for size in (10_000, 100_000)]
     shorter, longer = cpu_seconds(*(lambda words=words: model.parse(words, Needs.TREES) for words in sentences))
     return {
-        "scores": score_tree_model(model, list(Corpus(TREEBANK))),
+        "scores": score_tree_model(model, list(Source(TREEBANK))),
         "words_per_second": own_speed,
         "spacy_words_per_second": peer_speed,
         "ratio": own_speed / peer_speed,
@@ -63,7 +62,7 @@ def f1(found, gold):
 
 def portuguese():
     train, dev = (DATA / "treebank" / f"pt_bosque-ud-{split}.conllu.gz" for split in ("train", "dev"))
-    sentences = list(Corpus(dev))
+    sentences = list(Source(dev))
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "pt.safetensors")
         cost, printed = command("train-tagger", train, "-o", path, "--json")
@@ -78,7 +77,7 @@ def portuguese():
     words = model.split([" ".join(sentence.text for sentence in sentences)])
     found_words = set(zip(words.starts.tolist(), map(str.lower, words.forms()), strict=True))
 
-    training = list(Corpus(train))
+    training = list(Source(train))
     few = training[: np.cumsum([len(sentence.words) for sentence in training]).searchsorted(40_000)]
     return {
         "cpu_seconds": cost["cpu_seconds"],

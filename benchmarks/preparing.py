@@ -8,7 +8,6 @@ from benchmarks.common import AUTHORS, CORPORA, cpu_seconds, one_thread, report
 one_thread()
 
 from coelm import CxgTokenizer, Inventory  # noqa: E402
-from coelm.corpus.readers import Corpus  # noqa: E402
 from coelm.corpus.splits import ChainedCorpora, cut_into_pieces, survey  # noqa: E402
 from coelm.data.annotation import Annotator  # noqa: E402
 from coelm.data.duplicate_search import DuplicateSearch  # noqa: E402
@@ -21,7 +20,7 @@ def size(folder):
 
 with tempfile.TemporaryDirectory() as name:
     search = DuplicateSearch(Path(name), near=True)
-    corpus = ChainedCorpora([Corpus(path) for path in CORPORA])
+    corpus = ChainedCorpora([Source(path) for path in CORPORA])
     surveyed = survey(corpus)
     stages = {
         "reading": lambda: survey(corpus),

@@ -14,8 +14,8 @@ from pathlib import Path
 import coelm
 from benchmarks.common import DATA, TREEBANK, command, documents, mixed, one_thread, report, write_corpus
 from benchmarks.planting import PLANTED, joined, planted, sentences_of
-from coelm.corpus.readers import Corpus
-from coelm.parsing.taggers import tag_corpus
+from coelm.parser.taggers import tag_corpus
+from coelm.reading.sources import Source
 from coelm.storage import RESOURCES
 
 MODELS = ["EleutherAI/pythia-70m", "EleutherAI/pythia-410m", "openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M"]
@@ -29,7 +29,7 @@ def write_texts(path, texts):
 
 def web_text(folder):
     """Write the documents of the treebank's development set as raw text."""
-    works = groupby(Corpus(TREEBANK), lambda sentence: sentence.work)
+    works = groupby(Source(TREEBANK), lambda sentence: sentence.work)
     return write_texts(folder / "web.jsonl", [" ".join(sentence.text for sentence in own) for _, own in works])
 
 
@@ -104,7 +104,7 @@ def triplets(folder):
     from coelm.evaluation.evaluator import ModelEvaluator
     from coelm.evaluation.triplets import draw_triplets
 
-    texts = construct_texts(coelm.Inventory.load("en"), tag_corpus(Corpus(RESOURCES / "sample"), "builtin"))
+    texts = construct_texts(coelm.Inventory.load("en"), tag_corpus(Source(RESOURCES / "sample"), "builtin"))
     drawn = draw_triplets(texts, seed=0)
     return {model: ModelEvaluator(model).probe_with_triplets(drawn, seed=0) for model in MODELS[:1]}
 

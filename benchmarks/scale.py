@@ -5,7 +5,7 @@ from itertools import islice, product
 from pathlib import Path
 
 from benchmarks.common import AUTHORS, command, mixed, one_thread, report, write_corpus
-from coelm.corpus.tagset import UPOS
+from coelm.reading.tagset import UPOS
 
 one_thread()
 with tempfile.TemporaryDirectory() as name:

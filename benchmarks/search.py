@@ -3,16 +3,16 @@
 from itertools import chain
 
 from benchmarks.common import CORPORA, cpu_seconds, report
-from coelm.analysis.concordance import Search
-from coelm.corpus.readers import Corpus
-from coelm.grammar.query_syntax import read_pattern
+from coelm.patterns.syntax import read_pattern
+from coelm.reading.sources import Source
+from coelm.studies.concordance import Search
 
 
 def compare(pattern):
     found = {}
 
     def search(filtered):
-        documents = chain(*map(Corpus, CORPORA[2:5]))
+        documents = chain(*map(Source, CORPORA[2:5]))
         found[filtered] = list(Search(read_pattern(pattern), documents, filter_paragraphs=filtered))
 
     picked, everything = cpu_seconds(lambda: search(True), lambda: search(False), repeats=2)

@@ -8,8 +8,8 @@ import sys
 from itertools import pairwise
 
 from benchmarks.common import TREEBANK, report
-from coelm.corpus.readers import Corpus
-from coelm.parsing.segmenter import segment
+from coelm.reading.sources import Source
+from coelm.words.segmenter import segment
 
 
 def spans(text):
@@ -22,7 +22,7 @@ passed = sum([text[a:b] for a, b in spans(text)] == list(map(str.strip, expected
 
 text = ""
 gold = set()
-for sentence in Corpus(TREEBANK):
+for sentence in Source(TREEBANK):
     text += "\n\n" if any(line.startswith(("# newpar", "# newdoc")) for line in sentence.lines) else " "
     gold.add((len(text), len(text) + len(sentence.text)))
     text += sentence.text

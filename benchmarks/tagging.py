@@ -4,10 +4,10 @@ import numpy as np
 
 from benchmarks.common import AUTHORS, TREEBANK, report
 from coelm import Inventory
-from coelm.corpus.readers import Corpus
-from coelm.parsing.taggers import tag_batch
+from coelm.parser.taggers import tag_batch
+from coelm.reading.sources import Source
 
-sentences = list(Corpus(TREEBANK))
+sentences = list(Source(TREEBANK))
 inventory = Inventory.load(AUTHORS)
 tagged = {
     name: tag_batch(sentences, name, retag=name != "treebank") for name in ("treebank", "builtin", "en_core_web_sm")

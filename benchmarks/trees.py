@@ -28,19 +28,19 @@ from benchmarks.common import (
 )
 from benchmarks.planting import PLANTED_WITH_GAPS, planted_with_gaps, recovered, sentences_of
 from coelm import Inventory
-from coelm.analysis.dictionary import dictionary_hits, read_expressions
-from coelm.analysis.gold_labels import Agreement
-from coelm.corpus.cleaning import clean_document
-from coelm.corpus.readers import Corpus
-from coelm.grammar.constructions import Construction
-from coelm.grammar.patterns import Level, Pattern, Slot
+from coelm.induction.cleaning import clean_document
 from coelm.induction.trees.candidates import Harvester
 from coelm.induction.trees.catenae import find_catenae, seed_blocks
 from coelm.induction.trees.pipeline import limits_for
 from coelm.induction.trees.text import ParsedText
-from coelm.parsing.taggers import tag_corpus
-from coelm.parsing.words import Needs
+from coelm.inventory.constructions import Construction
+from coelm.parser.taggers import tag_corpus
+from coelm.patterns.slots import Level, Pattern, Slot
+from coelm.reading.sources import Source
 from coelm.settings import InductionSettings
+from coelm.studies.dictionary import dictionary_hits, read_expressions
+from coelm.studies.gold_labels import Agreement
+from coelm.words.table import Needs
 
 WORDNET = DATA / "constructions" / "wordnet-multiwords.txt"
 JUDGMENTS = Path(__file__).parent / "labels" / "trees-judgments.tsv"
@@ -58,7 +58,7 @@ def rediscovered(inventory):
     A match is right if it takes in the named construct's first fixed word, or if there is none, its main word as a
     slot of one word. Each construct counts for one match.
     """
-    sentences = [*Corpus(TREEBANK), *Corpus(TREEBANK.with_name("en_ewt-ud-train.conllu.gz"))]
+    sentences = [*Source(TREEBANK), *Source(TREEBANK.with_name("en_ewt-ud-train.conllu.gz"))]
     named, found, right = defaultdict(int), defaultdict(int), defaultdict(int)
     pairs = zip(
         *(constructs_by_sentence(each, sentences) for each in (Inventory.load("en-named"), inventory)), strict=True
@@ -90,7 +90,7 @@ def streusle(inventory):
     """Return the agreement with the annotated expressions. A match with several fixed words must have just theirs."""
     with gzip.open(DATA / "constructions" / "streusle-dev.jsonl.gz", "rt") as file:
         rows = [json.loads(line) for line in file]
-    by_words = {tuple(word.form for word in sentence.words): sentence for sentence in Corpus(TREEBANK)}
+    by_words = {tuple(word.form for word in sentence.words): sentence for sentence in Source(TREEBANK)}
     rows = [row for row in rows if tuple(row["words"]) in by_words]
     gold, found = set(), set()
     matches = constructs_by_sentence(inventory, [by_words[tuple(row["words"])] for row in rows])
@@ -142,7 +142,7 @@ def sample(seed=20):
 
 def stages():
     """Count the dictionary hits among the catenae of each stage before the frames and the selection."""
-    domains = (tag_corpus(map(clean_document, Corpus(path)), "builtin", needs=Needs.TREES) for path in CORPORA)
+    domains = (tag_corpus(map(clean_document, Source(path)), "builtin", needs=Needs.TREES) for path in CORPORA)
     text = ParsedText((tagged for _, tagged in batches) for batches in domains)
     limits = limits_for(InductionSettings(), len(CORPORA))
     harvester = Harvester(text, limits, price=1, seed=0)

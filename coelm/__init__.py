@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from coelm.data.dataset import ReassembledDataset
     from coelm.data.reassembly import reassemble
     from coelm.errors import CoelmError
-    from coelm.grammar.inventory import Inventory
     from coelm.induction.pipeline import induce
+    from coelm.inventory.inventory import Inventory
     from coelm.modeling_coelm import CoelmForCausalLM, CoelmModel
     from coelm.tokenization_cxg import CxgTokenizer
     from coelm.trainer.callback import CurriculumCallback
@@ -51,7 +51,7 @@ _MODULES = {
     "CoelmModel": "modeling_coelm",
     "CurriculumCallback": "trainer.callback",
     "CxgTokenizer": "tokenization_cxg",
-    "Inventory": "grammar.inventory",
+    "Inventory": "inventory.inventory",
     "ReassembledDataset": "data.dataset",
     "annotate": "data.annotation",
     "induce": "induction.pipeline",

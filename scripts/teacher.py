@@ -20,8 +20,8 @@ from torch import nn
 from transformers import AutoModel, AutoTokenizer
 
 from benchmarks.common import CORPORA, DATA, TREEBANK
-from coelm.corpus.readers import Corpus
-from coelm.parsing.segmenter import segment
+from coelm.reading.sources import Source
+from coelm.words.segmenter import segment
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 PLANNED_EPOCHS = 6
@@ -171,14 +171,14 @@ def train(teacher, sentences, path):
             optimizer.zero_grad()
         if number % (len(steps) // PLANNED_EPOCHS) == 0:
             save_model(teacher, path)
-            print(score(teacher, [document.words for document in Corpus(TREEBANK)]), file=sys.stderr, flush=True)
+            print(score(teacher, [document.words for document in Source(TREEBANK)]), file=sys.stderr, flush=True)
 
 
 def raw_sentences(words_in_all):
     """Return distinct sentences of 3 to 45 words, drawn at random from the corpora."""
     chosen = []
     for path in CORPORA:
-        corpus = Corpus(path)
+        corpus = Source(path)
         found = {}
         for document in corpus:
             words = segment([document.text])
@@ -194,7 +194,7 @@ def parse(teacher, words_in_all):
     teacher.encoder = torch.ao.quantization.quantize_dynamic(
         teacher.encoder.eval(), {nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
     )
-    print(score(teacher, [document.words for document in Corpus(TREEBANK)]), file=sys.stderr, flush=True)
+    print(score(teacher, [document.words for document in Source(TREEBANK)]), file=sys.stderr, flush=True)
     for batch in batches(raw_sentences(words_in_all), 1000):
         for sentence, parsed in zip(batch, teacher.eval().parse(batch), strict=True):
             for number, (form, ((upos, xpos), head, relation)) in enumerate(zip(sentence, parsed, strict=True), 1):
@@ -205,7 +205,7 @@ def parse(teacher, words_in_all):
 if __name__ == "__main__":
     random.seed(0)
     torch.manual_seed(0)
-    treebank = [document.words for document in Corpus(DATA / "treebank" / "en_ewt-ud-train.conllu.gz")]
+    treebank = [document.words for document in Source(DATA / "treebank" / "en_ewt-ud-train.conllu.gz")]
     model = Teacher(
         sorted({(word.upos, word.xpos) for sentence in treebank for word in sentence}),
         sorted({word.deprel for sentence in treebank for word in sentence}),

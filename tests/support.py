@@ -11,7 +11,7 @@ from typing import NamedTuple
 import pytest
 
 from coelm.cli.main import main
-from coelm.corpus.readers import Corpus
+from coelm.reading.sources import Source
 from coelm.storage import RESOURCES
 
 ROOT = Path(__file__).parent.parent
@@ -83,7 +83,7 @@ def from_hub(name, weights=True):
 
 @cache
 def sample(name):
-    return list(Corpus(RESOURCES / "sample" / f"{name}.jsonl.gz"))
+    return list(Source(RESOURCES / "sample" / f"{name}.jsonl.gz"))
 
 
 def conllu(*sentences):

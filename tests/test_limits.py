@@ -6,9 +6,9 @@ import sys
 from itertools import islice, product
 
 import pytest
-
-from coelm.corpus.tagset import UPOS
 from tests.corpus.test_formats import zipped
+
+from coelm.reading.tagset import UPOS
 from tests.support import refusal, run, spawn
 
 MEASURED = """

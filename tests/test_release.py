@@ -53,7 +53,7 @@ def test_every_public_name_takes_its_released_parameters_and_requires_no_new_one
     "address",
     [
         "coelm.cli.main:main",  # An installed `coelm` script imports this.
-        "coelm.grammar.spacy_component:make_component",  # spaCy's entry point names this.
+        "coelm.inventory.spacy_component:make_component",  # spaCy's entry point names this.
         "coelm.data.pipeline_step:AnnotationStep",  # A Slurm job that waits in the queue has pickled this.
         "coelm.configuration_coelm:CoelmConfig",
         "coelm.modeling_coelm:CoelmForCausalLM",

@@ -15,7 +15,7 @@ from coelm.data.shards import AnnotatedCorpus
 from coelm.data.spans import COLUMNS, Spans
 from coelm.modeling_coelm import PairMemory
 from coelm.models.loading import load_model, load_tokenizer
-from coelm.parsing.taggers import load_tagger
+from coelm.parser.taggers import load_tagger
 from coelm.settings.recipes import load_recipe
 from tests.support import ROOT, TINY, refusal, run
 

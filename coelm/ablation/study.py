@@ -15,14 +15,14 @@ import numpy as np
 from coelm.ablation.arm_run import ArmRun
 from coelm.ablation.arms import BASELINE, BEST, STANDARD_ARMS, scale_steps, shortened, with_overrides
 from coelm.ablation.comparison import BETTER, UNTESTED, paired_difference, share_needed
-from coelm.corpus.readers import Corpus
 from coelm.errors import CorpusError, SettingsError, did_you_mean
 from coelm.evaluation.bits_per_byte import overall
 from coelm.evaluation.clustering import Draw, draw_constructs
 from coelm.evaluation.evaluator import ModelEvaluator
 from coelm.evaluation.tasks import Task
-from coelm.parsing.taggers import tag_corpus
+from coelm.parser.taggers import tag_corpus
 from coelm.progress import log
+from coelm.reading.sources import Source
 from coelm.settings import Recipe
 from coelm.storage import FORMAT_VERSIONS, RESOURCES, claim, remove, write_text
 from coelm.trainer.arguments import training_values
@@ -205,7 +205,7 @@ class AblationStudy:
         """Return the constructs for the clustering probe from the sample corpus, or none if it has too few."""
         inventory = self.template.corpora[0].inventory
         try:
-            corpus = tag_corpus(Corpus(RESOURCES / "sample"), inventory.tagger, needs=inventory.needs)
+            corpus = tag_corpus(Source(RESOURCES / "sample"), inventory.tagger, needs=inventory.needs)
             return draw_constructs(inventory, corpus, _PROBE_DRAWS, _PROBE_SEED)
         except CorpusError:
             log.warning("The clustering probe is left out: the sample corpus has too few of these constructions.")

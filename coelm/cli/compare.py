@@ -25,13 +25,13 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.analysis.association import KeyConstruction
-    from coelm.corpus.readers import Corpus
+    from coelm.reading.sources import Source
     from coelm.reports.concordance import keyness_summary
     from coelm.reports.data_formats import as_data
+    from coelm.studies.association import KeyConstruction
     from coelm.workflows.searching import compare_corpora
 
-    names = [Corpus(source).name for source in args.corpora]
+    names = [Source(source).name for source in args.corpora]
     corpora = options.corpus_input(args)
     keys = compare_corpora(corpora, corpora.load_inventory(args.inventory))
     if args.json:

@@ -76,7 +76,7 @@ def shots(text: str) -> list[int]:
 
 
 def run(args: Namespace) -> None:
-    from coelm.corpus.items import read_pairs
+    from coelm.reading.items import read_pairs
     from coelm.workflows.evaluating import OwnPairs, evaluate_models
 
     if not args.pairs and (args.output or args.bad or args.score != "sum" or not args.start_token):

@@ -18,12 +18,12 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.analysis.explanation import explain
-    from coelm.corpus.documents import Document
     from coelm.errors import SettingsError
-    from coelm.parsing.words import Needs
+    from coelm.reading.documents import Document
     from coelm.reports.conllu import as_conllu
     from coelm.reports.explanation import format_explanations
+    from coelm.studies.explanation import explain
+    from coelm.words.table import Needs
 
     if bool(args.corpora) == bool(args.text and args.text.strip()):
         raise SettingsError('Name a corpus or pass a sentence, as in: coelm explain --text "She elbowed her way out."')

@@ -45,7 +45,7 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.corpus.items import read_prompts
+    from coelm.reading.items import read_prompts
 
     if (args.prompt is None) == (args.prompts is None):
         raise SettingsError("Give either a PROMPT or --prompts FILE.")

@@ -56,7 +56,7 @@ def run(args: Namespace) -> None:
 
 
 def _list(args: Namespace) -> None:
-    from coelm.grammar.inventory import Inventory
+    from coelm.inventory.inventory import Inventory
     from coelm.reports.inventory import inventory_lines, inventory_yaml
 
     if args.yaml:
@@ -77,7 +77,7 @@ def _stats(args: Namespace) -> None:
 
 
 def _import(args: Namespace) -> None:
-    from coelm.grammar.importing import import_inventory
+    from coelm.inventory.importing import import_inventory
     from coelm.reports.terminal import printable
 
     inventory, rejected = import_inventory(args.file)

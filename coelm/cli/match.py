@@ -27,8 +27,8 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.parsing.words import Needs
     from coelm.reports.constructs import format_constructs
+    from coelm.words.table import Needs
 
     corpus = options.corpus_input(args, prints_as_it_reads=True)
     inventory = corpus.load_inventory(args.inventory)

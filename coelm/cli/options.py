@@ -118,7 +118,7 @@ def corpus_input(args: Namespace, prints_as_it_reads: bool = False) -> "CorpusIn
 
     If a command prints as it reads, its output shows the progress in a terminal, and a bar would garble it.
     """
-    from coelm.corpus.reading import ReadingOptions
+    from coelm.reading.options import ReadingOptions
     from coelm.workflows.inputs import CorpusInput
 
     reading_flags = ReadingOptions.__dataclass_fields__

@@ -34,7 +34,7 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.grammar.inventory import Inventory
+    from coelm.inventory.inventory import Inventory
     from coelm.reports.evaluation import as_json, results_table
     from coelm.workflows.probing import probe_models
 

@@ -11,7 +11,7 @@ from coelm.cli.parser import CommandParser
 from coelm.errors import SettingsError
 
 if TYPE_CHECKING:
-    from coelm.analysis.association import Filler
+    from coelm.studies.association import Filler
     from coelm.workflows.studies import Study
 
 

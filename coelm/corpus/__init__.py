@@ -1,1 +1,1 @@
-"""Reads documents from files and from the Hugging Face Hub, and cleans, de-duplicates, samples and splits them."""
+"""Says where word tables come from, raw text or an index, and knows a corpus's works, fields and subcorpora."""

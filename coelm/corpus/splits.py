@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from coelm.corpus.documents import Document
+from coelm.reading.documents import Document
 
 _LARGEST_BLOCK = 10_000
 """The size of a block in characters, unless the corpus is small."""

@@ -11,12 +11,12 @@ from datasets.fingerprint import Hasher
 from tokenizers import Tokenizer
 
 from coelm import __version__
-from coelm.corpus.documents import Document, batches
 from coelm.data.spans import COLUMNS, MAX_TOKENS_IN_AN_ENTRY, Spans
 from coelm.errors import CorpusError, StorageError
-from coelm.grammar.inventory import Inventory
-from coelm.parsing.taggers import check_language, tag_batch, tagger_version
-from coelm.parsing.words import Words
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import check_language, tag_batch, tagger_version
+from coelm.reading.documents import Document, batches
+from coelm.words.table import Words
 
 DESCRIPTION_PREFIX = "Annotated by coelm for tokenizer "
 """An annotated dataset's description is this text followed by its tokenizer's fingerprint."""

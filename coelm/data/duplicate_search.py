@@ -19,10 +19,10 @@ from typing import Any
 
 import numpy as np
 
-from coelm.corpus.deduplication import KEY_BYTES, PERMUTATIONS, KeptSignatures, Signer, exact_key
-from coelm.corpus.documents import Document
+from coelm.data.deduplication import KEY_BYTES, PERMUTATIONS, KeptSignatures, Signer, exact_key
 from coelm.data.text_shards import groups_per_shard, read_text_shard, shard_name, write_text_shards
 from coelm.progress import progress_bar
+from coelm.reading.documents import Document
 from coelm.storage import atomic
 
 _ENTRY = np.dtype([("key", f"S{KEY_BYTES}"), ("document", "<i8")])

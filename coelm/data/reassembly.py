@@ -15,7 +15,7 @@ import numpy as np
 from coelm.data.reassembly_kernel import choose_constructs
 from coelm.data.spans import COLUMNS, Spans
 from coelm.errors import CorpusError, SettingsError, StorageError
-from coelm.grammar.inventory import Inventory
+from coelm.inventory.inventory import Inventory
 
 
 @dataclass(frozen=True)

@@ -17,13 +17,13 @@ import numpy as np
 import pyarrow as pa
 from datasets import Dataset, concatenate_datasets
 
-from coelm.corpus.documents import Document
 from coelm.data.annotation import Annotator, check_tokenizer
 from coelm.data.packing import Shard, TokenRing
 from coelm.data.text_shards import read_text_shard, shard_name
 from coelm.errors import StorageError, first_line
-from coelm.grammar.inventory import Inventory
+from coelm.inventory.inventory import Inventory
 from coelm.progress import progress_bar
+from coelm.reading.documents import Document
 from coelm.storage import atomic, check_files, file_checksum, read_manifest
 
 SPLITS = ("train", "heldout")

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from coelm.corpus.documents import Document, GivenWord
+from coelm.reading.documents import Document, GivenWord
 
 GROUP_CHARACTERS = 4_000_000
 """A shard is written and read in groups of about this many characters. Most shards hold one."""

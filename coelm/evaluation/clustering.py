@@ -11,8 +11,8 @@ import torch
 
 from coelm.errors import CorpusError
 from coelm.evaluation.scoring import encode_with_start
-from coelm.grammar.inventory import Inventory
-from coelm.parsing.taggers import TaggedCorpus
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import TaggedCorpus
 
 _KINDS = ("schematic", "semi-idiomatic")
 _CONSTRUCTIONS_PER_DRAW = 5

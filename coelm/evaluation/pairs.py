@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from coelm.corpus.items import Pair
 from coelm.errors import CorpusError
 from coelm.evaluation.evaluator import ModelEvaluator
 from coelm.evaluation.scoring import Request, context_length, encode, likelihoods, start_token_id
 from coelm.progress import progress_bar
+from coelm.reading.items import Pair
 from coelm.storage import result_key
 
 _PAIRS_IN_A_CHUNK = 200

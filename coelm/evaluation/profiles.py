@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from coelm.analysis.contrasts import Contrast
-from coelm.analysis.instances import Instance, Instances, have_rare_fillers
 from coelm.evaluation.word_losses import Scores
 from coelm.progress import progress_bar
+from coelm.studies.contrasts import Contrast
+from coelm.studies.instances import Instance, Instances, have_rare_fillers
 
 FEWEST_INSTANCES = 10
 FEWEST_UNITS = 5

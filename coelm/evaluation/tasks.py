@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from coelm.corpus.documents import Document
-from coelm.corpus.faults import FaultHandler
 from coelm.corpus.sampling import sample_rows
 from coelm.corpus.splits import cut_into_pieces
-from coelm.corpus.tables import json_rows
 from coelm.errors import CorpusError, SettingsError, did_you_mean
+from coelm.reading.documents import Document
+from coelm.reading.faults import FaultHandler
+from coelm.reading.tables import json_rows
 from coelm.storage import result_key
 
 

@@ -12,8 +12,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from coelm.analysis.contrasts import Contrast
-from coelm.analysis.instances import Passage
 from coelm.evaluation.scoring import (
     Request,
     can_pack,
@@ -24,6 +22,8 @@ from coelm.evaluation.scoring import (
     shared_length,
     start_token_id,
 )
+from coelm.studies.contrasts import Contrast
+from coelm.studies.instances import Passage
 
 _LONGEST_WINDOW = 512
 _FULL_ROW = 384

@@ -8,20 +8,20 @@ from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
-from coelm.corpus.documents import Document
-from coelm.corpus.readers import Corpus
 from coelm.corpus.splits import Survey, survey
 from coelm.errors import CorpusError
-from coelm.grammar.inventory import Inventory
-from coelm.grammar.patterns import Pattern
-from coelm.induction import synthesis
-from coelm.induction.domain import Choice, Domain, Findings
+from coelm.induction.sequences import synthesis
+from coelm.induction.sequences.domain import Choice, Domain, Findings
 from coelm.induction.trees.pipeline import induce_from_trees
-from coelm.parsing.taggers import load_tagger
-from coelm.parsing.words import Tagged
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import load_tagger
+from coelm.patterns.slots import Pattern
 from coelm.progress import log, progress_bar
+from coelm.reading.documents import Document
+from coelm.reading.sources import Source
 from coelm.settings import InductionSettings
 from coelm.settings.recipes import load_recipe
+from coelm.words.table import Tagged
 
 FEWEST_WORDS = 10_000
 """The fewest words that a domain may have."""
@@ -183,7 +183,7 @@ def _tagged(domains: list[Domain], max_batches: int | None = None) -> Iterator[T
 def _as_documents(name: str, texts: Any) -> Iterable[Document]:
     """Return the documents of a domain that was given as a path, one text, several texts, or rows with a text."""
     if isinstance(texts, Path):
-        return Corpus(texts)
+        return Source(texts)
     rows = [texts] if isinstance(texts, str) else texts
     documents = []
     for number, row in enumerate(rows):

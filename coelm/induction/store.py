@@ -9,8 +9,8 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
-from coelm.parsing.words import Column, Tagged, Words
 from coelm.storage import atomic
+from coelm.words.table import Column, Tagged, Words
 
 _OFFSETS = ("starts", "ends", "sentences", "origins")
 """The arrays of `Words` that are stored, in the order in which `Words.at` takes them."""

@@ -6,11 +6,11 @@ import torch
 
 from coelm.configuration_coelm import CoelmConfig
 from coelm.errors import SettingsError, StorageError
-from coelm.grammar.constructions import Construction
-from coelm.grammar.inventory import Inventory
-from coelm.grammar.patterns import Level
+from coelm.inventory.constructions import Construction
+from coelm.inventory.inventory import Inventory
 from coelm.modeling_coelm import CoelmForCausalLM
 from coelm.models.loading import load_model, load_tokenizer
+from coelm.patterns.slots import Level
 from coelm.settings import Recipe
 
 

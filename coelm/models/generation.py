@@ -5,10 +5,10 @@ from typing import Any
 
 import torch
 
-from coelm.corpus.reading import renamed
 from coelm.errors import CoelmError, SettingsError, did_you_mean
-from coelm.grammar.query_syntax import read_pattern
+from coelm.patterns.syntax import read_pattern
 from coelm.progress import progress_bar
+from coelm.reading.options import renamed
 
 
 def continue_text(

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from coelm.analysis.association import Filler, KeyConstruction
-from coelm.analysis.coding import SHEET_COLUMNS
-from coelm.analysis.hits import LINE_FIELDS, Hit
 from coelm.reports.data_formats import as_csv, as_csv_with_metadata, as_data, with_metadata
 from coelm.reports.terminal import printable, table
+from coelm.studies.association import Filler, KeyConstruction
+from coelm.studies.coding import SHEET_COLUMNS
+from coelm.studies.hits import LINE_FIELDS, Hit
 
 _ID_WIDTH = 20
 

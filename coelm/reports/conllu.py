@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise, repeat
 
-from coelm.corpus.documents import Document
-from coelm.grammar.constructions import Construct
-from coelm.grammar.inventory import Inventory
-from coelm.parsing.taggers import TaggedCorpus
-from coelm.parsing.words import Tagged, Words
+from coelm.inventory.constructions import Construct
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import TaggedCorpus
+from coelm.reading.documents import Document
+from coelm.words.table import Tagged, Words
 
 _COLUMN_COUNT = 10
 _EMPTY_CELLS = "\t_" * 7 + "\t"

@@ -9,15 +9,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from coelm.corpus.documents import Document
-from coelm.corpus.reading import renamed
-from coelm.grammar.constructions import Construct, highlight_as_html, split_at_constructs
-from coelm.grammar.inventory import Inventory
-from coelm.parsing.taggers import TaggedCorpus
-from coelm.parsing.words import Needs
+from coelm.inventory.constructions import Construct, highlight_as_html, split_at_constructs
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import TaggedCorpus
+from coelm.reading.documents import Document
+from coelm.reading.options import renamed
 from coelm.reports.conllu import as_conllu
 from coelm.reports.data_formats import as_csv_with_metadata
 from coelm.reports.terminal import printable
+from coelm.words.table import Needs
 
 
 class _Piece(NamedTuple):

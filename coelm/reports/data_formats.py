@@ -8,7 +8,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from coelm.corpus.reading import renamed
+from coelm.reading.options import renamed
 
 Rows = Sequence[Sequence[Any]]
 

@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from coelm.analysis.explanation import ExplainedSentence, Use
 from coelm.reports.constructs import slot_fields
 from coelm.reports.data_formats import as_csv_with_metadata, with_metadata
 from coelm.reports.terminal import printable
+from coelm.studies.explanation import ExplainedSentence, Use
 
 _CSV_COLUMNS = ("name", "title", "meaning", "precision", "text", "start", "end", "head", "roles")
 

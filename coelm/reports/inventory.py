@@ -5,15 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, cast
 
-from coelm.analysis.constructicon import Entry
-from coelm.grammar.constructions import Construction
-from coelm.grammar.definitions import Definition
-from coelm.grammar.entries import as_document
-from coelm.grammar.inventory import Inventory
-from coelm.grammar.inventory_files import BUILT_IN, YAML_SUFFIXES
+from coelm.inventory.constructions import Construction
+from coelm.inventory.entries import as_document
+from coelm.inventory.files import BUILT_IN, YAML_SUFFIXES
+from coelm.inventory.inventory import Inventory
+from coelm.patterns.definitions import Definition
 from coelm.reports.pages import page_template
 from coelm.reports.terminal import printable, table
 from coelm.storage.text import read_lines
+from coelm.studies.constructicon import Entry
 
 _KINDS = ("idiomatic", "semi-idiomatic", "schematic")
 _SUMMARY_ROWS = 21

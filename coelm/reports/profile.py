@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from coelm.evaluation.profiles import LOSSES, Profile
-from coelm.grammar.inventory import Inventory
+from coelm.inventory.inventory import Inventory
 from coelm.reports.data_formats import as_data
 from coelm.reports.pages import page_template
 from coelm.reports.terminal import table

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from coelm.analysis.counts import Frequency
 from coelm.reports.data_formats import as_data
 from coelm.reports.terminal import printable, table
+from coelm.studies.counts import Frequency
 
 _SHOWN = {
     "rates": {

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from coelm.evaluation.bits_per_byte import overall
-from coelm.grammar.inventory import Inventory
+from coelm.inventory.inventory import Inventory
 from coelm.reports.inventory import by_kind, explorer_data, inventory_summary
 from coelm.reports.pages import page_template
 from coelm.reports.terminal import printable, table

@@ -7,20 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from coelm.corpus.deduplication import DeduplicatedCorpus, Deduplicator, Signer
-from coelm.corpus.documents import Document
 from coelm.corpus.splits import Part, Split, Survey, cut_into_pieces, survey
 from coelm.data.annotation import check_tokenizer
+from coelm.data.deduplication import DeduplicatedCorpus, Deduplicator, Signer
 from coelm.data.duplicate_search import DuplicateSearch
 from coelm.data.executors import Executor
 from coelm.data.shards import SPLITS, AnnotatedCorpus, split_prefix
 from coelm.data.text_shards import groups_per_shard, write_text_shards
 from coelm.errors import CorpusError, StorageError
-from coelm.grammar.inventory import Inventory
 from coelm.hub_cards.cards import render_card
+from coelm.inventory.inventory import Inventory
 from coelm.models.loading import load_tokenizer, tokenizer_version
-from coelm.parsing.taggers import tagger_version
+from coelm.parser.taggers import tagger_version
 from coelm.progress import log, progress_bar
+from coelm.reading.documents import Document
 from coelm.settings import Recipe
 from coelm.storage import atomic, beside, check_writable, checksums, claim, claim_scratch, remove, write_manifest
 from coelm.tokenization_cxg import STYLES, CxgTokenizer

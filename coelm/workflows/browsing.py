@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from coelm.analysis.constructicon import describe, examples_as_documents
-from coelm.parsing.taggers import tag_batch
+from coelm.parser.taggers import tag_batch
 from coelm.reports.inventory import constructicon_page
 from coelm.storage import check_new_file, write_text
+from coelm.studies.constructicon import describe, examples_as_documents
 from coelm.workflows.inputs import CorpusInput
 
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from coelm.analysis import collexemes
-from coelm.analysis.hits import HitSlot, Tally
 from coelm.errors import CorpusError, PatternError, SettingsError
-from coelm.grammar.definitions import Definition
+from coelm.patterns.definitions import Definition
 from coelm.reports.results import Result
+from coelm.studies import collexemes
+from coelm.studies.hits import HitSlot, Tally
 from coelm.workflows.studies import Finding, Study
 
 

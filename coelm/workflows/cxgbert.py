@@ -14,7 +14,7 @@ from coelm.cxgbert.data.pairs import write_pairs
 from coelm.cxgbert.data.sentences import Sentences
 from coelm.cxgbert.data.tasks import read_task
 from coelm.errors import SettingsError
-from coelm.grammar.inventory import Inventory
+from coelm.inventory.inventory import Inventory
 from coelm.progress import log
 from coelm.settings import DocumentSettings, FittingSettings, PairSettings, RunSettings
 from coelm.storage import check_writable

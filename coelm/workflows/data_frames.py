@@ -7,16 +7,16 @@ from typing import Any
 
 import pandas as pd
 
-from coelm.analysis.hits import LINE_FIELDS
-from coelm.corpus.documents import Document
-from coelm.corpus.formats import CORPUS_SUFFIXES
-from coelm.corpus.reading import ReadingOptions
-from coelm.corpus.tables import plain_value
 from coelm.errors import CorpusError, SettingsError, did_you_mean
-from coelm.grammar.inventory import Inventory
+from coelm.inventory.inventory import Inventory
+from coelm.reading.documents import Document
+from coelm.reading.formats import CORPUS_SUFFIXES
+from coelm.reading.options import ReadingOptions
+from coelm.reading.tables import plain_value
 from coelm.reports.concordance import hit_fields
 from coelm.reports.results import Result
 from coelm.storage.inputs import format_suffix
+from coelm.studies.hits import LINE_FIELDS
 from coelm.workflows import searching
 from coelm.workflows.collexemes import find_collexemes
 from coelm.workflows.inputs import CorpusInput

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from coelm.corpus.documents import Document
-from coelm.corpus.items import Pair
 from coelm.errors import CoelmError, CorpusError
 from coelm.evaluation.tasks import plan_tasks
 from coelm.progress import log
+from coelm.reading.documents import Document
+from coelm.reading.items import Pair
 
 
 @dataclass(frozen=True)

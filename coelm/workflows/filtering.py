@@ -13,20 +13,20 @@ from typing import Any
 
 import numpy as np
 
-from coelm.analysis.control_sample import ControlSample, keep_for_a_dose
-from coelm.analysis.sentence_removal import FREE, MATCHED, survey_sentences, without
-from coelm.corpus.documents import Document, batches
-from coelm.corpus.readers import Corpus
-from coelm.corpus.writing import CorpusWriter
 from coelm.errors import CorpusError
-from coelm.grammar.inventory import Inventory
-from coelm.parsing.given import given_table
-from coelm.parsing.taggers import tagger_version
-from coelm.parsing.words import Needs
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import tagger_version
 from coelm.progress import log, progress_bar
+from coelm.reading.documents import Document, batches
+from coelm.reading.sources import Source
+from coelm.reading.writing import CorpusWriter
 from coelm.reports.conllu import as_conllu
 from coelm.storage import atomic, beside, check_writable, claim_scratch, remove, result_key, write_manifest
 from coelm.storage.chunks import remembered
+from coelm.studies.control_sample import ControlSample, keep_for_a_dose
+from coelm.studies.sentence_removal import FREE, MATCHED, survey_sentences, without
+from coelm.words.given import given_table
+from coelm.words.table import Needs
 from coelm.workflows.inputs import CorpusInput
 
 _PARTS = ("filtered", "control", "removed")
@@ -101,7 +101,7 @@ class Filtering:
         """Write the three corpora. `stays` says for each matched sentence in turn whether it is part of the dose."""
         for number, (name, documents) in enumerate(self._domains.items(), 1):
             stem = name if Path(name).name == name and not name.startswith(".") else f"corpus-{number}"
-            keeps_files = isinstance(documents, Corpus) and (len(documents.files) > 1 or bool(documents.index))
+            keeps_files = isinstance(documents, Source) and (len(documents.files) > 1 or bool(documents.index))
             with ExitStack() as stack:
                 writers = {part: CorpusWriter(folder / part / stem, keeps_files, stack) for part in _PARTS}
                 for batch, table, _ in self._surveyed(documents, "writing"):

@@ -7,13 +7,13 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from coelm.corpus.documents import Document
 from coelm.corpus.splits import Survey
-from coelm.grammar.inventory import Inventory
-from coelm.induction.domain import Choice
 from coelm.induction.pipeline import induce_domains
-from coelm.parsing.taggers import tagger_version
+from coelm.induction.sequences.domain import Choice
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import tagger_version
 from coelm.progress import log
+from coelm.reading.documents import Document
 from coelm.reports.inventory import inventory_page
 from coelm.settings import Recipe
 from coelm.storage import MANIFEST, atomic, beside, check_writable, claim_scratch, job_changes, read_manifest, remove

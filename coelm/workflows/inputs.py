@@ -6,19 +6,19 @@ from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
-from coelm.corpus.documents import Document
-from coelm.corpus.indexed import StoredIndex
-from coelm.corpus.readers import Corpus, open_corpora, open_domains
-from coelm.corpus.reading import ReadingOptions
-from coelm.corpus.tagset import PENN
-from coelm.grammar.constructions import Construction
-from coelm.grammar.inventory import Inventory
-from coelm.grammar.query_syntax import read_pattern
-from coelm.index.tables import document_tables
-from coelm.parsing.pieces import in_pieces
-from coelm.parsing.taggers import BUILTIN, TaggedCorpus, known_labels, tag_corpus
-from coelm.parsing.words import Needs
+from coelm.corpus.index.tables import document_tables
+from coelm.inventory.constructions import Construction
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import BUILTIN, TaggedCorpus, known_labels, tag_corpus
+from coelm.patterns.syntax import read_pattern
 from coelm.progress import log, progress_bar
+from coelm.reading.documents import Document
+from coelm.reading.indexed import StoredIndex
+from coelm.reading.options import ReadingOptions
+from coelm.reading.sources import Source, open_domains, open_sources
+from coelm.reading.tagset import PENN
+from coelm.words.pieces import in_pieces
+from coelm.words.table import Needs
 
 _SENTENCES_TO_FIND_LABELS = 2000
 
@@ -41,8 +41,8 @@ class CorpusInput:
     """Documents that a Python program passed, in place of sources."""
 
     @cached_property
-    def _corpora(self) -> list[Corpus]:
-        return open_corpora(self.sources, self.options)
+    def _corpora(self) -> list[Source]:
+        return open_sources(self.sources, self.options)
 
     @property
     def indexes(self) -> list[StoredIndex]:
@@ -65,7 +65,7 @@ class CorpusInput:
 
     def write_index(self, folder: Path, workers: int, overwrite: bool) -> dict[str, int]:
         """Add the sources to the index in a folder, and return its figures."""
-        from coelm.index.building import build_index
+        from coelm.workflows.indexing import build_index
 
         return build_index(folder, self._corpora, self.tagger(), self.retag, self.parse, workers, overwrite)
 

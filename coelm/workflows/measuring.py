@@ -5,12 +5,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from coelm.analysis.dictionary import dictionary_hits, read_expressions
-from coelm.analysis.gold_labels import GoldScorer
-from coelm.analysis.quality import measure_quality
-from coelm.grammar.inventory import Inventory
-from coelm.parsing.taggers import TaggedCorpus
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import TaggedCorpus
 from coelm.progress import log
+from coelm.studies.dictionary import dictionary_hits, read_expressions
+from coelm.studies.gold_labels import GoldScorer
+from coelm.studies.quality import measure_quality
 from coelm.workflows.inputs import CorpusInput
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from coelm.evaluation.clustering import construct_texts, draw_from_texts
 from coelm.evaluation.evaluator import evaluators, probe_figures
 from coelm.evaluation.triplets import draw_triplets
-from coelm.grammar.inventory import Inventory
+from coelm.inventory.inventory import Inventory
 from coelm.progress import log
 from coelm.reports.evaluation import Results, probe_page
 from coelm.storage import check_new_file, write_text

@@ -10,18 +10,18 @@ from typing import Any
 
 import numpy as np
 
-from coelm.analysis.contrasts import Contrast, draw_contrasts
-from coelm.analysis.instances import Instances, Passage, find_instances
 from coelm.errors import SettingsError, StorageError
 from coelm.evaluation.evaluator import ModelEvaluator
 from coelm.evaluation.profiles import FEWEST_INSTANCES, Profile, Profiler
 from coelm.evaluation.word_losses import Scores, score_passages
-from coelm.grammar.inventory import Inventory
+from coelm.inventory.inventory import Inventory
 from coelm.models.loading import load_tokenizer
-from coelm.parsing.words import Needs
 from coelm.progress import log, progress_bar
 from coelm.storage import MANIFEST, read_manifest, result_key
+from coelm.studies.contrasts import Contrast, draw_contrasts
+from coelm.studies.instances import Instances, Passage, find_instances
 from coelm.trainer.checkpoints import whole_checkpoints
+from coelm.words.table import Needs
 from coelm.workflows.inputs import CorpusInput
 
 _WORDS_IN_A_CHUNK = 4000

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from coelm.corpus.documents import Document
 from coelm.data.executors import Executor
-from coelm.grammar.inventory import Inventory
 from coelm.induction.pipeline import check_domains
+from coelm.inventory.inventory import Inventory
 from coelm.models.generation import continue_text
 from coelm.models.loading import load_model, load_tokenizer
 from coelm.progress import log
+from coelm.reading.documents import Document
 from coelm.reports.training import run_page
 from coelm.settings import Recipe
 from coelm.storage import claim, write_text

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from coelm.analysis.association import ConstructionCounts, Filler, KeyConstruction, collostructions, keyness
-from coelm.analysis.concordance import sort_key, split_order
-from coelm.analysis.counts import frequency_list, rates
-from coelm.analysis.hits import Hit, Tally
 from coelm.corpus.sampling import sample_stream
 from coelm.errors import CorpusError, PatternError, SettingsError
-from coelm.grammar.definitions import Definition
-from coelm.grammar.inventory import Inventory
-from coelm.grammar.queries import Query
-from coelm.parsing.pieces import in_pieces
+from coelm.inventory.inventory import Inventory
+from coelm.patterns.definitions import Definition
+from coelm.patterns.pattern import Query
 from coelm.reports.results import Result
+from coelm.studies.association import ConstructionCounts, Filler, KeyConstruction, collostructions, keyness
+from coelm.studies.concordance import sort_key, split_order
+from coelm.studies.counts import frequency_list, rates
+from coelm.studies.hits import Hit, Tally
+from coelm.words.pieces import in_pieces
 from coelm.workflows.inputs import CorpusInput
 from coelm.workflows.studies import Finding, Study
 

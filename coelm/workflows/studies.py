@@ -8,16 +8,16 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from coelm.analysis.coding import Coding
-from coelm.analysis.concordance import Search
-from coelm.analysis.fields import Fields, Subcorpus, Where
-from coelm.analysis.hits import Hit, SlotReader, Tally
-from coelm.analysis.index_search import IndexSearch
-from coelm.corpus.documents import Document
 from coelm.errors import CorpusError
-from coelm.grammar.definitions import AnyPattern
-from coelm.grammar.patterns import PHRASES
-from coelm.grammar.query_syntax import read_pattern
+from coelm.patterns.definitions import AnyPattern
+from coelm.patterns.slots import PHRASES
+from coelm.patterns.syntax import read_pattern
+from coelm.reading.documents import Document
+from coelm.studies.coding import Coding
+from coelm.studies.concordance import Search
+from coelm.studies.fields import Fields, Subcorpus, Where
+from coelm.studies.hits import Hit, SlotReader, Tally
+from coelm.studies.index_search import IndexSearch
 from coelm.workflows.inputs import CorpusInput
 
 

@@ -3,11 +3,11 @@
 from itertools import chain, islice
 from pathlib import Path
 
-from coelm.corpus.documents import Document
 from coelm.errors import CorpusError
-from coelm.parsing.given import given_columns
-from coelm.parsing.tagger_training import train_tagger
-from coelm.parsing.tree_training import score_tree_model, train_tree_model
+from coelm.parser.training.tagger_training import train_tagger
+from coelm.parser.training.tree_training import score_tree_model, train_tree_model
+from coelm.reading.documents import Document
+from coelm.words.given import given_columns
 from coelm.workflows.inputs import CorpusInput
 
 _HELD_OUT_RUNS = 30

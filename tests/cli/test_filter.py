@@ -7,7 +7,7 @@ from collections import Counter
 import pytest
 
 import coelm
-from coelm.corpus.readers import Corpus
+from coelm.reading.sources import Source
 from coelm.workflows import filtering
 from tests.support import ROOT, conllu, refusal, run, sample
 
@@ -24,7 +24,7 @@ def filtered(corpus, folder, *flags):
 
 
 def letters(*sources):
-    return Counter("".join(word for source in sources for each in Corpus(source) for word in each.text.split()))
+    return Counter("".join(word for source in sources for each in Source(source) for word in each.text.split()))
 
 
 @pytest.mark.parametrize(("pattern", "inventory"), [("as ADJ|ADV as", None), ("existential", "en-named")])
@@ -46,7 +46,7 @@ def test_filtered_has_no_instance_and_the_control_has_all_and_as_many_words(patt
 def test_the_rest_of_the_text_is_unchanged(write, tmp_path):
     text = "One. It is as good as new.\n\nTwo  words. He is as tall as me. Three.\nIt is as bad as that.\n\nFour.\n"
     filtered(write("a.jsonl", json.dumps({"text": text})), tmp_path / "out", "--pattern", "as ADJ as")
-    assert [each.text for each in Corpus(tmp_path / "out/filtered")] == ["One.\n\nTwo  words. Three.\n\nFour.\n"]
+    assert [each.text for each in Source(tmp_path / "out/filtered")] == ["One.\n\nTwo  words. Three.\n\nFour.\n"]
 
 
 def test_a_dose_leaves_so_many_instances_and_a_seed_gives_one_result(corpus, tmp_path):
@@ -61,18 +61,18 @@ def test_a_treebank_keeps_its_tags_and_its_works_metadata(write, tmp_path):
     sentences = conllu("as/ADV/RB red/ADJ/JJ as/ADP/IN", "a/DET/DT red/ADJ/JJ car/NOUN/NN")
     file = write("a.conllu", "# newdoc id = one\n# meta::genre = law\n" + sentences)
     filtered(file, tmp_path / "out", "--pattern", "as ADJ as")
-    (left,) = Corpus(tmp_path / "out/filtered")
+    (left,) = Source(tmp_path / "out/filtered")
     assert (left.text, left.work, left.metadata["genre"], left.words[2].xpos) == ("a red car", "one", "law", "NN")
     vertical = write("a.txt", "as_RB red_JJ as_IN\na_DT red_JJ car_NN\n")
     filtered(vertical, tmp_path / "other", "--pattern", "as JJ as", "--word-tags")
-    assert [[word.xpos for word in each.words] for each in Corpus(tmp_path / "other/filtered")] == [["DT", "JJ", "NN"]]
+    assert [[word.xpos for word in each.words] for each in Source(tmp_path / "other/filtered")] == [["DT", "JJ", "NN"]]
 
 
 def test_the_files_of_a_treebank_stay_apart_as_works(write, tmp_path):
     for name in "ab":
         write(f"bank/{name}.conllu", conllu("as/ADV/RB red/ADJ/JJ as/ADP/IN", "a/DET/DT car/NOUN/NN"))
     filtered(tmp_path / "bank", tmp_path / "out", "--pattern", "as ADJ as")
-    left = [(each.work, each.id) for each in Corpus(tmp_path / "out/filtered")]
+    left = [(each.work, each.id) for each in Source(tmp_path / "out/filtered")]
     assert left == [("a.conllu", "a.conllu#2"), ("b.conllu", "b.conllu#2")]
 
 
@@ -96,5 +96,5 @@ def test_mistakes_are_refused_and_write_nothing(corpus, tmp_path):
 
 def test_version_1_of_the_folder_opens_and_can_be_replaced(corpus, tmp_path):
     folder = shutil.copytree(ROOT / "tests/stored/v3/filtered", tmp_path / "out")
-    assert [each.text for each in Corpus(folder / "removed")] == ["It is as good as new."]
+    assert [each.text for each in Source(folder / "removed")] == ["It is as good as new."]
     assert filtered(corpus, folder, "--pattern", "as ADJ as", "--overwrite")["instances"]

@@ -2,8 +2,8 @@ from collections import Counter, defaultdict
 
 import pytest
 
-from coelm.corpus.documents import Document
 from coelm.corpus.splits import Split, survey
+from coelm.reading.documents import Document
 from tests.support import sample
 
 

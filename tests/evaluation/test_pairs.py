@@ -8,11 +8,11 @@ import pytest
 import torch
 
 from coelm import Inventory
-from coelm.corpus.items import read_pairs
 from coelm.evaluation.clustering import construct_texts
 from coelm.evaluation.triplets import draw_triplets
 from coelm.models.loading import load_model, load_tokenizer
-from coelm.parsing.taggers import tag_corpus
+from coelm.parser.taggers import tag_corpus
+from coelm.reading.items import read_pairs
 from tests.support import from_hub, refusal, run, sample, shared
 
 

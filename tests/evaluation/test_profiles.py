@@ -11,13 +11,13 @@ import torch
 from transformers import AutoModelForCausalLM, GPT2Config, GPTNeoXConfig, OPTConfig
 
 import coelm
-from coelm.analysis.contrasts import draw_contrasts
-from coelm.analysis.instances import find_instances
-from coelm.corpus.documents import Document
-from coelm.corpus.readers import Corpus
 from coelm.evaluation.profiles import Profiler
 from coelm.evaluation.word_losses import Scores, score_passages
-from coelm.parsing.taggers import tag_corpus
+from coelm.parser.taggers import tag_corpus
+from coelm.reading.documents import Document
+from coelm.reading.sources import Source
+from coelm.studies.contrasts import draw_contrasts
+from coelm.studies.instances import find_instances
 from coelm.workflows.profiling import runs_and_steps
 from tests.support import TINY, refusal, run
 
@@ -88,7 +88,7 @@ def test_a_long_document_is_read_once_in_windows_that_fit(texts, tokenizer):
 def test_a_slot_takes_the_whole_of_a_token_that_stands_for_two_words(write):
     rows = ["1 va _ VERB", "2-3 au _ _", "2 à _ ADP", "3 le _ DET", "4 marché _ NOUN"]
     file = write("a.conllu", "".join(row.replace(" ", "\t") + "\t_" * 6 + "\n" for row in rows))
-    found = find_instances(coelm.Inventory.from_patterns(["DET NOUN"]), tag_corpus(Corpus(file), "builtin"))
+    found = find_instances(coelm.Inventory.from_patterns(["DET NOUN"]), tag_corpus(Source(file), "builtin"))
     (instance,) = found.by_construction["DET NOUN"]
     assert [found.sizes[slot.first : slot.end].sum() for slot in instance.slots] == [
         len(" au"),

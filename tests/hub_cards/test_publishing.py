@@ -9,8 +9,8 @@ import pytest
 from huggingface_hub import DatasetCard, ModelCard
 
 from coelm import Inventory
-from coelm.grammar.constructions import Construction
-from coelm.grammar.patterns import Pattern
+from coelm.inventory.constructions import Construction
+from coelm.patterns.slots import Pattern
 from tests.hub_cards.mock_hub import MockHub, sha
 from tests.support import COELM, PATTERNS, TINY, spawn
 

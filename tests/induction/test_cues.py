@@ -6,8 +6,8 @@ from dataclasses import asdict
 
 import pytest
 
-from coelm.induction import slots
-from coelm.induction.cues import measure_cues
+from coelm.induction.sequences import slots
+from coelm.induction.sequences.cues import measure_cues
 from tests.induction.toy_text import encode, random_patterns, random_sentences, spans, split
 
 

@@ -5,8 +5,8 @@ from itertools import product
 import numpy as np
 import pytest
 
-from coelm.induction.cues import Cues
-from coelm.induction.layers import members_of, sort_into_layers
+from coelm.induction.sequences.cues import Cues
+from coelm.induction.sequences.layers import members_of, sort_into_layers
 from coelm.settings import InductionSettings
 from tests.induction.toy_text import encode
 

@@ -5,7 +5,7 @@ import pytest
 
 import coelm
 from benchmarks.planting import PLANTED, joined, planted, sentences_of, shuffled
-from coelm.induction.domain import Domain
+from coelm.induction.sequences.domain import Domain
 from tests.support import refusal, run, sample
 
 

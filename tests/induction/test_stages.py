@@ -9,15 +9,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coelm.grammar.patterns import Pattern
-from coelm.induction import pruning
-from coelm.induction.annealing import find_uses, initial_state
-from coelm.induction.annealing_kernel import SMOOTHING, sweep
-from coelm.induction.estimator import CountEstimator
-from coelm.induction.extraction import extract, nucleus
-from coelm.induction.objective import TEMPERATURE, Contrast
-from coelm.induction.slots import END, RARE, Vocabulary
-from coelm.parsing.taggers import load_tagger
+from coelm.induction.sequences import pruning
+from coelm.induction.sequences.annealing import find_uses, initial_state
+from coelm.induction.sequences.annealing_kernel import SMOOTHING, sweep
+from coelm.induction.sequences.estimator import CountEstimator
+from coelm.induction.sequences.extraction import extract, nucleus
+from coelm.induction.sequences.objective import TEMPERATURE, Contrast
+from coelm.induction.sequences.slots import END, RARE, Vocabulary
+from coelm.parser.taggers import load_tagger
+from coelm.patterns.slots import Pattern
 from coelm.settings import InductionSettings
 
 
@@ -129,7 +129,7 @@ def test_its_estimate_from_a_sample_is_near_the_whole_sum(domain):
 def test_domains_that_overlap_leave_torch_with_its_threads():
     import torch
 
-    from coelm.induction.neural_estimator import one_thread
+    from coelm.induction.sequences.neural_estimator import one_thread
 
     before = torch.get_num_threads()
     torch.set_num_threads(2)

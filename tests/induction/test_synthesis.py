@@ -2,8 +2,8 @@
 
 import pytest
 
-from coelm.grammar.patterns import Pattern
-from coelm.induction import synthesis
+from coelm.induction.sequences import synthesis
+from coelm.patterns.slots import Pattern
 from tests.induction.toy_text import random_patterns, random_sentences, spans, tagged
 
 

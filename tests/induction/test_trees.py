@@ -8,12 +8,12 @@ import pytest
 import coelm
 from benchmarks.planting import PLANTED_WITH_GAPS, joined, planted_with_gaps, recovered, sentences_of
 from coelm import Inventory
-from coelm.corpus.documents import Document
 from coelm.induction.trees.candidates import Harvester
 from coelm.induction.trees.catenae import Limits, find_catenae, seed_blocks
 from coelm.induction.trees.text import ParsedText
-from coelm.parsing.taggers import tag_corpus
-from coelm.parsing.words import Needs
+from coelm.parser.taggers import tag_corpus
+from coelm.reading.documents import Document
+from coelm.words.table import Needs
 from coelm.workflows.inducing import began_without_trees
 from tests.support import ROOT, refusal, run, sample, shared
 

@@ -7,10 +7,10 @@ import random
 
 import numpy as np
 
-from coelm.corpus.documents import GivenWord
-from coelm.grammar.patterns import Pattern
-from coelm.induction.slots import Vocabulary
-from coelm.parsing.words import Tagged, Words
+from coelm.induction.sequences.slots import Vocabulary
+from coelm.patterns.slots import Pattern
+from coelm.reading.documents import GivenWord
+from coelm.words.table import Tagged, Words
 
 WORDS = "the/DET a/DET dog/NOUN cat/NOUN run/NOUN run/VERB sleep/VERB of/ADP old/ADJ ,/PUNCT".split()
 

@@ -5,10 +5,10 @@ import torch
 import transformers as hf
 
 from coelm import CxgTokenizer, Inventory
-from coelm.grammar.constructions import Construction
-from coelm.grammar.patterns import Pattern
+from coelm.inventory.constructions import Construction
 from coelm.models.building import load_base_model
 from coelm.models.loading import load_model, load_tokenizer
+from coelm.patterns.slots import Pattern
 from coelm.settings.recipes import load_recipe
 from coelm.tokenization_cxg import END, STYLES
 from tests.support import TINY, from_hub, refusal, run

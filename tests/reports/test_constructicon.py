@@ -8,9 +8,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from coelm import Inventory
-from coelm.corpus.tagset import PENN, UPOS
-from coelm.grammar.constructions import Construction
-from coelm.grammar.patterns import Pattern
+from coelm.inventory.constructions import Construction
+from coelm.patterns.slots import Pattern
+from coelm.reading.tagset import PENN, UPOS
 from coelm.reports.glossary import TERMS
 from tests.support import refusal, run
 

@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from coelm.corpus.readers import Corpus
 from coelm.data.shards import AnnotatedCorpus
 from coelm.data.spans import Spans
+from coelm.reading.sources import Source
 from tests.support import COELM, TINY, conllu, refusal, run, spawn
 
 
@@ -88,7 +88,7 @@ def test_local_workers_drop_the_same_copies_and_give_the_same_rows(kind, workers
     assert shared.load("train")["more"][:] == alone.load("train")["more"][:]
     assert rows(shared.folder) == rows(alone.folder)
     duplicates = sum(corpus["duplicates"] for corpus in alone.manifest["corpora"].values())
-    texts = [tuple(document.text.split()) for path in with_copies[1:3] for document in Corpus(path)]
+    texts = [tuple(document.text.split()) for path in with_copies[1:3] for document in Source(path)]
     exact_copies = len(texts) - len(set(texts))
     assert duplicates == exact_copies if kind == "exact" else duplicates > exact_copies + 10
     assert not list(tmp_path.glob(".shared*"))

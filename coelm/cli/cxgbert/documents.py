@@ -18,7 +18,7 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.grammar.inventory import Inventory
+    from coelm.inventory.inventory import Inventory
     from coelm.reports.cxgbert import documents_table
     from coelm.workflows.cxgbert import make_documents
 

@@ -14,16 +14,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from coelm.corpus.documents import Document
 from coelm.corpus.splits import Split, survey
 from coelm.cxgbert.data.bands import DOCUMENT_BANDS, Band, fill_bands
 from coelm.cxgbert.data.documents import Documents, three_corpora
 from coelm.cxgbert.data.sentences import Sentences
 from coelm.errors import SettingsError, StorageError, first_line
-from coelm.grammar.inventory import Inventory
 from coelm.hub_cards.cards import render_card
-from coelm.parsing.taggers import TaggedCorpus
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import TaggedCorpus
 from coelm.progress import progress_bar
+from coelm.reading.documents import Document
 from coelm.settings import DocumentSettings
 from coelm.storage import atomic, check_files, checksums, read_manifest, write_manifest
 

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from coelm.corpus.conllu import read_conllu
-from coelm.corpus.faults import FaultHandler
-from coelm.corpus.reading import Reading
-from coelm.corpus.tables import json_rows
 from coelm.errors import CorpusError
+from coelm.reading.conllu import read_conllu
+from coelm.reading.faults import FaultHandler
+from coelm.reading.options import Reading
+from coelm.reading.tables import json_rows
 from coelm.storage.inputs import format_suffix
 from coelm.storage.text import read_lines
 

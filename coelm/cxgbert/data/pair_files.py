@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from coelm.corpus.delimited import csv_rows
-from coelm.corpus.faults import FaultHandler
 from coelm.errors import CorpusError
+from coelm.reading.delimited import csv_rows
+from coelm.reading.faults import FaultHandler
 from coelm.storage import MANIFEST, check_files, read_manifest
 
 SPLITS = ("train", "dev", "test")

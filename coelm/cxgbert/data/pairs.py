@@ -18,7 +18,7 @@ from coelm.cxgbert.data.overlap import overlap_baseline, tf_idf
 from coelm.cxgbert.data.pair_files import SPLITS, Pair, Splits, write_band
 from coelm.cxgbert.data.sentences import Sentences
 from coelm.errors import CorpusError
-from coelm.grammar.inventory import Inventory
+from coelm.inventory.inventory import Inventory
 from coelm.progress import log, progress_bar
 from coelm.settings import PairSettings
 from coelm.storage import atomic, checksums, write_manifest

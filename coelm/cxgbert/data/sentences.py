@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from coelm.errors import CorpusError
-from coelm.grammar.inventory import Inventory
-from coelm.parsing.taggers import TaggedCorpus
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import TaggedCorpus
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from coelm.corpus.delimited import csv_rows
-from coelm.corpus.faults import FaultHandler
-from coelm.corpus.readers import Corpus
-from coelm.corpus.tables import Rows, hub_rows, json_rows, parquet_rows
 from coelm.errors import CorpusError
+from coelm.reading.delimited import csv_rows
+from coelm.reading.faults import FaultHandler
+from coelm.reading.sources import Source
+from coelm.reading.tables import Rows, hub_rows, json_rows, parquet_rows
 from coelm.storage.inputs import format_suffix
 from coelm.storage.text import read_lines
 
@@ -32,7 +32,7 @@ def task_rows(source: str, first_field: str) -> Rows:
     path = Path(source)
     if path.is_dir():
         raise CorpusError(f"{source} is a folder. Name one of its files.")
-    if not Corpus(source).files:
+    if not Source(source).files:
         return hub_rows(source)
 
     faults = FaultHandler(source, suggest_skip_bad=False)

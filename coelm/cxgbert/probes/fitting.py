@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch.nn.utils.rnn import pad_sequence
 
-from coelm.descent import descend
+from coelm.induction.descent import descend
 from coelm.modeling_coelm import IGNORED
 from coelm.progress import progress_bar
 from coelm.settings import FittingSettings

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coelm.compiled.key_table import KeyTable, number_distinct
 from coelm.induction.trees import catenae_kernel as kernels
 from coelm.induction.trees.text import Item, ParsedText
-from coelm.key_table import KeyTable, number_distinct
 
 _BLOCK_WORDS = 150_000
 _FRAGMENT_SHARE = 0.85

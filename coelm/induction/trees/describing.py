@@ -7,11 +7,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from coelm.grammar.constructions import Construction
-from coelm.grammar.matcher import Matcher
-from coelm.induction.synthesis import SAMPLE_SIZE, commonest_texts, with_frequencies
-from coelm.parsing.characters import fold
-from coelm.parsing.words import Tagged
+from coelm.induction.sequences.synthesis import SAMPLE_SIZE, commonest_texts, with_frequencies
+from coelm.inventory.constructions import Construction
+from coelm.matching.matcher import Matcher
+from coelm.words.characters import fold
+from coelm.words.table import Tagged
 
 _MOST_FILLERS = 8
 _LONGEST_EXAMPLE = 70

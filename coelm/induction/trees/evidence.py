@@ -7,13 +7,13 @@ The bars were set by reading what they let through in English.
 
 import math
 
-from coelm.grammar.fixed_lemmas import POSSESSIVE
 from coelm.induction.trees.catenae import Catena
 from coelm.induction.trees.measures import COMMONEST_ITEMS, Measures
 from coelm.induction.trees.shapes import Shape, is_content, is_marker
 from coelm.induction.trees.spelling import commonest
 from coelm.induction.trees.text import BEFORE_CLAUSE, ParsedText
 from coelm.induction.trees.word_classes import WordClasses
+from coelm.inventory.fixed_lemmas import POSSESSIVE
 
 
 class Judge:

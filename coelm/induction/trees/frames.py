@@ -7,13 +7,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from coelm.grammar.patterns import Level, Pattern, Slot
 from coelm.induction.trees.candidates import Candidate
 from coelm.induction.trees.catenae import Limits, spread
 from coelm.induction.trees.measures import spread_over_bar
 from coelm.induction.trees.shapes import Shape
 from coelm.induction.trees.spelling import Spelling, commonest, verb_slot
 from coelm.induction.trees.text import ParsedText
+from coelm.patterns.slots import Level, Pattern, Slot
 
 _NONE, _IOBJ, _OBJ, _ADJECTIVE, _NOMINAL, _CLAUSE, _PARTICLE, _FIRST_VERB_FORM = range(8)
 """The kinds of dependent. A verb as a complement has a kind for each fine tag, with a marker and without."""

@@ -7,13 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from coelm.corpus.cleaning import clean_document
-from coelm.corpus.documents import Document
-from coelm.corpus.tagset import PENN
 from coelm.errors import CorpusError
-from coelm.grammar.constructions import Construction
-from coelm.grammar.inventory import Inventory
-from coelm.grammar.query_syntax import read_pattern
+from coelm.induction.cleaning import clean_document
 from coelm.induction.store import read_tagged, write_tagged
 from coelm.induction.trees.candidates import Candidate, Harvest, Harvester
 from coelm.induction.trees.catenae import Limits, seed_blocks
@@ -22,10 +17,15 @@ from coelm.induction.trees.frames import find_frames
 from coelm.induction.trees.selection import select
 from coelm.induction.trees.shapes import Shape
 from coelm.induction.trees.text import ParsedText
-from coelm.parsing.taggers import tag_corpus
-from coelm.parsing.words import Needs, Tagged
+from coelm.inventory.constructions import Construction
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import tag_corpus
+from coelm.patterns.syntax import read_pattern
 from coelm.progress import log, progress_bar
+from coelm.reading.documents import Document
+from coelm.reading.tagset import PENN
 from coelm.settings import InductionSettings
+from coelm.words.table import Needs, Tagged
 
 _USUAL_PASSAGES = 5
 _MOST_WORDS = 6

@@ -6,9 +6,9 @@ The shapes are stated in the tags and relations of Universal Dependencies, and n
 from collections.abc import Sequence
 from enum import StrEnum
 
-from coelm.grammar.fixed_lemmas import POSSESSIVE
 from coelm.induction.trees.catenae import Catena, Word
 from coelm.induction.trees.text import ALONE, BEFORE_NOMINAL, NOUN_MODIFIERS
+from coelm.inventory.fixed_lemmas import POSSESSIVE
 
 _MOSTLY = 0.6
 _IN_A_PHRASE = (*NOUN_MODIFIERS, "obj", "obl", "nmod", "xcomp", "advmod")

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coelm.grammar.fixed_lemmas import POSSESSIVE
-from coelm.grammar.patterns import Level, Pattern, Slot
 from coelm.induction.trees.catenae import Catena, Word
 from coelm.induction.trees.shapes import Shape
 from coelm.induction.trees.text import BEFORE_CLAUSE, BEFORE_NOMINAL, Item, ParsedText
 from coelm.induction.trees.word_classes import WordClass, WordClasses
-from coelm.parsing.words import Column
+from coelm.inventory.fixed_lemmas import POSSESSIVE
+from coelm.patterns.slots import Level, Pattern, Slot
+from coelm.words.table import Column
 
 _ONE_FORM = 0.9
 """A word is written as a form, and not as a lemma, if this share of the uses have that form."""

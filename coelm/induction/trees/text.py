@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 
 from coelm.compiled import kernel
-from coelm.grammar.fixed_lemmas import POSSESSIVE
-from coelm.parsing.characters import fold
-from coelm.parsing.words import Column, Tagged
+from coelm.inventory.fixed_lemmas import POSSESSIVE
+from coelm.words.characters import fold
+from coelm.words.table import Column, Tagged
 
 ALONE, BEFORE_NOMINAL, BEFORE_CLAUSE = range(3)
 """An adposition or a subordinator is a different item in each of these uses. Any other word stands alone."""

@@ -13,7 +13,7 @@ from coelm.cxgbert.data.overlap import best_threshold, overlap_baseline
 from coelm.cxgbert.data.pair_files import Pair, read_bands, read_pairs, write_band
 from coelm.cxgbert.data.pairs import write_pairs
 from coelm.cxgbert.data.sentences import Sentences
-from coelm.parsing.taggers import tag_corpus
+from coelm.parser.taggers import tag_corpus
 from coelm.settings import PairSettings
 from tests.support import refusal, run, sample, shared
 

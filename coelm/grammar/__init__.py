@@ -1,1 +1,0 @@
-"""Holds the pattern language, inventories of constructions, and the matcher that finds them in tagged words."""

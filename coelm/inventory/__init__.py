@@ -1,0 +1,1 @@
+"""Constructions, inventories of them, and their files."""

@@ -1,0 +1,255 @@
+"""The `Inventory` class, which loads and saves a list of constructions and finds them in text."""
+
+import hashlib
+import json
+import tempfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from coelm.errors import PatternError, SettingsError, did_you_mean
+from coelm.inventory.constructions import Construct, Construction, Constructs
+from coelm.inventory.entries import as_document
+from coelm.inventory.files import read_inventory, write_inventory, xpos_tags
+from coelm.matching.matcher import Matcher, Matches
+from coelm.matching.slot_filling import filled_slots
+from coelm.parser.taggers import BUILTIN, known_labels, load_tagger, names_only_installed_taggers, tag_corpus
+from coelm.patterns.definitions import AnyPattern, Definition
+from coelm.patterns.pattern import Query
+from coelm.patterns.syntax import read_pattern
+from coelm.reading.documents import Document
+from coelm.reading.tagset import PENN
+from coelm.storage import atomic, check_writable
+from coelm.words.table import Needs, Tagged
+
+
+class Inventory:
+    """A sequence of constructions that can be found in text. A construction's id is its index in the sequence.
+
+    Most inventories come from `Inventory.load`, `Inventory.from_patterns` or `coelm.induce`. To make one directly,
+    pass the `constructions`; of several with the same pattern or name, only the first is kept. `tagger` names the
+    part-of-speech tagger whose tags the patterns use, and `about` records how the inventory was made.
+    """
+
+    def __init__(
+        self, constructions: Iterable[Construction], tagger: str = BUILTIN, about: dict[str, Any] | None = None
+    ) -> None:
+        distinct: dict[AnyPattern, Construction] = {}
+        for construction in constructions:
+            distinct.setdefault(construction.slots, construction)
+        self._constructions = tuple(distinct.values())
+        self._tagger = tagger
+        self._was_loaded = False
+        self.about = about or {}
+        """How the inventory was made. For an induced one, this holds the settings and each domain's figures."""
+
+    @classmethod
+    def load(cls, source: str | Path = "en", revision: str | None = None, *, tags: Iterable[str] = ()) -> "Inventory":
+        """Return the inventory that `source` names.
+
+        `source` is a built-in name ("en", "en-named" or "en-trees"), a text file with a pattern on each line, a YAML
+        file of named constructions, a folder, or the id of a dataset or model on the Hugging Face Hub.
+        The folder of a run, a model or an annotated corpus stands for the
+        inventory that it carries. `revision` picks a branch, tag or commit on the Hub. `tags` are fine tags beyond
+        the Penn Treebank's that a file of patterns may name.
+        """
+        constructions, tagger, about = read_inventory(str(source), revision, PENN.union(tags))
+        inventory = cls(constructions, tagger, about)
+        inventory._was_loaded = True
+        return inventory
+
+    @classmethod
+    def from_patterns(cls, patterns: Iterable[str], tagger: str = BUILTIN) -> "Inventory":
+        """Return an inventory of `patterns`, such as ["give PRON a break"]. `tagger` names the tagger for `find`."""
+        if isinstance(patterns, str):
+            raise PatternError(f'from_patterns takes a list of patterns. Write ["{patterns}"].')
+        known = PENN | known_labels(tagger) if Path(tagger).is_file() else PENN
+        return cls((Construction(read_pattern(pattern, known)) for pattern in patterns), tagger)
+
+    def save(self, folder: str | Path, overwrite: bool = False) -> None:
+        """Write the inventory to `folder`, in a form that both `load` and `datasets.load_dataset` read.
+
+        The folder must be new or empty. With `overwrite`, it may also be one that coelm wrote, and is then replaced.
+        """
+        check_writable(Path(folder), overwrite)
+        with atomic(Path(folder)) as draft:
+            write_inventory(draft, self._constructions, self._tagger, self.about)
+
+    def push_to_hub(self, repo_id: str, private: bool | None = None, token: str | None = None) -> str:
+        """Publish the inventory on the Hugging Face Hub as the dataset `repo_id`, and return its address.
+
+        `private` says whether a new repository is private, and None leaves that to the Hub. `token` is a Hub token
+        with write access. Without one, the token from `hf auth login` or HF_TOKEN is used.
+        """
+        from coelm.hub_cards.publishing import publish
+
+        with tempfile.TemporaryDirectory() as temporary:
+            folder = Path(temporary) / "inventory"
+            self.save(folder)
+            return publish(folder, repo_id, private, token)
+
+    @property
+    def tagger(self) -> str:
+        """Return the name of the tagger that the inventory was made with, which `find` uses by default.
+
+        A loaded inventory may come from anyone, so it must not make us read a path or import code. Its tagger is
+        refused unless that is the built-in one or an installed spaCy pipeline.
+        """
+        if self._was_loaded and not names_only_installed_taggers(self._tagger):
+            raise SettingsError(
+                f"The inventory was induced with the tagger {self._tagger}, which is neither builtin nor an installed "
+                f"spaCy pipeline. Install it, or if you trust it, pass --tagger {self._tagger}."
+            )
+        return self._tagger
+
+    def find(self, text: str, tagger: str | None = None) -> list[Construct]:
+        """Return every construct in `text`, overlapping ones too, in the order of their starts.
+
+        `tagger` names a tagger to use in place of the inventory's. A notebook shows the result as highlighted text.
+        """
+        self.check_tagger(tagger or self.tagger)
+        batch, tagged = next(tag_corpus([Document("", text)], tagger or self.tagger, needs=self.needs))
+        return Constructs(next(self.constructs(batch, tagged, all_slots=True)), text)
+
+    def match(self, batch: Sequence[Document], tagged: Tagged) -> Matches:
+        """Return the constructs in a `batch` of documents as three arrays: first words, ends and construction ids.
+
+        `tagged` holds the batch's words and tags, and the words are counted through the whole batch.
+
+        On CoNLL-U, a list of patterns in the CoELM authors' spelling gives exactly what their matcher gives. For
+        that matcher ’ differs from ', so in this one case a word with ’ fills no fixed slot.
+        """
+        return self.matcher.match(self._as_matched(batch, tagged))
+
+    def _as_matched(self, batch: Sequence[Document], tagged: Tagged) -> Tagged:
+        if not (batch[0].words and self.about.get("authors_spelling")):
+            return tagged
+        has_curly_apostrophe = ["’" in form for form in tagged.words.forms()]
+        keys = np.where(has_curly_apostrophe, np.uint64(0), tagged.words.keys)
+        return replace(tagged.plain, words=replace(tagged.words, keys=keys))
+
+    def constructs(
+        self, batch: Sequence[Document], tagged: Tagged, all_slots: bool = False
+    ) -> Iterator[list[Construct]]:
+        """Yield a list of constructs for each document of `batch`. `tagged` holds the batch's words and tags.
+
+        The constructs of plain patterns get their `slots` only with `all_slots`, since that takes time.
+        """
+        words = tagged.words
+        slotted = self.matcher.match_with_slots(self._as_matched(batch, tagged))
+        matches = slotted.matches
+        first_matches = np.searchsorted(matches.starts, words.documents).tolist()
+        for number, document in enumerate(batch):
+            in_document = slice(first_matches[number], first_matches[number + 1])
+            rows = np.column_stack([column[in_document] for column in matches])
+            # The matches count words from the start of the batch, and a construct counts from its document's.
+            first_word = int(words.documents[number])
+            rows = rows - [first_word, first_word, 0]
+
+            word_starts, word_ends = words.offsets(number, document)
+            constructs = []
+            for index, (start_word, end_word, construction_id) in enumerate(rows.tolist(), in_document.start):
+                start = word_starts[start_word]
+                end = word_ends[end_word - 1]
+                fillings = slotted.fillings(index, all_slots)
+                slots = (
+                    filled_slots(fillings, tagged, document.text, first_word, word_starts, word_ends)
+                    if fillings
+                    else ()
+                )
+                construction = self[construction_id]
+                reads_tree = fillings and construction.slots.needs == Needs.TREES
+                head = int(slotted.heads[index]) - first_word if reads_tree else None
+                text = document.text[start:end]
+                pattern = self.patterns[construction_id]
+                span = (start_word, end_word)
+                constructs.append(Construct(pattern, text, start, end, span, slots, head, construction.name))
+            yield constructs
+
+    @cached_property
+    def needs(self) -> Needs:
+        """Return how much of the word table the patterns read: tags, lemmas too, or also trees."""
+        return max((construction.slots.needs for construction in self), default=Needs.TAGS)
+
+    def check_tagger(self, tagger: str) -> None:
+        """Raise an error if the tagger named `tagger` lacks over half of the fine (XPOS) tags in the patterns.
+
+        Such a tagger has another tag set, and would silently find fewer constructs.
+        """
+        unknown = sorted(self._xpos - load_tagger(tagger).xpos)
+        if len(unknown) > len(self._xpos) / 2:
+            raise SettingsError(
+                f"The inventory has the tags {', '.join(unknown[:6])}, which the tagger {tagger} never gives. "
+                "Name a --tagger with those tags, or a CoNLL-U file that has them."
+            )
+
+    @cached_property
+    def _xpos(self) -> set[str]:
+        return xpos_tags(self)
+
+    @cached_property
+    def matcher(self) -> Matcher:
+        """Return the matcher for the inventory's patterns, which is built on first use."""
+        # An induced pattern's words, and those in the authors' spelling, were never split by our rules for patterns.
+        is_typed = not ("settings" in self.about or self.about.get("authors_spelling"))
+        return Matcher([construction.slots for construction in self], respells=is_typed)
+
+    @cached_property
+    def patterns(self) -> list[str]:
+        """Return each construction's pattern as text, in the order of the ids."""
+        return [construction.pattern for construction in self]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        """Return each construction's name, or else its pattern, in the order of the ids."""
+        return [construction.label for construction in self]
+
+    @cached_property
+    def ids(self) -> dict[str, int]:
+        """Return a mapping from each name or pattern, spelled as in `labels`, to its construction's id."""
+        return {label: number for number, label in enumerate(self.labels)}
+
+    def _id_of(self, name: str) -> int:
+        if name not in self.ids:
+            hint = did_you_mean(name, self.labels)
+            raise PatternError(f'The inventory has no construction "{name}".{hint} coelm inventory list shows them.')
+        return self.ids[name]
+
+    @cached_property
+    def entries(self) -> dict[str, Any] | None:
+        """Return the inventory as the plain data of a YAML file, or None if it has no names and no word lists."""
+        document = as_document(self)
+        return document if document["lists"] or any(construction.name for construction in self) else None
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Return a short hash, which is equal for inventories with the same patterns and weights in the same order."""
+        lines = []
+        for construction in self:
+            slots = construction.slots
+            if isinstance(slots, Definition):
+                form = [slots.name, slots.patterns, slots.unless, slots.head, slots.group, sorted(slots.roles)]
+                spelling = json.dumps([*form, slots.lists], default=str, sort_keys=True)
+            elif isinstance(slots, Query):
+                spelling = f"QUERY {slots}{slots.lists or ''}"
+            else:
+                spelling = slots.released_spelling
+            lines.append(f"{spelling}\t{construction.weight}")
+        return hashlib.blake2b("\n".join(lines).encode(), digest_size=8).hexdigest()
+
+    def __len__(self) -> int:
+        return len(self._constructions)
+
+    def __iter__(self) -> Iterator[Construction]:
+        return iter(self._constructions)
+
+    def __getitem__(self, number: int | str) -> Construction:
+        """Return the construction with this id, or with this name."""
+        return self._constructions[self._id_of(number) if isinstance(number, str) else number]
+
+    def __repr__(self) -> str:
+        return f"<Inventory of {len(self):,} constructions>"

@@ -1,0 +1,1 @@
+"""Finds patterns in word tables, and gives `Hits`. Other packages use only `matcher` and `hits`."""

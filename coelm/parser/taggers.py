@@ -1,0 +1,199 @@
+"""Loads a tagger by its name, and tags documents with it."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from importlib.metadata import entry_points
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from coelm.errors import CorpusError
+from coelm.parser.ensemble import Ensemble
+from coelm.parser.flat_tagger import BuiltinTagger
+from coelm.parser.spacy_tagger import SpacyTagger
+from coelm.progress import log
+from coelm.reading.documents import Document, batches
+from coelm.storage import RESOURCES, files_digest
+from coelm.words.given import given_columns, given_table
+from coelm.words.table import Needs, Tagged, Tagger, Words
+
+if TYPE_CHECKING:  # Its kernels take time to load, and most commands need none of them.
+    from coelm.parser.tree_model import TreeModel
+
+BUILTIN = "builtin"
+"""The name of the English tagger that ships with the package."""
+_BUILTIN_FILE = RESOURCES / "tagger-en.safetensors"
+TREE_MODEL_FILE = RESOURCES / "parser-en.safetensors"
+TaggedCorpus = Iterator[tuple[list[Document], Tagged]]
+"""Pairs of a batch of documents and the batch's tagged words."""
+
+_COMMON_ENGLISH = frozenset(
+    "the of and to is it that you with for this have are not what be were they she his my".split()
+)
+"""These words make up about a fifth of English prose, and little of any other language's."""
+_LEAST_ENGLISH_SHARE = 0.04
+"""A text in which those common words have a smaller share than this does not look like English."""
+_FEWEST_WORDS_TO_JUDGE = 30
+_LEAST_KNOWN_SHARE = 0.8
+
+
+def load_tagger(name: str) -> Tagger:
+    """Return the tagger with this name, loading it only once.
+
+    The name is `builtin`, a file from `coelm train-tagger`, or a spaCy pipeline. Several names with commas between
+    them give an ensemble that votes.
+    """
+    if "," in name:
+        return Ensemble([load_tagger(part.strip()) for part in name.split(",")])
+    # A notebook may train a tagger again into the same file, which must then be loaded anew.
+    return _load_one_tagger(name, Path(name).stat().st_mtime_ns if Path(name).exists() else 0)
+
+
+@cache
+def _load_one_tagger(name: str, modified: int) -> Tagger:
+    if name == BUILTIN:
+        return BuiltinTagger.load(_BUILTIN_FILE, name)
+    if name.endswith(".safetensors") or Path(name).is_file():
+        from coelm.parser.tree_model import TreeModel
+
+        return (TreeModel if TreeModel.is_in(Path(name)) else BuiltinTagger).load(Path(name), name)
+    return SpacyTagger(name)
+
+
+def known_labels(name: str) -> frozenset[str]:
+    """Return a tagger's fine tags, and its relations in the form `-name->`, as `read_pattern` takes them."""
+    tagger = load_tagger(name)
+    return tagger.xpos | {f"-{relation}->" for relation in getattr(tagger, "relations", ())}
+
+
+def tagger_version(name: str, needs: Needs = Needs.TAGS) -> str:
+    """Return a text that changes whenever the named tagger does: a digest of its files, or its package's version."""
+    if "," in name:
+        return ",".join(tagger_version(part.strip()) for part in name.split(","))
+    if name == BUILTIN and needs:
+        return files_digest([_BUILTIN_FILE, TREE_MODEL_FILE])
+    path = _BUILTIN_FILE if name == BUILTIN else Path(name)
+    if path.exists():
+        return files_digest(file for file in (path, *path.rglob("*")) if file.is_file())
+    packages = entry_points(group="spacy_models", name=name)
+    return "".join(package.dist.version for package in packages if package.dist)
+
+
+def names_only_installed_taggers(name: str) -> bool:
+    """Return whether a tagger's name lists only the built-in tagger and installed spaCy pipeline packages.
+
+    Any other name might lead `load_tagger` to a path or to some other Python module.
+    """
+    others = {part.strip() for part in name.split(",")} - {BUILTIN}
+    return not others or others <= entry_points(group="spacy_models").names
+
+
+def tag_corpus(
+    documents: Iterable[Document],
+    tagger: str | Callable[[], str],
+    retag: bool = False,
+    needs: Needs = Needs.TAGS,
+    reparse: bool = False,
+) -> TaggedCorpus:
+    """Yield (batch of documents, word table) as the documents are read. `tag_batch` explains the arguments.
+
+    `tagger` is a tagger's name, or a function that returns one. The function is called only when a batch may need a
+    tagger, which a file that keeps its tags does not.
+    """
+    for batch in batches(documents, by_file=bool(needs)):
+        name = ""
+        if retag or not batch[0].words or (needs and not all(given_columns(batch[0]))):
+            name = tagger if isinstance(tagger, str) else tagger()
+        if retag or not batch[0].words:
+            check_language((document.text for document in batch), name, batch[0].source)
+        yield batch, tag_batch(batch, name, retag, needs, reparse)
+
+
+def tag_batch(
+    batch: Sequence[Document], tagger: str, retag: bool = False, needs: Needs = Needs.TAGS, reparse: bool = False
+) -> Tagged:
+    """Return the word table of a batch, with as many columns as it `needs`, if they can be had.
+
+    Sentences with given words keep those, and also their own tags, lemmas and trees. The named tagger gives the
+    columns that they lack. It also replaces the tags if `retag` is set, and all else if `reparse` is set too.
+    """
+    if not batch[0].words:
+        texts = [document.text for document in batch]
+        return parse(load_tagger(tagger).split(texts), tagger, needs) if needs else load_tagger(tagger).tag_texts(texts)
+    if retag and reparse:
+        return parse(given_table(batch, Needs.TAGS).words, tagger, needs)
+    table = given_table(batch, needs)
+    lacks_columns = (needs >= Needs.LEMMAS and table.lemmas is None) or (needs >= Needs.TREES and table.heads is None)
+    if lacks_columns and tagger and (tagger != BUILTIN or retag or _is_known_as_english(table.words)):
+        parsed = parse(table.words, tagger, needs)
+        tree = parsed if table.heads is None else table
+        table = replace(table, lemmas=table.lemmas or parsed.lemmas, heads=tree.heads, relations=tree.relations)
+    if retag:
+        retagged = load_tagger(tagger).tag(table.words)
+        return replace(table, tags=retagged.tags, tagset=retagged.tagset)
+    _check_given_tags(table.tagset, batch[0].source)
+    return table
+
+
+def parse(words: Words, tagger: str, needs: Needs) -> Tagged:
+    """Return the table that a tagger gives for these words. For lemmas and trees, `builtin` uses a second model."""
+    if tagger != BUILTIN or not needs:
+        return load_tagger(tagger).parse(words, needs)
+    return replace(english_tree_model().parse(words, needs), tag_plainly=partial(load_tagger(BUILTIN).tag, words))
+
+
+@cache
+def english_tree_model() -> "TreeModel":
+    """Return the built-in model that gives lemmas and trees."""
+    from coelm.parser.tree_model import TreeModel
+
+    return TreeModel.load(TREE_MODEL_FILE, BUILTIN)
+
+
+def _is_known_as_english(words: Words) -> bool:
+    """Return whether the built-in model knows most of the words, so that it may fill in what their file lacks."""
+    return bool((english_tree_model().vocabulary.ranks(words.keys) > 0).mean() > _LEAST_KNOWN_SHARE)
+
+
+def _check_given_tags(tagset: Sequence[tuple[str, str]], source: str) -> None:
+    """Refuse CoNLL-U that has no tags at all, and warn if it lacks either UPOS or XPOS."""
+    has_upos = any(upos != "_" for upos, _ in tagset)
+    has_xpos = any(xpos != "_" for _, xpos in tagset)
+    if not has_upos and not has_xpos:
+        raise CorpusError(f"{source} has no tags. Pass --retag, or add them with: coelm tag --retag {source}")
+    if not has_upos:
+        _warn_of_missing_tags(source, "UPOS")
+    if not has_xpos:
+        _warn_of_missing_tags(source, "XPOS")
+
+
+def check_language(texts: Iterable[str], tagger: str, source: str = "") -> None:
+    """Warn if the tagger is the built-in one and the texts don't look like English. `source` names them in the warning.
+
+    Only the beginnings of the first few texts are read. A short text gets the benefit of the doubt.
+    """
+    if tagger != BUILTIN:
+        return
+    sample = " ".join(text[:1000] for text in islice(texts, 10)).lower()
+    # The limit on a word's length makes a script without spaces count as many words.
+    words = re.findall(r"[^\W\d]{1,20}", sample)
+    english_count = sum(word in _COMMON_ENGLISH for word in words)
+    if len(words) >= _FEWEST_WORDS_TO_JUDGE and english_count < _LEAST_ENGLISH_SHARE * len(words):
+        _warn_of_other_language(source or "The text")
+
+
+@cache  # The cache makes the warning appear once for each file.
+def _warn_of_other_language(source: str) -> None:
+    log.warning(
+        f"{source} does not look like English, the only language of the built-in tagger. Name a CoNLL-U file, or "
+        "pass --tagger with a spaCy pipeline or a file from coelm train-tagger."
+    )
+
+
+@cache  # The cache makes the warning appear once for each file.
+def _warn_of_missing_tags(source: str, level: str) -> None:
+    log.warning(
+        f"{source} has no {level} tags, so no {level} slot matches. To have the tagger give them, pass --retag."
+    )

@@ -1,0 +1,1 @@
+"""Trains the parser on a treebank."""

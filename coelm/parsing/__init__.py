@@ -1,1 +1,0 @@
-"""Turns documents into words, sentences and part-of-speech tags."""

@@ -1,0 +1,140 @@
+"""The conditions that a slot puts on one word, such as its tag, its lemma, or several at once."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from operator import methodcaller
+from typing import Any
+
+import numpy as np
+
+from coelm.words.characters import fold, word_key
+from coelm.words.table import Column, Needs, Tagged
+
+
+@dataclass(frozen=True)
+class Has:
+    """A word's `column` has this `value`. The column is "word", "lemma", "upos", "xpos" or "deprel".
+
+    Words and lemmas are compared in their folded form. A relation stands for its subtypes too.
+    """
+
+    column: str
+    value: str
+    is_regex: bool = False
+    members: frozenset[str] = frozenset()
+    """If the value is the name of a word list, the list's words. A word passes if its lemma or its form is one."""
+
+    @property
+    def needs(self) -> Needs:
+        return {"lemma": Needs.LEMMAS, "deprel": Needs.TREES}.get(self.column, Needs.TAGS)
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether only one word, or the forms of one lemma, can pass."""
+        return self.column in ("word", "lemma") and not self.is_regex and not self.members
+
+    @cached_property
+    def _ignores_case(self) -> bool:
+        """Whether this is about a word or a lemma, unless by a regular expression that has a capital letter."""
+        has_capital = self.is_regex and any(map(str.isupper, re.sub(r"\\[A-Z]", "", self.value)))
+        return self.column in ("word", "lemma") and not has_capital
+
+    def accepts(self, text: str) -> bool:
+        """Return whether a word passes if it has this text in the column."""
+        if self._ignores_case:
+            text = fold(text)
+        texts = (text, text.partition(":")[0]) if self.column == "deprel" else (text,)
+        if self.is_regex:
+            return any(compiled_regex(self.value, self._ignores_case).fullmatch(each) for each in texts)
+        return self.value in texts
+
+    def fits(self, tagged: Tagged) -> np.ndarray:
+        """Return a boolean for each word, which says whether it passes."""
+        if self.members:
+            columns = filter(None, (tagged.lemmas, tagged.words.folded_forms))
+            return np.logical_or.reduce([column.where(lambda text: fold(text) in self.members) for column in columns])
+        if self.column in ("upos", "xpos"):
+            return Column(tagged.tags, [pair[self.column == "xpos"] for pair in tagged.tagset]).where(self.accepts)
+        if self.column == "word" and not self.is_regex:
+            return tagged.words.keys == np.uint64(word_key(self.value))
+        if self.column == "word" and not self._ignores_case:
+            return Column.of(tagged.words.forms()).where(self.accepts)
+        column = {"lemma": tagged.lemmas, "deprel": tagged.relations}.get(self.column) or tagged.words.folded_forms
+        return column.keys == np.uint64(word_key(self.value)) if self.is_fixed else column.where(self._accepts_again)
+
+    @cached_property
+    def _accepts_again(self) -> Callable[[str], bool]:
+        """It is `accepts` with a memory, since one batch has mostly the same words as the last."""
+        if ending := re.fullmatch(r"\.\*([a-z]+)", self.value) if self.column == "word" else None:
+            return methodcaller("endswith", ending[1])
+        return lru_cache(1 << 17)(self.accepts)
+
+    def needed_leaves(self) -> list["Has"] | None:
+        """Return conditions on words or lemmas, of which a word that passes meets one, or None if there are none."""
+        return [self] if self.is_fixed or self.members else None
+
+    def holds(self, accepts: Callable[["Has"], bool]) -> bool:
+        """Return whether a word passes, given a function that says which simple conditions it meets."""
+        return accepts(self)
+
+    def leaves(self) -> Iterable["Has"]:
+        return [self]
+
+
+@dataclass(frozen=True)
+class Combined:
+    """Several conditions, of which "all", "any" or "none" must hold. Every word passes all of no conditions."""
+
+    how: str
+    parts: tuple["Has | Combined", ...] = ()
+
+    @property
+    def needs(self) -> Needs:
+        return max((part.needs for part in self.parts), default=Needs.TAGS)
+
+    @property
+    def is_fixed(self) -> bool:
+        return self.how == "all" and any(part.is_fixed for part in self.parts)
+
+    def fits(self, tagged: Tagged) -> np.ndarray:
+        fits: Any = np.array([part.fits(tagged) for part in self.parts], bool).reshape(
+            len(self.parts), len(tagged.words)
+        )
+        if self.how == "all":
+            return fits.all(axis=0)
+        return fits.any(axis=0) ^ (self.how == "none")
+
+    def holds(self, accepts: Callable[[Has], bool]) -> bool:
+        results = (part.holds(accepts) for part in self.parts)
+        return all(results) if self.how == "all" else any(results) != (self.how == "none")
+
+    def needed_leaves(self) -> list[Has] | None:
+        needed = [part.needed_leaves() for part in self.parts]
+        if self.how == "all":
+            return next(filter(None, needed), None)
+        return [leaf for leaves in needed for leaf in leaves or ()] if self.how == "any" and all(needed) else None
+
+    def leaves(self) -> Iterable[Has]:
+        return [leaf for part in self.parts for leaf in part.leaves()]
+
+
+Condition = Has | Combined
+ANY_WORD = Combined("all")
+
+
+@lru_cache(1024)
+def compiled_regex(expression: str, ignores_case: bool) -> Any:
+    """Return a regular expression of RE2, which takes linear time whatever it is. A bad one raises ValueError."""
+    import re2
+
+    options = re2.Options()
+    options.case_sensitive = not ignores_case
+    options.log_errors = False
+    try:
+        return re2.compile(expression, options)
+    except re2.error as error:
+        raise ValueError(
+            error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
+        ) from None

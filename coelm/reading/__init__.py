@@ -1,0 +1,1 @@
+"""Reads files and Hub datasets as documents, with one module for each format."""

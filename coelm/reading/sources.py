@@ -1,0 +1,177 @@
+"""Opens a file, a folder, an archive or a Hub dataset as a corpus, whose documents are read as they are needed."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from coelm.errors import CorpusError, did_you_mean
+from coelm.progress import log
+from coelm.reading import tables
+from coelm.reading.documents import Document
+from coelm.reading.faults import FaultHandler
+from coelm.reading.formats import CORPUS_SUFFIXES, STRUCTURED_SUFFIXES, read_file
+from coelm.reading.indexed import StoredIndex, is_index
+from coelm.reading.metadata_table import join_metadata
+from coelm.reading.options import Reading, ReadingOptions, renamed
+from coelm.storage import MANIFEST
+from coelm.storage.inputs import STDIN, InputFile, format_suffix, plain_stem
+from coelm.storage.text import is_inside
+
+HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w.-]*){0,2}")
+"""Matches `owner/name`, `owner/name:config` and `owner/name:config:split`."""
+
+_LITTER = re.compile(r"\.(?!\.$)|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$|Icon\r$", re.IGNORECASE)
+"""Matches hidden names, and those of the files that macOS, Windows and Word leave in folders."""
+_MOST_NAMES_IN_WARNING = 5
+
+
+class Source:
+    """The documents of a file, a folder, a zip archive, an index, a Hub dataset or standard input ("-").
+
+    Each iteration reads them anew. `changes` replace fields of the `options`, as in `text_column="body"`. A path that
+    doesn't exist is refused at once, but a Hub dataset is looked up only when it is read.
+    """
+
+    def __init__(self, source: str | Path, options: ReadingOptions | None = None, **changes: Any) -> None:
+        self.source = str(source)
+        self.options = replace(options or ReadingOptions(), **changes)
+        self.path = Path(source)
+        self.name = "stdin" if self.path == STDIN else plain_stem(self.path.resolve())
+        self.index = StoredIndex(self.path) if is_index(self.path) else None
+        """If the source is a folder from `coelm index`, that index. Its only file is then its manifest."""
+        self.files = [InputFile(self.path / MANIFEST)] if self.index else self._find_files()
+        self.table_metadata: dict[Path, dict[str, Any]] = {}
+        """What the table of metadata says about each file. `open_sources` fills this in."""
+        self._read_before = False
+
+    def __iter__(self) -> Iterator[Document]:
+        if self.index:
+            yield from self.index
+            return
+        is_first_reading = not self._read_before
+        self._read_before = True
+        for file in self.files or [InputFile(self.path)]:
+            faults = FaultHandler(str(file), self.options.skip_bad)
+            if self.files:
+                yield from read_file(
+                    file, Reading(self._name_in_ids(file.path), faults, self._about(file.path)), self.options
+                )
+            else:
+                rows = tables.hub_rows(self.source)
+                yield from tables.documents_in(rows, self.options.text_column, Reading(self.name, faults))
+            if is_first_reading:
+                faults.report()
+
+    def _name_in_ids(self, path: Path) -> str:
+        """Return the name that stands for one of the corpus's files in the ids of its documents."""
+        if path == STDIN:
+            return self.name
+        if path == self.path:
+            return path.name
+        return path.relative_to(self.path).as_posix()
+
+    def _about(self, path: Path) -> dict[str, Any]:
+        """Return a file's name, its folder from that of the corpus on, and its row of the table of metadata."""
+        if path == STDIN:
+            return {}
+        if path == self.path:
+            folder = path.absolute().parent.resolve().name
+        else:
+            folder = Path(self.path.resolve().name, path.relative_to(self.path).parent).as_posix()
+        about = {"file": path.name, "folder": folder}
+        return about | renamed(self.table_metadata.get(path, {}), about)
+
+    def _find_files(self) -> list[InputFile]:
+        """Return the files to read. The list is empty for a Hub dataset."""
+        file = InputFile(self.path, self.options.encoding)
+        if self.path.is_dir() or (self.path.is_file() and format_suffix(self.path) == ".zip"):
+            files = self._corpus_files(file)
+            if not files:
+                raise CorpusError(f"{self.path} has no corpus files. Add some, such as .txt, .csv, .xml or .conllu.")
+            return files
+        if self.path == STDIN or self.path.exists():
+            return [file]
+        # A mistyped path, such as data/novel.txt, has the form of a Hub id too.
+        folder = self.path.parent
+        if HUB_ID.fullmatch(self.source) and not folder.is_dir() and format_suffix(self.path) not in CORPUS_SUFFIXES:
+            return []
+        hint = did_you_mean(self.path.name, (path.name for path in folder.glob("*")))
+        raise CorpusError(f"{self.source} does not exist.{hint or ' Name a file, a folder or a Hub dataset.'}")
+
+    def _corpus_files(self, container: InputFile) -> list[InputFile]:
+        """Return the corpus files in a folder or an archive, in order, and warn of the others that aren't litter."""
+        root = container.path
+        if root.is_dir():
+            files = [replace(container, path=path) for path in sorted(root.rglob("*")) if path.is_file()]
+            indexes = set(filter(is_index, {file.path.parent for file in files if file.path.name == MANIFEST}))
+            files = [file for file in files if file.path.parent not in indexes]
+        else:
+            files = container.members()
+        table = self.options.metadata and self.options.metadata.resolve()
+        files = [file for file in files if not any(map(_LITTER.match, file.path.relative_to(root).parts))]
+        files = [file for file in files if not table or file.path.resolve() != table]
+
+        # Beside tables or a treebank, a README or a licence describes the corpus and is no part of it.
+        # Among text files, only one that is called just README is left out.
+        has_structured_files = any(format_suffix(file.path) in STRUCTURED_SUFFIXES for file in files)
+        documentation = re.compile("readme|licen[cs]e" if has_structured_files else "readme$", re.IGNORECASE)
+
+        corpus_files = []
+        other_files = []
+        outside_links = []
+        for file in files:
+            suffix = format_suffix(file.path)
+            is_nested_archive = suffix == ".zip" and file.archive is not None
+            if suffix not in {*CORPUS_SUFFIXES, ""} or is_nested_archive or documentation.match(plain_stem(file.path)):
+                other_files.append(file.path)
+            elif file.archive is None and not is_inside(file.path, root):
+                outside_links.append(file.path)
+            else:
+                corpus_files += self._corpus_files(file) if suffix == ".zip" else [file]
+        _warn_of_skipped(root, other_files, "as not corpus files")
+        _warn_of_skipped(
+            root, outside_links, "as links that lead outside it. To read one, name it as a separate corpus"
+        )
+        return corpus_files
+
+
+def open_sources(sources: Sequence[str | Path], options: ReadingOptions | None = None) -> list[Source]:
+    """Open each source as a corpus, with the options' table of metadata joined to the files of all of them."""
+    corpora = [Source(source, options) for source in sources]
+    if options and options.metadata:
+        if indexed := next((corpus for corpus in corpora if corpus.index), None):
+            raise CorpusError(f"{indexed.source} is an index, and has its metadata. Pass --metadata to coelm index.")
+        joined = join_metadata(options.metadata, [file.path for corpus in corpora for file in corpus.files])
+        for corpus in corpora:
+            corpus.table_metadata = joined
+    return corpora
+
+
+def open_domains(sources: Sequence[str | Path], options: ReadingOptions | None = None) -> dict[str, Iterable[Document]]:
+    """Open each source as a domain, and return a mapping from the domain's name to its documents.
+
+    The name is that of the file or folder, or the source as it was typed if two names are the same. Every domain can
+    be read many times: a pipe, which can't, is read into memory.
+    """
+    corpora = open_sources(sources, options)
+    names = [corpus.name for corpus in corpora]
+    paths = [corpus.path.resolve() for corpus in corpora]
+    domains: dict[str, Iterable[Document]] = {}
+    for corpus in corpora:
+        if paths.count(corpus.path.resolve()) > 1:
+            raise CorpusError(f"{corpus.source} is named twice. Name each corpus once.")
+        name = corpus.name if names.count(corpus.name) == 1 else corpus.source
+        can_be_read_again = all(file.archive is not None or file.path.is_file() for file in corpus.files)
+        domains[name] = corpus if can_be_read_again else list(corpus)
+    return domains
+
+
+def _warn_of_skipped(folder: Path, paths: list[Path], reason: str) -> None:
+    if not paths:
+        return
+    names = ", ".join(path.name for path in paths[:_MOST_NAMES_IN_WARNING])
+    if len(paths) > _MOST_NAMES_IN_WARNING:
+        names += f" and {len(paths) - _MOST_NAMES_IN_WARNING:,} more"
+    log.warning(f"{folder}: skipped {names}, {reason}.")

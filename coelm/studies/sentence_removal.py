@@ -1,0 +1,146 @@
+"""Finds the sentences that hold an instance, and takes sentences out of a text without changing the rest."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from coelm.inventory.inventory import Inventory
+from coelm.parser.taggers import TaggedCorpus
+from coelm.reading.documents import Document
+from coelm.words.pieces import in_pieces
+
+SENTENCE = np.dtype(
+    [("document", "i4"), ("start", "i8"), ("end", "i8"), ("words", "i4"), ("instances", "i4"), ("role", "i1")]
+)
+"""A row of a table of sentences. `document` counts within a batch, and the offsets within that document."""
+FREE, NEEDED, MATCHED = range(3)
+"""A sentence's role. The filter takes out the matched ones, and a control may take out only the free ones.
+
+A sentence is needed if its matched neighbour might run into the next without it.
+"""
+
+_PARAGRAPH_BREAK = "\n\n"
+_STANDS_ALONE = re.compile(r"""["'“‘(]*[^\W\da-z].*[.!?]["'”’)]*""", re.DOTALL)
+
+Tagging = Callable[[Iterable[Document]], TaggedCorpus]
+
+
+def survey_sentences(batch: Sequence[Document], inventory: Inventory, tag: Tagging) -> tuple[np.ndarray, np.ndarray]:
+    """Return the table of a batch's sentences, and the number of instances of each construction in them.
+
+    When a sentence is gone, its neighbours may read as one, and so match. They then count as matched too.
+    """
+    table, counts = _sentences(batch, inventory, tag)
+    changed = np.flatnonzero(table["role"] == MATCHED) if not batch[0].words else np.zeros(0, int)
+    paragraphs = list(dict.fromkeys(_paragraph_around(row, table, batch) for row in changed.tolist()))
+    while paragraphs:
+        paragraphs = _match_again(paragraphs, table, batch, inventory, tag)
+
+    for row in changed.tolist():
+        document = table["document"][row]
+        for neighbour, beyond in ((row - 1, row - 2), (row + 1, row + 2)):
+            if 0 <= beyond < len(table) and table["document"][beyond] == document and table["role"][neighbour] == FREE:
+                texts = (batch[document].text[table["start"][at] : table["end"][at]] for at in (row, beyond))
+                if not all(map(_STANDS_ALONE.fullmatch, texts)):
+                    table["role"][neighbour] = NEEDED
+    return table, counts
+
+
+def without(text: str, sentences: np.ndarray, is_removed: np.ndarray) -> tuple[str, np.ndarray]:
+    """Return the text without the removed ones of its `sentences`, and the offset at which each other one now begins.
+
+    Of the gaps around a run of removed sentences, the one with the most line breaks stays.
+    """
+    starts, ends = sentences["start"].tolist(), sentences["end"].tolist()
+    parts = [text[: starts[0]]]
+    length = starts[0]
+    new_starts: list[int] = []
+    gaps = []
+    for number, removed in enumerate(is_removed.tolist()):
+        if number and new_starts:
+            gaps.append(text[ends[number - 1] : starts[number]])
+        if not removed:
+            gap = max(gaps, key=lambda gap: (gap.count("\n"), bool(gap)), default="")
+            gaps = []
+            new_starts.append(length + len(gap))
+            parts += [gap, text[starts[number] : ends[number]]]
+            length += len(gap) + len(parts[-1])
+    return "".join(parts) + text[ends[-1] :], np.array(new_starts, int)
+
+
+def _sentences(documents: Sequence[Document], inventory: Inventory, tag: Tagging) -> tuple[np.ndarray, np.ndarray]:
+    tables = []
+    counts = np.zeros(len(inventory), np.int64)
+    finished = 0  # This many documents have begun in earlier batches.
+    for batch, tagged in tag(in_pieces(documents)):
+        words = tagged.words
+        firsts, ends = words.sentences[:-1], words.sentences[1:]
+        pieces = words.documents.searchsorted(firsts, "right") - 1
+        numbers = finished + np.cumsum([not piece.offset for piece in batch]) - 1
+        finished = int(numbers[-1]) + 1
+        shifts = np.array([piece.offset for piece in batch]) - words.origins
+
+        table = np.zeros(len(firsts), SENTENCE)
+        table["document"] = numbers[pieces]
+        if batch[0].words:
+            table["words"] = ends - firsts
+            table["end"] = [len(sentence.text) for sentence in batch]
+        else:
+            # As everywhere, the words of raw text are counted between white space.
+            gaps_so_far = np.cumsum(words.starts > np.append(0, words.ends[:-1]))
+            table["words"] = 1 + gaps_so_far[ends - 1] - gaps_so_far[firsts]
+            table["start"] = words.starts[firsts] + shifts[pieces]
+            table["end"] = words.ends[ends - 1] + shifts[pieces]
+        starts, _, constructions = inventory.match(batch, tagged)
+        table["instances"] = np.bincount(firsts.searchsorted(starts, "right") - 1, minlength=len(firsts))
+        table["role"][table["instances"] > 0] = MATCHED
+        counts += np.bincount(constructions, minlength=len(inventory))
+        tables.append(table)
+    return np.concatenate(tables), counts
+
+
+def _paragraph_around(row: int, table: np.ndarray, batch: Sequence[Document]) -> range:
+    """Return the rows of the sentences that share a paragraph with the sentence in this row."""
+    document = table["document"][row]
+    first, end = table["document"].searchsorted([document, document + 1]).tolist()
+    text = batch[document].text
+    start_offset = text.rfind(_PARAGRAPH_BREAK, 0, table["start"][row])
+    end_offset = text.find(_PARAGRAPH_BREAK, table["end"][row])
+    bounds = table["start"][first:end].searchsorted([start_offset, end_offset if end_offset >= 0 else len(text)])
+    return range(*(first + bounds).tolist())
+
+
+def _match_again(
+    paragraphs: Sequence[range], table: np.ndarray, batch: Sequence[Document], inventory: Inventory, tag: Tagging
+) -> list[range]:
+    """Search what is left of the paragraphs, mark the sentences that match now, and return their paragraphs."""
+    remainders = list(_remainders(paragraphs, table, batch))
+    if not remainders:
+        return []
+    found, _ = _sentences([document for document, *_ in remainders], inventory, tag)
+    changed = {}
+    for number, start, end, *_ in found[found["role"] == MATCHED].tolist():
+        _, paragraph, rows, starts = remainders[number]
+        ends = starts + table["end"][rows] - table["start"][rows]
+        table["role"][rows[(starts < end) & (ends > start)]] = MATCHED
+        changed[number] = paragraph
+    return list(changed.values())
+
+
+def _remainders(
+    paragraphs: Sequence[range], table: np.ndarray, batch: Sequence[Document]
+) -> Iterator[tuple[Document, range, np.ndarray, np.ndarray]]:
+    """Yield what is left of each paragraph as a document, with the paragraph, and its sentences' rows and offsets."""
+    for paragraph in paragraphs:
+        sentences = table[paragraph.start : paragraph.stop].copy()
+        is_removed = sentences["role"] == MATCHED
+        if not is_removed.all():
+            document = batch[sentences["document"][0]]
+            origin = int(sentences["start"][0])
+            text = document.text[origin : sentences["end"][-1]]
+            sentences["start"] -= origin
+            sentences["end"] -= origin
+            text, starts = without(text, sentences, is_removed)
+            yield replace(document, text=text), paragraph, np.array(paragraph)[~is_removed], starts

@@ -1,0 +1,208 @@
+"""Holds a batch of documents as arrays with an entry for each word, and defines what a tagger must offer."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from itertools import pairwise
+from typing import Protocol
+
+import numpy as np
+
+from coelm.compiled.key_table import number_distinct
+from coelm.reading.documents import Document, GivenWord
+from coelm.words.characters import KEY_STEPS, code_points, fold
+from coelm.words.segmenter_kernel import word_keys
+
+
+@dataclass(frozen=True)
+class Words:
+    """The words and sentences of a batch of documents. Words are numbered from 0 through the whole batch."""
+
+    text: str
+    """The texts of all the documents, joined into one."""
+    codes: np.ndarray
+    """The code point of each character of `text`."""
+    starts: np.ndarray
+    """The offset in `text` at which each word begins."""
+    ends: np.ndarray
+    """The offset just after each word, so that word i is `text[starts[i] : ends[i]]`."""
+    keys: np.ndarray
+    """Each word's hash (`characters.word_key`). Words that differ only in case or typography have the same one."""
+    sentences: np.ndarray
+    """The index of each sentence's first word, followed by the number of words."""
+    documents: np.ndarray
+    """The index of each document's first word, followed by the number of words."""
+    origins: np.ndarray
+    """The offset in `text` at which each document begins."""
+    spellings: Mapping[int, str] = field(default_factory=dict)
+    """The forms of the words that the text doesn't spell, such as "de" and "le" in "du", by their indices."""
+    has_own_splitting: bool = False
+    """Whether the words come from a file or a model, and not from our rules for English."""
+    contractions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The words of each token in the batch that stands for several, such as "du". All are folded."""
+
+    @classmethod
+    def from_given_words(cls, sentences: Sequence[Sequence[GivenWord]]) -> "Words":
+        """Return a batch of words that are already split, in which each sentence is a document.
+
+        The batch's text is built from the words, with a space between any two that did not touch in their sentence.
+        """
+        words = [word for sentence in sentences for word in sentence]
+        space_after = [word.end != following.start for word, following in pairwise(words)] + [False]
+        text = "".join(word.form + " " if space else word.form for word, space in zip(words, space_after, strict=True))
+
+        lengths = np.array([len(word.form) for word in words], np.int64)
+        lengths_with_spaces = lengths + space_after
+        starts = np.cumsum(lengths_with_spaces) - lengths_with_spaces
+        first_words = np.cumsum([0, *map(len, sentences)])
+        origins = starts[first_words[:-1]]
+        return cls.from_offsets(text, starts, starts + lengths, first_words, origins)
+
+    @classmethod
+    def from_offsets(
+        cls, text: str, starts: np.ndarray, ends: np.ndarray, sentences: np.ndarray, origins: np.ndarray
+    ) -> "Words":
+        """Return a batch of the words at known offsets in a text. The arguments become the fields of the same names."""
+        codes = code_points(text)
+        documents = np.append(np.searchsorted(starts, origins), len(starts))
+        keys = word_keys(codes, KEY_STEPS, starts, ends)
+        return cls(text, codes, starts, ends, keys, sentences, documents, origins)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def offsets(self, number: int, document: Document) -> tuple[list[int], list[int]]:
+        """Return (starts, ends) of one document's words, as offsets in `document.text` and not in the batch's text.
+
+        `number` is the document's index in the batch.
+        """
+        if document.words:
+            return [word.start for word in document.words], [word.end for word in document.words]
+        first, end = self.documents[number : number + 2]
+        origin = self.origins[number]
+        return (self.starts[first:end] - origin).tolist(), (self.ends[first:end] - origin).tolist()
+
+    def forms(self, first: int = 0, last: int | None = None) -> list[str]:
+        """Return the words as they are written, from the index `first` up to but not including `last`."""
+        spans = zip(self.starts[first:last].tolist(), self.ends[first:last].tolist(), strict=True)
+        forms = [self.text[start:end] for start, end in spans]
+        return [self.spellings.get(word, form) for word, form in enumerate(forms, first)] if self.spellings else forms
+
+    def forms_at(self, indices: np.ndarray) -> list[str]:
+        """Return the words at these indices, as they are written."""
+        spans = zip(indices.tolist(), self.starts[indices].tolist(), self.ends[indices].tolist(), strict=True)
+        return [self.spellings.get(word) or self.text[start:end] for word, start, end in spans]
+
+    @cached_property
+    def folded_forms(self) -> "Column":
+        """Each word in the form in which words are compared."""
+        firsts, indices = number_distinct(self.keys)
+        return Column(indices, [fold(form) for form in self.forms_at(firsts)])
+
+    def spelt_out(self) -> "Words":
+        """Return the same words in a text that spells each of them."""
+        if not self.spellings:
+            return self
+        forms = self.forms()
+        lengths = np.array([len(form) for form in forms], np.int64)
+        ends = np.cumsum(lengths + 1) - 1
+        return Words.from_offsets(" ".join(forms), ends - lengths, ends, self.sentences, np.zeros(1, np.int64))
+
+
+@dataclass(frozen=True)
+class Column:
+    """A text for each word, such as its lemma. Word i has `values[indices[i]]`, and a value may repeat."""
+
+    indices: np.ndarray
+    values: Sequence[str]
+
+    @classmethod
+    def of(cls, texts: Iterable[str]) -> "Column":
+        """Return the column of these texts."""
+        numbers: dict[str, int] = {}
+        indices = np.array([numbers.setdefault(text, len(numbers)) for text in texts], np.int32)
+        return cls(indices, list(numbers))
+
+    def __getitem__(self, word: int) -> str:
+        return self.values[self.indices[word]]
+
+    def where(self, test: Callable[[str], object]) -> np.ndarray:
+        """Return a boolean for each word, which says whether its text passes the test."""
+        return np.array([bool(test(value)) for value in self.values], bool).take(self.indices)
+
+    @cached_property
+    def keys(self) -> np.ndarray:
+        """Each word's text as a hash, as `Words.keys` has it for the forms."""
+        lengths = np.array([len(value) for value in self.values], np.int64)
+        ends = np.cumsum(lengths)
+        return word_keys(code_points("".join(self.values)), KEY_STEPS, ends - lengths, ends)[self.indices]
+
+
+class Needs(IntEnum):
+    """How much of the word table has to be worked out. Each level includes those before it."""
+
+    TAGS = 0
+    LEMMAS = 1
+    TREES = 2
+
+
+@dataclass(frozen=True)
+class Tagged:
+    """The word table: a batch of words with their tags, and with lemmas and trees if those were needed."""
+
+    words: Words
+    tags: np.ndarray
+    """Each word's tag, as an index into `tagset`."""
+    tagset: Sequence[tuple[str, str]]
+    """Pairs of a universal tag (UPOS) and a language-specific tag (XPOS). A tag that is missing is "_"."""
+    lemmas: Column | None = None
+    heads: np.ndarray | None = None
+    """The index in the batch of each word's head, or -1 for a root."""
+    relations: Column | None = None
+    """Each word's relation to its head."""
+    tag_plainly: Callable[[], "Tagged"] | None = None
+    """If the tags are from a second model, this returns the table that a pattern without lemmas or trees reads."""
+
+    @cached_property
+    def plain(self) -> "Tagged":
+        """The table for patterns that need only tags. They match in the same way whatever other patterns need."""
+        return self.tag_plainly() if self.tag_plainly else self
+
+    @classmethod
+    def of(cls, words: Words, pairs: Sequence[tuple[str, str]]) -> "Tagged":
+        """Return the words tagged with one (UPOS, XPOS) pair each. The tagset lists pairs as they first appear."""
+        indices: dict[tuple[str, str], int] = {}
+        tags = np.array([indices.setdefault(pair, len(indices)) for pair in pairs], np.int32)
+        return cls(words, tags, list(indices))
+
+    def pairs(self) -> list[tuple[str, str]]:
+        """Return each word's (UPOS, XPOS)."""
+        return [self.tagset[tag] for tag in self.tags.tolist()]
+
+
+class Tagger(Protocol):
+    """Gives words their part-of-speech tags. `taggers.load_tagger` returns one."""
+
+    @property
+    def name(self) -> str:
+        """The name under which the tagger was loaded."""
+
+    @property
+    def xpos(self) -> frozenset[str]:
+        """The XPOS tags that the tagger can give."""
+
+    def split(self, texts: Sequence[str]) -> Words:
+        """Return the words and sentences of texts, each of which is one document."""
+
+    def tag_texts(self, texts: Sequence[str]) -> Tagged:
+        """Split texts into words and sentences, and return the words with their tags. Each text is one document."""
+
+    def tag(self, words: Words) -> Tagged:
+        """Return words that are already split, with their tags."""
+
+    def parse(self, words: Words, needs: Needs) -> Tagged:
+        """Return words that are already split, with their tags and with what else is needed.
+
+        A column that the tagger can't give is left as None.
+        """

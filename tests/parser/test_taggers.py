@@ -1,0 +1,91 @@
+import numpy as np
+import pytest
+
+from coelm.parser.ensemble import vote
+from coelm.parser.taggers import load_tagger, tag_batch
+from coelm.reading.sources import Source
+from coelm.storage import RESOURCES
+from coelm.words.segmenter import segment
+from coelm.words.table import Tagged, Words
+from tests.support import conllu, refusal, run, shared
+
+
+def test_the_builtin_tagger_is_small_and_within_a_point_of_spacy_on_the_treebank():
+    sentences = list(Source(shared("treebank/en_ewt-ud-dev.conllu.gz")))
+    gold, ours = (np.array(tag_batch(sentences, "builtin", retag).pairs()) for retag in (False, True))
+    assert ((gold == ours).mean(axis=0) > [0.917, 0.919]).all()
+    assert (RESOURCES / "tagger-en.safetensors").stat().st_size < 6e6
+
+
+def test_context_decides_a_words_tag():
+    tags = [upos for upos, _ in load_tagger("builtin").tag_texts(["They book a book."]).pairs()]
+    assert tags == ["PRON", "VERB", "DET", "NOUN", "PUNCT"]
+
+
+def test_a_paragraphs_tags_do_not_depend_on_its_neighbours(texts):
+    tagger, paragraphs = load_tagger("builtin"), "\n\n".join(texts).split("\n\n")
+    assert tagger.tag_texts(texts).pairs() == [pair for p in paragraphs for pair in tagger.tag_texts([p]).pairs()]
+
+
+def test_the_majority_wins_and_a_tagger_with_other_words_abstains():
+    words, noun, verb = segment(["a well-known plan"]), ("NOUN", "NN"), ("VERB", "VB")
+    joined = Words.from_offsets(
+        words.text, np.array([0, 2, 13]), np.array([1, 12, 17]), np.array([0, 3]), np.array([0])
+    )
+    opinions = [Tagged.of(words, [noun] * 5), Tagged.of(words, [verb] * 5), Tagged.of(joined, [noun, verb, verb])]
+    assert vote(opinions).pairs() == [noun, noun, noun, noun, verb]
+
+
+@pytest.fixture
+def pipeline(tmp_path):
+    """A spaCy pipeline that calls every word an interjection."""
+    import spacy
+
+    nlp = spacy.blank("en")
+    nlp.add_pipe("attribute_ruler").add([[{}]], {"POS": "INTJ", "TAG": "UH"})
+    nlp.to_disk(tmp_path / "pipeline")
+    return tmp_path / "pipeline"
+
+
+def test_spacy_pipelines_tag_and_vote(write, pipeline):
+    text, spacy = write("a.txt", "Dogs bark"), ("--tagger", pipeline)
+    assert run("tag", text, *spacy).out.count("INTJ\tUH") == 2
+    assert run("tag", text, "--tagger", "builtin", *spacy, *spacy).out.count("INTJ\tUH") == 2
+    assert "INTJ" not in run("tag", text, "--tagger", "builtin", *spacy).out
+
+
+def test_a_missing_pipeline_says_how_to_get_it(write):
+    assert "spacy download xx_none" in refusal("tag", write("a.txt", "Hello"), "--tagger", "xx_none")
+
+
+def test_a_new_tagger_learns_from_another(files, texts, tmp_path):
+    run("train-tagger", files / "corpus.jsonl", "-o", tmp_path / "t.safetensors")
+    pupil, teacher = (load_tagger(name) for name in (str(tmp_path / "t.safetensors"), "builtin"))
+    unseen = [document.text for document in Source(RESOURCES / "sample/speeches.jsonl.gz")][60:63]
+    pairs = zip(pupil.tag_texts(unseen).pairs(), teacher.tag_texts(unseen).pairs(), strict=True)
+    assert np.mean([ours == theirs for ours, theirs in pairs]) > 0.85
+
+
+def test_retagging_keeps_the_words_and_the_tree(write):
+    path = write("a.conllu", conllu("Dogs/X/Y/2 cannot/X/Y/0"))
+    rows = [line.split("\t") for line in run("tag", path, "--retag").out.splitlines() if line]
+    assert [(row[1], row[6]) for row in rows] == [("Dogs", "2"), ("cannot", "0")]
+    assert rows[0][3:5] == ["NOUN", "NNS"]
+
+
+def test_missing_xpos_is_named(write):
+    assert "has no XPOS tags" in run("tag", write("a.conllu", conllu("Dogs/NOUN bark/VERB"))).err
+
+
+@pytest.mark.parametrize(
+    ("text", "warned"),
+    [
+        ("Der alte Mann ging am Abend in die Stadt, weil er dort seine Tochter besuchen wollte. " * 3, True),
+        ("El viejo fue a la ciudad por la tarde porque no quería estar solo en casa. " * 3, True),
+        ("The old man went to town in the evening, because he wanted to see his daughter. " * 3, False),
+        ("Bon appétit!", False),
+    ],
+    ids=["German", "Spanish", "English", "short"],
+)
+def test_the_english_tagger_warns_of_another_language(write, text, warned):
+    assert ("does not look like English" in run("tag", write("a.txt", text)).err) == warned
