@@ -12,6 +12,7 @@ from coelm.corpus.splits import ChainedCorpora, cut_into_pieces, survey  # noqa:
 from coelm.data.annotation import Annotator  # noqa: E402
 from coelm.data.duplicate_search import DuplicateSearch  # noqa: E402
 from coelm.data.text_shards import read_text_shard  # noqa: E402
+from coelm.reading.sources import Source  # noqa: E402
 
 
 def size(folder):

@@ -35,7 +35,8 @@ from coelm.induction.trees.pipeline import limits_for
 from coelm.induction.trees.text import ParsedText
 from coelm.inventory.constructions import Construction
 from coelm.parser.taggers import tag_corpus
-from coelm.patterns.slots import Level, Pattern, Slot
+from coelm.patterns.pattern import Pattern
+from coelm.patterns.slots import Level, Slot
 from coelm.reading.sources import Source
 from coelm.settings import InductionSettings
 from coelm.studies.dictionary import dictionary_hits, read_expressions

@@ -10,33 +10,47 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from coelm.api.corpus import Corpus
+    from coelm.api.functions import (
+        annotate,
+        collexemes,
+        explain,
+        frequencies,
+        induce,
+        mark,
+        parse,
+        profile,
+        rates,
+        search,
+    )
     from coelm.configuration_coelm import CoelmConfig
-    from coelm.data.annotation import annotate
     from coelm.data.dataset import ReassembledDataset
     from coelm.data.reassembly import reassemble
     from coelm.errors import CoelmError
-    from coelm.induction.pipeline import induce
     from coelm.inventory.inventory import Inventory
     from coelm.modeling_coelm import CoelmForCausalLM, CoelmModel
     from coelm.tokenization_cxg import CxgTokenizer
     from coelm.trainer.callback import CurriculumCallback
-    from coelm.workflows.data_frames import collexemes, frequencies, profile, rates, search
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
     "CoelmConfig",
     "CoelmError",
     "CoelmForCausalLM",
     "CoelmModel",
+    "Corpus",
     "CurriculumCallback",
     "CxgTokenizer",
     "Inventory",
     "ReassembledDataset",
     "annotate",
     "collexemes",
+    "explain",
     "frequencies",
     "induce",
+    "mark",
+    "parse",
     "profile",
     "rates",
     "reassemble",
@@ -53,10 +67,11 @@ _MODULES = {
     "CxgTokenizer": "tokenization_cxg",
     "Inventory": "inventory.inventory",
     "ReassembledDataset": "data.dataset",
-    "annotate": "data.annotation",
-    "induce": "induction.pipeline",
     "reassemble": "data.reassembly",
-    **dict.fromkeys(["search", "rates", "frequencies", "collexemes", "profile"], "workflows.data_frames"),
+    "Corpus": "api.corpus",
+    **dict.fromkeys(
+        "annotate collexemes explain frequencies induce mark parse profile rates search".split(), "api.functions"
+    ),
 }
 
 

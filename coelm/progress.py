@@ -3,11 +3,18 @@
 import logging
 import sys
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from tqdm import tqdm
 
 log = logging.getLogger("coelm")
+
+
+@cache
+def warn_once(message: str) -> None:
+    """Warn, unless this process has given the same warning before, as it might on each reading of a file."""
+    log.warning(message)
 
 
 def progress_bar(description: str, items: Iterable[Any] | None = None, **options: Any) -> tqdm:

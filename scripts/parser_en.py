@@ -7,7 +7,7 @@ sentences that `scripts.teacher` has parsed. Lemmas come from the treebank alone
 import sys
 
 from benchmarks.common import DATA, TREEBANK
-from coelm.parser.taggers import TREE_MODEL_FILE
+from coelm.parser.taggers import BUILTIN_FILE
 from coelm.parser.training.tree_training import score_tree_model, train_tree_model
 from coelm.reading.sources import Source
 
@@ -15,5 +15,5 @@ TREEBANK_COPIES = 3
 
 treebank = list(Source(DATA / "treebank" / "en_ewt-ud-train.conllu.gz"))
 model = train_tree_model([*treebank * TREEBANK_COPIES, *Source(sys.argv[1])], learns_splitting=False)
-model.save(TREE_MODEL_FILE, "UD English EWT, and text parsed by a model that was fine-tuned on it")
+model.save(BUILTIN_FILE, "UD English EWT, and text parsed by a model that was fine-tuned on it")
 print(score_tree_model(model, list(Source(TREEBANK))))

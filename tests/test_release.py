@@ -12,7 +12,8 @@ from safetensors.torch import load_file
 import coelm
 from coelm.cli.main import build_parser, parse
 from coelm.cli.setting_flags import read_recipe_flags
-from coelm.settings.recipes import FIRST_RELEASE, load_recipe
+from coelm.settings.recipes import load_recipe
+from coelm.storage.migrations.recipes import FIRST_RELEASE
 from coelm.trainer.arguments import training_values
 from tests.interface import describe_commands, describe_names
 from tests.support import ROOT, run, sample

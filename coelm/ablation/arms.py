@@ -8,7 +8,7 @@ from typing import Any
 from coelm.errors import SettingsError
 from coelm.settings import Recipe
 from coelm.settings.checking import check_section
-from coelm.settings.recipes import with_whole_schedule
+from coelm.settings.recipes import overridden_training
 from coelm.trainer.arguments import training_values
 
 BASELINE = "baseline"
@@ -50,10 +50,7 @@ def with_overrides(recipe: Recipe, name: str, overrides: Any) -> Recipe:
             raise SettingsError(f"{place}all arms share {setting}. Set it outside the arm.")
     model = replace(recipe.model, **check_section(recipe.model, overrides.get("model", {}), place))
     curriculum = replace(recipe.curriculum, **check_section(recipe.curriculum, overrides.get("curriculum", {}), place))
-    inherited = dict(training_values(recipe))
-    if training.get("lr_scheduler_type") == "linear":
-        inherited.pop("lr_scheduler_kwargs", None)  # A cosine schedule's floor doesn't apply to this arm.
-    training = with_whole_schedule(inherited | training)
+    training = overridden_training(training_values(recipe), training)
     return replace(recipe, model=model, data=replace(recipe.data, **data), curriculum=curriculum, training=training)
 
 

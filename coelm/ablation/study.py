@@ -15,16 +15,17 @@ import numpy as np
 from coelm.ablation.arm_run import ArmRun
 from coelm.ablation.arms import BASELINE, BEST, STANDARD_ARMS, scale_steps, shortened, with_overrides
 from coelm.ablation.comparison import BETTER, UNTESTED, paired_difference, share_needed
+from coelm.corpus.collection import Collection
 from coelm.errors import CorpusError, SettingsError, did_you_mean
 from coelm.evaluation.bits_per_byte import overall
 from coelm.evaluation.clustering import Draw, draw_constructs
 from coelm.evaluation.evaluator import ModelEvaluator
 from coelm.evaluation.tasks import Task
-from coelm.parser.taggers import tag_corpus
 from coelm.progress import log
 from coelm.reading.sources import Source
 from coelm.settings import Recipe
 from coelm.storage import FORMAT_VERSIONS, RESOURCES, claim, remove, write_text
+from coelm.storage.migrations.recipes import with_stored_schedule
 from coelm.trainer.arguments import training_values
 
 _DEFAULT_SHARES = (0.75, 0.5, 0.25)
@@ -126,6 +127,7 @@ class AblationStudy:
             log.info(f"{arm}: seed {seed}, learning rate {self.learning_rate:g}, {share:.0%} of the budget")
             training = self.recipe.training | {"learning_rate": self.learning_rate, "seed": seed}
             recipe = with_overrides(replace(self.recipe, training=training), arm, self.arms[arm])
+            recipe = replace(recipe, training=with_stored_schedule(recipe.training, self.folder))
             recipe = shortened(recipe, self.plan["steps"], share)
             self._manifests[folder] = ArmRun(self.sources, folder, recipe, self.trust_remote_code).run()
             remove(folder / "checkpoints")
@@ -205,8 +207,8 @@ class AblationStudy:
         """Return the constructs for the clustering probe from the sample corpus, or none if it has too few."""
         inventory = self.template.corpora[0].inventory
         try:
-            corpus = tag_corpus(Source(RESOURCES / "sample"), inventory.tagger, needs=inventory.needs)
-            return draw_constructs(inventory, corpus, _PROBE_DRAWS, _PROBE_SEED)
+            found = Collection([Source(RESOURCES / "sample")]).hits(inventory)
+            return draw_constructs(inventory, found, _PROBE_DRAWS, _PROBE_SEED)
         except CorpusError:
             log.warning("The clustering probe is left out: the sample corpus has too few of these constructions.")
             return {}

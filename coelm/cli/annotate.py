@@ -12,7 +12,8 @@ from coelm.cli.parser import CommandParser
 def configure(parser: CommandParser) -> None:
     options.add_corpus(parser, "The text to train on.")
     options.add_output(parser, "the training data")
-    options.add_inventory(parser)
+    forms = options.INVENTORY_FORMS % {"default": "en-trees, unless the output or the --tokenizer has one already"}
+    parser.add_argument("--inventory", help=f"The list of constructions to look for. {forms}")
     options.add_tagger(parser)
     options.add_workers(parser)
     options.add_trust(parser)
@@ -35,24 +36,15 @@ def configure(parser: CommandParser) -> None:
 
 def run(args: Namespace) -> None:
 
-    corpus = options.corpus_input(args)
-    domains = corpus.domains()
-    recipe = setting_flags.read_recipe_flags(args)
-    inventory = corpus.load_inventory(args.inventory)
-
-    from coelm.data.executors import Executor
-    from coelm.workflows.annotating import annotate_corpora
-
-    executor = Executor(args.executor, args.workers, dict(args.executor_option))
-    manifest = annotate_corpora(
-        domains,
+    manifest = options.corpus(args).annotate(
         args.output,
-        inventory,
-        corpus.tagger_name(inventory),
-        recipe,
-        executor,
-        args.overwrite,
-        args.trust_remote_code,
+        args.inventory,
+        recipe=setting_flags.read_recipe_flags(args),
+        workers=args.workers,
+        executor=args.executor,
+        executor_options=dict(args.executor_option),
+        overwrite=args.overwrite,
+        trust_remote_code=args.trust_remote_code,
     )
     if manifest.get("finished"):
         words = sum(domain["words"] for domain in manifest["corpora"].values())

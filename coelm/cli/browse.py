@@ -10,7 +10,7 @@ def configure(parser: CommandParser) -> None:
     parser.add_argument(
         "inventory",
         nargs="?",
-        default="en",
+        default="en-named",
         metavar="INVENTORY",
         help=f"The list of constructions to show. {options.INVENTORY_FORMS}",
     )
@@ -22,7 +22,5 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.workflows.browsing import write_constructicon
-
-    write_constructicon(args.inventory, options.corpus_input(args), args.output, args.overwrite)
+    options.corpus(args).browse(args.output, args.inventory, overwrite=args.overwrite)
     print(f"Open {args.output} in a browser.")

@@ -5,7 +5,7 @@ These are the simple, distinctive and covarying collexeme analyses of Stefanowit
 
 from argparse import Namespace
 
-from coelm.cli import study_flags
+from coelm.cli import options, study_flags
 from coelm.cli.parser import CommandParser
 
 
@@ -13,7 +13,7 @@ def configure(parser: CommandParser) -> None:
     parser.add_argument(
         "pattern",
         metavar="PATTERN",
-        help='The construction, such as "verb:VERB PRP$ way PP". With --inventory, it is a construction\'s name.',
+        help='The construction, such as "verb:VERB PRP$ way PP", or its name, such as ditransitive.',
     )
     study_flags.add_study(parser)
     parser.add_argument(
@@ -41,7 +41,7 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.workflows.collexemes import find_collexemes
+    from coelm.studies.collexemes import find_collexemes
 
-    result = find_collexemes([args.pattern, *args.against], study_flags.read_study(args), args.slot, args.total)
-    study_flags.print_result(result, args)
+    searches = options.corpus(args).searches([args.pattern, *args.against], args.inventory, args.coded)
+    study_flags.print_result(find_collexemes(searches, args.slot, args.total), args)

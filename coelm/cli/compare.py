@@ -25,15 +25,14 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.reading.sources import Source
     from coelm.reports.concordance import keyness_summary
     from coelm.reports.data_formats import as_data
-    from coelm.studies.association import KeyConstruction
-    from coelm.workflows.searching import compare_corpora
+    from coelm.studies.keyness import KeyConstruction
 
-    names = [Source(source).name for source in args.corpora]
-    corpora = options.corpus_input(args)
-    keys = compare_corpora(corpora, corpora.load_inventory(args.inventory))
+    both = options.corpus(args)
+    first, second = (both.changed(sources=[source]) for source in both.collection.sources)
+    keys = list(map(KeyConstruction._make, first.compare(second, args.inventory).itertuples(index=False)))
+    names = [source.name for source in both.collection.sources]
     if args.json:
         print(json.dumps([key._asdict() for key in keys]))
     elif args.format == "text":

@@ -1,4 +1,4 @@
-"""Do all of coelm run --trees on the built-in sample corpus, in about ten minutes on two cores."""
+"""Do all of coelm run on the built-in sample corpus, in about ten minutes on two cores."""
 
 import os
 from argparse import Namespace
@@ -18,8 +18,4 @@ def run(args: Namespace) -> None:
     os.environ.setdefault("CUDA_VISIBLE_DEVICES", "0")  # The demo is one process, which trains on one GPU.
     args.corpora = sorted((RESOURCES / "sample").glob("*.jsonl.gz"))
 
-    from coelm.workflows.inducing import began_without_trees
-
-    # A demo that was begun without trees, as in release 0.1.0, goes on that way.
-    vars(args).setdefault("induction.trees", args.overwrite or not began_without_trees(args.output / "inventory"))
     run_command.run(args)

@@ -84,7 +84,7 @@ def run(args: Namespace) -> None:
     if args.output:
         check_new_file(args.output, args.overwrite)
     own = OwnPairs(read_pairs(args.pairs, args.bad), args.score == "mean", args.start_token) if args.pairs else None
-    domains = options.corpus_input(args).domains()
+    domains = options.corpus(args).collection.domains()
     planning = (args.tasks, args.data_dir, domains, args.shots, args.limit, args.seed)
     evaluation = evaluate_models(args.models, *planning, args.trust_remote_code, own)
 

@@ -2,7 +2,6 @@
 
 import sys
 from argparse import Namespace
-from dataclasses import replace
 
 from coelm.cli import options
 from coelm.cli.parser import CommandParser
@@ -11,7 +10,7 @@ from coelm.cli.parser import CommandParser
 def configure(parser: CommandParser) -> None:
     options.add_corpus(parser, "The text to explain, unless --text gives it.", count="*")
     parser.add_argument("--text", help="One or more sentences to explain, in place of a corpus.")
-    options.add_inventory(parser, "en-named")
+    options.add_inventory(parser)
     options.add_tagger(parser)
     options.add_retag(parser)
     options.add_format(parser, ("text", "jsonl", "csv", "conllu", "html"))
@@ -27,12 +26,12 @@ def run(args: Namespace) -> None:
 
     if bool(args.corpora) == bool(args.text and args.text.strip()):
         raise SettingsError('Name a corpus or pass a sentence, as in: coelm explain --text "She elbowed her way out."')
-    corpus = options.corpus_input(args, prints_as_it_reads=True)
-    inventory = corpus.load_inventory(args.inventory)
+    corpus = options.corpus(args, prints_as_it_reads=True).collection
     if not args.corpora:
-        corpus = replace(corpus, given=[Document("text", args.text)])
-    tagged = corpus.tagged_in_pieces(inventory, Needs.LEMMAS)
+        corpus = corpus.of([Document("text", args.text)])
+    inventory = corpus.load_inventory(args.inventory)
+    found = corpus.hits(inventory, Needs.LEMMAS)
     if args.format == "conllu":
-        sys.stdout.writelines(as_conllu(tagged, inventory))
+        sys.stdout.writelines(as_conllu(found))
     else:
-        sys.stdout.writelines(format_explanations(explain(inventory, tagged), args.format, options.colour()))
+        sys.stdout.writelines(format_explanations(explain(inventory, found), args.format, options.colour()))

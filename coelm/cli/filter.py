@@ -9,7 +9,6 @@ from argparse import Namespace
 
 from coelm.cli import options
 from coelm.cli.parser import CommandParser
-from coelm.errors import SettingsError
 
 _SUMMARY = """\
 Found {instances:,} instances in {words:,} words.
@@ -36,14 +35,7 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    if not args.pattern and not args.inventory:
-        raise SettingsError('Say what to take out, as in --pattern "as ADJ as" or --pattern way --inventory en-named.')
-    if args.keep < 0:
-        raise SettingsError(f"--keep is {args.keep}. Give a number of instances, or 0.")
-
-    from coelm.workflows.filtering import Filtering
-
-    corpus = options.corpus_input(args)
-    inventory = corpus.chosen_constructions(args.pattern, args.inventory)
-    figures = Filtering(corpus, inventory, args.output, args.keep, args.seed).run(args.overwrite)
+    figures = options.corpus(args).filter(
+        args.pattern, args.output, inventory=args.inventory, keep=args.keep, seed=args.seed, overwrite=args.overwrite
+    )
     print(json.dumps(figures) if args.json else _SUMMARY.format_map(figures))

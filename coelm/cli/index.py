@@ -1,6 +1,7 @@
 """Parse corpora once, and store them as an index, which is then a corpus that is searched at once.
 
-If the index exists, the files that it lacks are added. If the command is stopped, the same command resumes.
+If the index exists, it is brought up to date, and keeps the corpora that you don't name again. To parse an index from
+an earlier release again, name it as its own corpus. If the command is stopped, the same command resumes.
 """
 
 import json
@@ -20,7 +21,10 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    figures = options.corpus_input(args).write_index(args.output, args.workers, args.overwrite)
+    from coelm.workflows.indexing import index_figures
+
+    options.corpus(args).index(args.output, overwrite=args.overwrite, workers=args.workers)
+    figures = index_figures(args.output)
     if args.json:
         print(json.dumps(figures))
     else:

@@ -19,14 +19,11 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.induction.pipeline import check_domains
     from coelm.reports.inventory import inventory_summary
-    from coelm.workflows.inducing import induce_into
 
-    domains = options.corpus_input(args).domains()
+    corpus = options.corpus(args)
     recipe = setting_flags.read_recipe_flags(args)
-    surveys = check_domains(domains, recipe.induction)
-    inventory = induce_into(args.output, domains, surveys, recipe, args.workers, args.overwrite)
+    inventory = corpus.induce(args.output, recipe=recipe, workers=args.workers, overwrite=args.overwrite)
     if args.json:
         print(json.dumps({"constructions": len(inventory), "domains": inventory.about["domains"]}))
     else:

@@ -67,12 +67,10 @@ def _list(args: Namespace) -> None:
 
 def _stats(args: Namespace) -> None:
     from coelm.reports.inventory import quality_summary
-    from coelm.workflows.measuring import measure_inventory
 
     if not args.corpora and not args.dictionary:
         raise SettingsError("There is nothing to measure on. Pass --on CORPUS, --dictionary FILE, or both.")
-    args.corpora = args.corpora or []
-    figures = measure_inventory(args.inventory, options.corpus_input(args), args.dictionary)
+    figures = options.corpus(args).stats(args.inventory, dictionary=args.dictionary)
     print(json.dumps(figures) if args.json else quality_summary(figures))
 
 

@@ -14,8 +14,7 @@ from coelm import __version__
 from coelm.cli.parser import CommandParser, add_commands
 from coelm.errors import CoelmError, Stopped, did_you_mean
 from coelm.storage import check_inputs_survive
-from coelm.storage.locks import check_no_writer_around, one_writer
-from coelm.storage.overwriting import can_make
+from coelm.storage.locks import holding
 
 COMMANDS = (
     "demo run induce inventory tag explain match index search collexemes compare browse annotate train generate "
@@ -95,11 +94,7 @@ def _hold_output(args: Namespace) -> AbstractContextManager[None]:
     """Return a block in which no other command can write this one's output."""
     output = getattr(args, "output", None)
     is_helper = os.environ.get("RANK", "0") != "0"  # Of the processes that torchrun launches, the first holds it.
-    # Where no lock can be put beside the output, the command's own checks say what is wrong, if anything is.
-    if output is None or is_helper or getattr(args, "dry_run", False) or not can_make(Path(output).resolve().parent):
-        return nullcontext()
-    check_no_writer_around(Path(output))
-    return one_writer(Path(output))
+    return nullcontext() if output is None or is_helper or getattr(args, "dry_run", False) else holding(Path(output))
 
 
 def _inputs(args: Namespace) -> list[str]:

@@ -30,7 +30,7 @@ def run(args: Namespace) -> None:
     from coelm.reports.constructs import format_constructs
     from coelm.words.table import Needs
 
-    corpus = options.corpus_input(args, prints_as_it_reads=True)
+    corpus = options.corpus(args, prints_as_it_reads=True).collection
     inventory = corpus.load_inventory(args.inventory)
-    tagged = corpus.tagged_in_pieces(inventory, Needs.LEMMAS if args.slots else Needs.TAGS)
-    sys.stdout.writelines(format_constructs(tagged, inventory, args.format, args.all, options.colour(), args.slots))
+    found = corpus.hits(inventory, Needs.LEMMAS if args.slots else Needs.TAGS)
+    sys.stdout.writelines(format_constructs(found, inventory, args.format, args.all, options.colour(), args.slots))

@@ -6,8 +6,10 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coelm.settings.machine import MOST_WORKERS, usual_workers
+
 if TYPE_CHECKING:
-    from coelm.workflows.inputs import CorpusInput
+    from coelm.api.corpus import Corpus
 
 _CORPUS_FORMS = (
     "A corpus is a file (text, Markdown, Word, XML, JSON Lines, CSV, TSV, Parquet, CoNLL-U or vertical, compressed or "
@@ -15,11 +17,10 @@ _CORPUS_FORMS = (
     " for standard input."
 )
 INVENTORY_FORMS = (
-    "It is a built-in English one (en, en-named or en-trees), a text file with a pattern on each line, "
+    "It is a built-in English one (en-named, en-trees or en), a text file with a pattern on each line, "
     "a YAML file of named "
     "constructions, a folder that coelm wrote, or a Hub dataset. (default: %(default)s)"
 )
-_MOST_WORKERS = 8
 
 
 def listed(text: str) -> list[str]:
@@ -113,26 +114,20 @@ def add_retag(parser: ArgumentParser) -> None:
     )
 
 
-def corpus_input(args: Namespace, prints_as_it_reads: bool = False) -> "CorpusInput":
-    """Return what the arguments say about the corpora.
+def corpus(args: Namespace, prints_as_it_reads: bool = False) -> "Corpus":
+    """Return the corpus that the arguments describe.
 
     If a command prints as it reads, its output shows the progress in a terminal, and a bar would garble it.
     """
-    from coelm.reading.options import ReadingOptions
-    from coelm.workflows.inputs import CorpusInput
+    from coelm.api.arguments import CorpusOptions
+    from coelm.api.corpus import Corpus
 
-    reading_flags = ReadingOptions.__dataclass_fields__
-    return CorpusInput(
-        args.corpora or (),
-        ReadingOptions(**{name: value for name, value in vars(args).items() if name in reading_flags}),
-        taggers=getattr(args, "tagger", None) or (),
-        retag=getattr(args, "retag", False),
-        parse=getattr(args, "parse", False),
-        show_progress=not (prints_as_it_reads and sys.stdout.isatty()),
-    )
+    keywords = {name: value for name, value in vars(args).items() if name in CorpusOptions.__annotations__}
+    opened = Corpus(args.corpora or (), **keywords).where(*getattr(args, "where", ()))
+    return opened.changed(show_progress=not (prints_as_it_reads and sys.stdout.isatty()))
 
 
-def add_inventory(parser: ArgumentParser, default: str = "en") -> None:
+def add_inventory(parser: ArgumentParser, default: str = "en-named") -> None:
     parser.add_argument(
         "--inventory", default=default, help=f"The list of constructions to look for. {INVENTORY_FORMS}"
     )
@@ -206,14 +201,13 @@ def add_models(parser: ArgumentParser) -> None:
 
 
 def add_workers(parser: ArgumentParser) -> None:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     parser.add_argument(
         "--workers",
         type=positive,
-        default=min(cores, _MOST_WORKERS),
+        default=usual_workers(),
         metavar="N",
         help="How many parts of the text to process at once. This changes the speed and never the result. "
-        f"(default: %(default)s, which is one for each core, up to {_MOST_WORKERS})",
+        f"(default: %(default)s, which is one for each core, up to {MOST_WORKERS})",
     )
 
 

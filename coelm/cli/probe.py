@@ -17,7 +17,7 @@ def configure(parser: CommandParser) -> None:
     options.add_corpus(
         parser, "Take the phrases from these corpora, and not from the built-in sample.", "--on", required=False
     )
-    options.add_inventory(parser)
+    options.add_inventory(parser, "en")
     options.add_tagger(parser)
     options.add_retag(parser)
     options.add_file_output(parser, "PLOT.html", "Also write a page that plots the clusters.", required=False)
@@ -40,7 +40,7 @@ def run(args: Namespace) -> None:
 
     results = probe_models(
         args.models,
-        options.corpus_input(args),
+        options.corpus(args).collection,
         Inventory.load(args.inventory),
         draws=args.draws,
         seed=args.seed,

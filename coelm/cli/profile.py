@@ -39,8 +39,10 @@ def configure(parser: CommandParser) -> None:
 def run(args: Namespace) -> None:
     if args.output:
         check_new_file(args.output, args.overwrite)
-    corpus = options.corpus_input(args)
-    inventory = corpus.chosen_constructions(args.pattern, args.inventory)
+    from coelm.corpus.choosing import choose
+
+    corpus = options.corpus(args).collection
+    inventory = choose(corpus, args.pattern, args.inventory)
 
     from coelm.reports.profile import profile_output, profile_page
     from coelm.workflows import profiling

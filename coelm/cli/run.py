@@ -27,13 +27,16 @@ def configure_stages(parser: CommandParser, recipe: str) -> None:
 
 
 def run(args: Namespace) -> None:
-    domains = options.corpus_input(args).domains()
-    recipe = setting_flags.read_recipe_flags(args)
+    result = options.corpus(args).run(
+        args.output,
+        recipe=setting_flags.read_recipe_flags(args),
+        workers=args.workers,
+        overwrite=args.overwrite,
+        trust_remote_code=args.trust_remote_code,
+    )
 
     from coelm.reports.training import run_figures, run_summary
-    from coelm.workflows.run import run as run_stages
 
-    result = run_stages(domains, args.output, recipe, args.workers, args.overwrite, args.trust_remote_code)
     if args.json:
         print(json.dumps(run_figures(result.inventory, result.model, result.samples)))
     else:

@@ -11,8 +11,7 @@ from coelm.cli.parser import CommandParser
 from coelm.errors import SettingsError
 
 if TYPE_CHECKING:
-    from coelm.studies.association import Filler
-    from coelm.workflows.studies import Study
+    from coelm.studies.search import Search
 
 
 def configure(parser: CommandParser) -> None:
@@ -21,7 +20,7 @@ def configure(parser: CommandParser) -> None:
         metavar="PATTERN",
         help='The words and part-of-speech tags to look for, such as "as ADJ as". * is any word, a|an is a choice, '
         "ADJ? is optional, ... is a gap of up to 10 words, and ...{1,3} a gap of 1 to 3. "
-        "With --inventory, it is a construction's name.",
+        "It may also be a construction's name, such as ditransitive.",
     )
     study_flags.add_study(parser)
     parser.add_argument(
@@ -59,7 +58,7 @@ def configure(parser: CommandParser) -> None:
     instead.add_argument(
         "--fillers",
         action="store_true",
-        help="List the words that fill each tag, * or choice in the pattern, with the most strongly associated first.",
+        help="List the words that fill each tag, * or choice in the pattern, as coelm collexemes does for one slot.",
     )
     instead.add_argument(
         "--sheet",
@@ -71,7 +70,7 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.workflows import searching
+    from coelm.studies.counts import count_by, frequency_list
 
     is_count = args.by or args.frequencies
     if args.format == "html" and not is_count:
@@ -80,50 +79,54 @@ def run(args: Namespace) -> None:
         raise SettingsError("--sample and --sort are for a concordance, and a count takes all hits. Leave them out.")
     if args.lemmas and not args.frequencies:
         raise SettingsError("--lemmas is for a frequency list. Add --frequencies SLOT.")
-    study = study_flags.read_study(args, args.context)
+    corpus = options.corpus(args, prints_as_it_reads=not (is_count or args.fillers))
+    (search,) = corpus.searches([args.pattern], args.inventory, args.coded)
     if args.by:
-        study_flags.print_result(searching.count_by(args.pattern, study, args.by, args.seed), args)
+        study_flags.print_result(count_by(search, args.by, args.seed), args)
     elif args.frequencies:
-        study_flags.print_result(searching.count_fillers(args.pattern, study, args.frequencies, args.lemmas), args)
+        study_flags.print_result(frequency_list(search, args.frequencies, args.lemmas), args)
     elif args.fillers:
-        _print_fillers(searching.find_fillers(args.pattern, study), args)
+        _print_fillers(search, args)
     else:
-        _print_concordance(study, args)
+        _print_concordance(search, args)
 
 
-def _print_concordance(study: "Study", args: Namespace) -> None:
+def _print_concordance(search: "Search", args: Namespace) -> None:
     from coelm.progress import log
-    from coelm.reports.concordance import coding_sheet, concordance_data, concordance_lines, hit_fields
+    from coelm.reports.concordance import coding_sheet, concordance_data, concordance_lines, concordance_rows
     from coelm.reports.results import figure_lines
     from coelm.storage import write_text
-    from coelm.workflows.searching import concordance, totals
-    from coelm.workflows.studies import Finding
+    from coelm.studies.coding import check_new_sheet
+    from coelm.studies.concordance import concordance
 
-    if args.sheet and (args.sheet.exists() or args.sheet.suffix.lower() != ".csv"):
-        raise SettingsError(f"--sheet {args.sheet} must name a new file that ends in .csv. No coding is overwritten.")
-    finding = Finding(study, args.pattern)
-    slots = finding.slots.names if args.slots else []
-    lines = concordance(finding, args.sample, args.seed, args.sort, bool(slots))
     if args.sheet:
-        write_text(args.sheet, coding_sheet(lines))
+        check_new_sheet(args.sheet)
+    table = concordance(
+        search, args.context, args.sample, args.seed, args.sort, args.slots, args.slots or bool(args.sheet)
+    )
+    if args.sheet:
+        write_text(args.sheet, coding_sheet(table))
         log.info(f"Write yes or no under keep in {args.sheet}, add columns of your own, and pass it as --coded.")
-        lines = []
+        table = table._replace(lines=[])
     if args.json:
-        rows = [hit_fields(hit, slots or None) for hit in lines]
-        print(json.dumps(totals(finding) | {"lines": rows}, default=str))
+        rows = list(concordance_rows(table))
+        print(json.dumps(search.totals() | {"lines": rows}, default=str))
     elif args.format == "text" or args.sheet:
-        sys.stdout.writelines(concordance_lines(lines, args.context, options.colour()))
-        print("\n".join(figure_lines(totals(finding))))
+        sys.stdout.writelines(concordance_lines(table, args.context, options.colour()))
+        print("\n".join(figure_lines(search.totals())))
     else:
-        sys.stdout.writelines(concordance_data(lines, args.format, slots))
-        log.info("\n".join(figure_lines(totals(finding))))
+        sys.stdout.writelines(concordance_data(table, args.format))
+        log.info("\n".join(figure_lines(search.totals())))
 
 
-def _print_fillers(slots: "dict[str, list[Filler]]", args: Namespace) -> None:
+def _print_fillers(search: "Search", args: Namespace) -> None:
     from coelm.reports.concordance import fillers_data, fillers_summary
+    from coelm.studies.collexemes import fillers_of_each_slot
 
+    slots = fillers_of_each_slot(search)
+    search.precision()  # This lists the coded rows that found no hit.
     if args.json:
-        print(json.dumps({name: [filler._asdict() for filler in fillers] for name, fillers in slots.items()}))
+        print(json.dumps(slots))
     elif args.format == "text":
         print(fillers_summary(slots, args.top))
     else:

@@ -84,8 +84,7 @@ def read_settings(args: Namespace, section: str, defaults: Any) -> Any:
 
 def read_recipe_flags(args: Namespace) -> Recipe:
     """Return the recipe that --recipe names, with the flags that override it."""
-    from coelm.settings.recipes import FIRST_RELEASE, load_recipe
-    from coelm.storage.releases import began_under_first_recipes
+    from coelm.settings.recipes import recipe_for
 
     flags = _given_flags(args)
     if "seed" in args:
@@ -95,10 +94,7 @@ def read_recipe_flags(args: Namespace) -> Recipe:
     for name, value in _unknown_flags(args.rest).items():
         section = next((section for section in ours if name in asdict(SECTIONS[section]())), "training")
         flags.setdefault(section, {})[name] = value
-    family = args.family
-    if "training" in args.sections and not family and not args.overwrite and began_under_first_recipes(args.output):
-        family = FIRST_RELEASE
-    return load_recipe(args.recipe, flags, family)
+    return recipe_for(None if args.overwrite else args.output, args.recipe, flags, args.family)
 
 
 def _given_flags(args: Namespace) -> dict[str, Any]:

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING
 from coelm.cli import options
 
 if TYPE_CHECKING:
-    from coelm.reports.results import Result
-    from coelm.workflows.studies import Study
+    from coelm.studies.results import Result
 
 
 def add_study(parser: ArgumentParser) -> None:
@@ -18,7 +17,7 @@ def add_study(parser: ArgumentParser) -> None:
         help="Look for the construction of this inventory that has the name PATTERN, as in: way --inventory en-named.",
     )
     options.add_corpus(parser, "The text to search.")
-    options.add_tagger(parser, "builtin")
+    options.add_tagger(parser)
     options.add_retag(parser)
     options.add_format(parser, ("text", "csv", "jsonl", "html"))
     options.add_json(parser)
@@ -54,15 +53,6 @@ def add_study(parser: ArgumentParser) -> None:
         metavar="N",
         help="How many words a list shows, as text or HTML. The other formats have them all. (default: 15)",
     )
-
-
-def read_study(args: Namespace, context: int = 40) -> "Study":
-    from coelm.workflows.studies import Study
-
-    corpus = options.corpus_input(
-        args, prints_as_it_reads=args.command == "search" and not (args.by or args.frequencies)
-    )
-    return Study(corpus, args.inventory, args.where, args.field, args.coded, context)
 
 
 def print_result(result: "Result", args: Namespace) -> None:

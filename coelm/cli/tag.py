@@ -14,6 +14,8 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
+    from coelm.inventory.inventory import Inventory
     from coelm.reports.conllu import as_conllu
 
-    sys.stdout.writelines(as_conllu(options.corpus_input(args, prints_as_it_reads=True).tagged_in_pieces()))
+    corpus = options.corpus(args, prints_as_it_reads=True)
+    sys.stdout.writelines(as_conllu(corpus.collection.hits(Inventory([]))))

@@ -8,7 +8,6 @@ from argparse import Namespace
 
 from coelm.cli import options
 from coelm.cli.parser import CommandParser
-from coelm.storage import check_new_file
 
 
 def configure(parser: CommandParser) -> None:
@@ -28,10 +27,7 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-    from coelm.workflows.training_taggers import train_tagger_into
-
-    check_new_file(args.output, args.overwrite)
-    scores = train_tagger_into(args.output, options.corpus_input(args), args.epochs)
+    scores = options.corpus(args).train_tagger(args.output, epochs=args.epochs, overwrite=args.overwrite)
     if args.json:
         print(json.dumps(scores))
         return

@@ -1,4 +1,4 @@
-"""Picks the paragraphs that hold a query's fixed words, so that a search needs to tag only those."""
+"""Picks the paragraphs that hold a pattern's fixed words, so that a search needs to tag only those."""
 
 from collections.abc import Iterator, Sequence
 
@@ -19,7 +19,6 @@ class ParagraphFilter:
     """
 
     def __init__(self, needed: Sequence[Sequence[str]]) -> None:
-        needed = [words for words in needed if min(map(len, words)) >= _SHORTEST_USEFUL_WORD]
 
         # Each list has one bit, and a word has the bits of all the lists that it is in.
         bits_by_word: dict[str, int] = {}
@@ -42,14 +41,14 @@ class ParagraphFilter:
         self._replacements: dict[int, str | None] = {}
         """The folded form of each code point outside ASCII that was seen, or None if it need not be replaced."""
 
-    def paragraphs(self, text: str) -> Iterator[tuple[int, str]]:
-        """Yield (offset, paragraph) for each paragraph of the text that holds the needed words.
+    @staticmethod
+    def useful(needed: list[list[str]]) -> list[list[str]]:
+        """Return those of the lists that are worth filtering by."""
+        return [words for words in needed if min(map(len, words)) >= _SHORTEST_USEFUL_WORD]
 
-        If there are no words to filter by, the whole text is yielded as one piece.
-        """
-        if not self._all_bits:
-            yield 0, text
-        elif self._has_needed_words(text):
+    def paragraphs(self, text: str) -> Iterator[tuple[int, str]]:
+        """Yield (offset, paragraph) for each paragraph of the text that holds the needed words."""
+        if self._has_needed_words(text):
             offset = 0
             for paragraph in text.split(_PARAGRAPH_BREAK):
                 if self._has_needed_words(paragraph):

@@ -12,7 +12,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from coelm.reading.documents import Document
+from coelm.reading.documents import Document, batches
+from coelm.words.segmenter import count_words
 
 _LARGEST_BLOCK = 10_000
 """The size of a block in characters, unless the corpus is small."""
@@ -31,7 +32,8 @@ class Survey:
     """The size and the fingerprint of a corpus, which `survey` measures by reading it once."""
 
     words: int
-    """The number of words, as `Document.size` counts them."""
+    size: int
+    """The sum of `Document.size`. Plans follow from this, so that they are the same whatever tells words apart."""
     characters: Mapping[str, int]
     """The number of characters in each work, by the work's name. It is empty if there are over 5 million works."""
     total_characters: int
@@ -43,21 +45,23 @@ class Survey:
 
 def survey(documents: Iterable[Document]) -> Survey:
     """Read a corpus once, and return its size and its fingerprint."""
-    words = 0
+    words = size = 0
     total = 0
     needs_tagger = False
     characters: Counter[str] | None = Counter()
     digest = hashlib.blake2b(digest_size=8)
-    for document in documents:
-        words += document.size
-        total += len(document.text)
-        needs_tagger = needs_tagger or not document.has_tags
-        if characters is not None:
-            characters[document.work] += len(document.text)
-            if len(characters) > _MOST_WORKS:
-                characters = None
-        digest.update(f"{document.work}\0{document.text}\0{document.words}".encode(errors="replace"))
-    return Survey(words, characters or {}, total, needs_tagger, digest.hexdigest())
+    for batch in batches(documents):
+        words += int(count_words(batch).sum())
+        for document in batch:
+            size += document.size
+            total += len(document.text)
+            needs_tagger = needs_tagger or not document.has_tags
+            if characters is not None:
+                characters[document.work] += len(document.text)
+                if len(characters) > _MOST_WORKS:
+                    characters = None
+            digest.update(f"{document.work}\0{document.text}\0{document.words}".encode(errors="replace"))
+    return Survey(words, size, characters or {}, total, needs_tagger, digest.hexdigest())
 
 
 class Split:

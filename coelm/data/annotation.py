@@ -14,9 +14,8 @@ from coelm import __version__
 from coelm.data.spans import COLUMNS, MAX_TOKENS_IN_AN_ENTRY, Spans
 from coelm.errors import CorpusError, StorageError
 from coelm.inventory.inventory import Inventory
-from coelm.parser.taggers import check_language, tag_batch, tagger_version
+from coelm.parser.taggers import tag_batch, tagger_version
 from coelm.reading.documents import Document, batches
-from coelm.words.table import Words
 
 DESCRIPTION_PREFIX = "Annotated by coelm for tokenizer "
 """An annotated dataset's description is this text followed by its tokenizer's fingerprint."""
@@ -26,7 +25,7 @@ _CHARACTERS_AT_ONCE = 250_000
 AnyDataset: TypeAlias = Dataset | DatasetDict | IterableDataset | IterableDatasetDict
 
 
-def annotate(
+def annotate_dataset(
     dataset: AnyDataset,
     tokenizer: Any,
     inventory: Inventory,
@@ -35,18 +34,10 @@ def annotate(
     tagger: str | None = None,
     **options: Any,
 ) -> AnyDataset:
-    """Return the dataset with each text's tokens and constructs added, for a `ReassembledDataset` or `reassemble`.
-
-    The new columns are `input_ids`, `construct_spans` and `construct_ids`. Of a `DatasetDict`, every split is
-    annotated. A streamed dataset gives a stream, which is annotated as it is read.
-
-    `tokenizer` is a `CxgTokenizer` that was built for `inventory`, whose constructions are looked for in the column
-    `text_column`. `tagger` names a part-of-speech tagger to use in place of the inventory's. `options`, such as
-    `num_proc`, go to the dataset's `map`.
-    """
+    """Do the work of `coelm.annotate`, which explains the arguments."""
     if isinstance(dataset, DatasetDict | IterableDatasetDict):
         splits = {
-            name: annotate(split, tokenizer, inventory, text_column=text_column, tagger=tagger, **options)
+            name: annotate_dataset(split, tokenizer, inventory, text_column=text_column, tagger=tagger, **options)
             for name, split in dataset.items()
         }
         return type(dataset)(splits)
@@ -65,7 +56,7 @@ def annotate(
         tools = [
             tokenizer.fingerprint,
             annotator.backend.to_str(),
-            tagger_version(tagger, inventory.needs),
+            tagger_version(tagger),
             tagger,
             __version__,
         ]
@@ -117,7 +108,6 @@ class Annotator:
 
     def columns(self, documents: Sequence[Document]) -> dict[str, pa.ListArray]:
         """Return each of the `COLUMNS` by its name, with a row for each document."""
-        check_language((document.text for document in documents if not document.has_tags), self.tagger)
         parts = [self._annotate(batch) for batch in batches(documents, _CHARACTERS_AT_ONCE)]
         return {name: pa.concat_arrays([part[number] for part in parts]) for number, name in enumerate(COLUMNS)}
 
@@ -126,14 +116,15 @@ class Annotator:
         tagged = tag_batch(batch, self.tagger, not batch[0].has_tags, self.inventory.needs)
         matches = self.inventory.match(batch, tagged)
         ids, offsets, document_bounds = self._tokenize([document.text for document in batch])
-        word_starts, word_ends, origins = _word_offsets(batch, tagged.words)
-        # The words' offsets count from the start of the joined texts, so the tokens' offsets must too.
+        # The offsets of both the words and the tokens are made to count through the documents' joined texts.
+        origins = np.cumsum([0, *(len(document.text) + 1 for document in batch[:-1])])
+        word_starts, word_ends = np.add(matches.offsets, np.repeat(origins, np.diff(tagged.words.documents)))
         offsets += np.repeat(origins, np.diff(document_bounds))[:, None]
 
         starts, ends = token_spans(word_starts[matches.starts], word_ends[matches.ends - 1], offsets)
         lengths = ends - starts
         storable = (lengths > 0) & (lengths <= MAX_TOKENS_IN_AN_ENTRY)
-        spans = Spans(starts[storable], lengths[storable], matches.patterns[storable].astype(self.id_type))
+        spans = Spans(starts[storable], lengths[storable], matches.ids[storable].astype(self.id_type))
         return [pa.ListArray.from_arrays(document_bounds.astype(np.int32), ids), *spans.pack(document_bounds)]
 
     def _tokenize(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -151,17 +142,6 @@ class Annotator:
         pairs = chain.from_iterable(encoding.offsets for encoding in encodings)
         offsets = np.fromiter(chain.from_iterable(pairs), np.int64, 2 * count).reshape(-1, 2)
         return ids, offsets, bounds
-
-
-def _word_offsets(batch: Sequence[Document], words: Words) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Return where the words start, where they end, and where the documents start, in the documents' joined texts."""
-    if not batch[0].words:
-        return words.starts, words.ends, words.origins
-    # Given words needn't spell their text, as "de" and "le" don't spell "du", so the file's own offsets are used.
-    origins = np.cumsum([0, *(len(document.text) + 1 for document in batch[:-1])])
-    spans = np.array([(word.start, word.end) for document in batch for word in document.words])
-    spans += np.repeat(origins, np.diff(words.documents))[:, None]
-    return spans[:, 0], spans[:, 1], origins
 
 
 def token_spans(starts: np.ndarray, ends: np.ndarray, offsets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

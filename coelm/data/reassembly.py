@@ -74,7 +74,7 @@ class Markers:
         return spans.starts[chosen], self.first_id + spans.constructions[chosen]
 
 
-def marked_constructions(tokenizer: Any, source: str | None) -> np.ndarray:
+def marked_constructions(tokenizer: Any, source: str | Inventory | None) -> np.ndarray:
     """Return for each of the tokenizer's constructions whether the inventory `source` has it. None has them all."""
     is_marked = np.full(len(tokenizer.construction_ids), source is None)
     for label in Inventory.load(source).labels if source else ():

@@ -3,6 +3,7 @@
 import random
 import warnings
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ import torch
 from coelm.errors import CorpusError
 from coelm.evaluation.scoring import encode_with_start
 from coelm.inventory.inventory import Inventory
-from coelm.parser.taggers import TaggedCorpus
+from coelm.matching.hits import Hits
 
 _KINDS = ("schematic", "semi-idiomatic")
 _CONSTRUCTIONS_PER_DRAW = 5
@@ -36,12 +37,12 @@ class ClusteringResult:
     """For each pattern, the [x, y] at which UMAP put each of its constructs."""
 
 
-def draw_constructs(inventory: Inventory, corpus: TaggedCorpus, draws: int, seed: int) -> dict[str, list[Draw]]:
+def draw_constructs(inventory: Inventory, found: Iterable[Hits], draws: int, seed: int) -> dict[str, list[Draw]]:
     """Return `draws` random samples of the corpus's constructs for each kind of construction, keyed by the kind.
 
     Within a sample, no two constructs have the same text.
     """
-    return draw_from_texts(inventory, construct_texts(inventory, corpus), draws, seed)
+    return draw_from_texts(inventory, construct_texts(found), draws, seed)
 
 
 def draw_from_texts(
@@ -55,15 +56,14 @@ def draw_from_texts(
     return samples
 
 
-def construct_texts(inventory: Inventory, corpus: TaggedCorpus) -> defaultdict[str, set[str]]:
+def construct_texts(found: Iterable[Hits]) -> defaultdict[str, set[str]]:
     """Return the distinct texts of each pattern's constructs, with single spaces for their white space."""
     texts = defaultdict[str, set[str]](set)
     words_read = 0
-    for batch, tagged in corpus:
-        for constructs in inventory.constructs(batch, tagged):
-            for construct in constructs:
-                texts[construct.label].add(" ".join(construct.text.split()))
-        words_read += len(tagged.words)
+    for hits in found:
+        for hit in hits:
+            texts[hit.label].add(" ".join(hit.text.split()))
+        words_read += len(hits.table.words)
         if words_read > _ENOUGH_WORDS:
             break
     return texts

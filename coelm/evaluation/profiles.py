@@ -14,9 +14,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coelm.evaluation.word_losses import Scores
+from coelm.matching.hits import FilledSlot
 from coelm.progress import progress_bar
 from coelm.studies.contrasts import Contrast
-from coelm.studies.instances import Instance, Instances, have_rare_fillers
+from coelm.studies.instances import Instances, are_rare
 
 FEWEST_INSTANCES = 10
 FEWEST_UNITS = 5
@@ -88,12 +89,12 @@ class Profiler:
         for label, instances in progress_bar("resampling", corpus.by_construction.items(), unit=" constructions"):
             numbers = np.array(contrasts_by_construction[label], int)
             words = self._words_of(instances)
-            figures = self._figures(instances, numbers, words)
+            figures = self._figures(label, numbers, words)
             counts = {"instances": len(instances), "units": len(set(corpus.units[words.indices]))}
             counts |= {"contrasts": len(numbers)}
             about = counts | {"note": self._note(figures, **counts)}
             rows = self._rows({"construction": label}, about, figures, (*MEASURES, *SPLIT_MEASURES))
-            self._widen_certainties(rows, instances, numbers)
+            self._widen_certainties(rows, label, numbers)
             profile.rows += rows
             if figures:
                 profile.slots += self._slot_rows(label, instances, words)
@@ -109,58 +110,54 @@ class Profiler:
         profile.means = self._rows({}, about, means, (*MEASURES, *SPLIT_MEASURES))
         return profile
 
-    def _figures(self, instances: Sequence[Instance], contrasts: np.ndarray, words: _Words) -> dict[str, Figure]:
+    def _figures(self, label: str, contrasts: np.ndarray, words: _Words) -> dict[str, Figure]:
         """Return a construction's figures, overall and for its common and rare fillers."""
         figures = self._losses(words, words)
         if not figures:
             return {}
         figures |= self._wins(contrasts)
-        if any(instance.filler for instance in instances):
-            for part, (members, own_contrasts) in self._by_filler(instances, contrasts).items():
+        if any(self._corpus.fillers[label]):
+            for part, (members, own_contrasts) in self._by_filler(label, contrasts).items():
                 own = self._losses(self._words_of(members), words) | self._wins(own_contrasts)
                 figures |= {f"{measure}_{part}": figure for measure, figure in own.items()}
         return figures
 
-    def _by_filler(
-        self, instances: Sequence[Instance], contrasts: np.ndarray
-    ) -> dict[str, tuple[list[Instance], np.ndarray]]:
+    def _by_filler(self, label: str, contrasts: np.ndarray) -> dict[str, tuple[list[Sequence[FilledSlot]], np.ndarray]]:
         """Return the instances with "common" fillers and those with "rare" ones, each with their contrasts."""
-        is_rare = have_rare_fillers(instances)
+        instances = self._corpus.by_construction[label]
+        is_rare = are_rare(self._corpus.fillers[label])
         contrasted = [self._contrasts[number].instance for number in contrasts]
         parts = {"common": ~is_rare, "rare": is_rare}
         return {part: (list(compress(instances, own)), contrasts[own[contrasted]]) for part, own in parts.items()}
 
-    def _widen_certainties(
-        self, rows: list[dict[str, Any]], instances: Sequence[Instance], numbers: np.ndarray
-    ) -> None:
+    def _widen_certainties(self, rows: list[dict[str, Any]], label: str, numbers: np.ndarray) -> None:
         """Give Wilson's interval to a model that wins or loses all its contrasts, since every resample then agrees."""
         if not len(numbers):
             return
-        parts = {f"contrast_{part}": own for part, (_, own) in self._by_filler(instances, numbers).items()}
+        parts = {f"contrast_{part}": own for part, (_, own) in self._by_filler(label, numbers).items()}
         for name, own in (parts | {"contrast": numbers}).items():
             doubt = _Z_SQUARED / (len(set(self._units_of(own))) + _Z_SQUARED)
             for row in rows:
                 if row[name] in (0, 1):
                     row[f"{name}_low"], row[f"{name}_high"] = sorted([row[name], abs(row[name] - doubt)])
 
-    def _slot_rows(self, label: str, instances: Sequence[Instance], inside: _Words) -> list[dict[str, Any]]:
+    def _slot_rows(self, label: str, instances: Sequence[Sequence[FilledSlot]], inside: _Words) -> list[dict[str, Any]]:
         rows = []
-        for name in dict.fromkeys(slot.name for instance in instances for slot in instance.slots):
+        for name in dict.fromkeys(slot.name for instance in instances for slot in instance):
             words = self._words_of(instances, name)
             about = {"instances": words.instances}
             rows += self._rows({"construction": label, "slot": name}, about, self._losses(words, inside), LOSSES)
         return rows
 
-    def _words_of(self, instances: Sequence[Instance], slot_name: str | None = None) -> _Words:
+    def _words_of(self, instances: Sequence[Sequence[FilledSlot]], slot_name: str | None = None) -> _Words:
         """Return the words in all slots of the instances, or in the slot of one name. No word counts twice."""
         indices: set[int] = set()
         count = 0
         for instance in instances:
-            origin = int(self._corpus.first_words[instance.passage])
-            slots = [slot for slot in instance.slots if slot_name in (None, slot.name)]
+            slots = [slot for slot in instance if slot_name in (None, slot.name)]
             count += bool(slots)
             for slot in slots:
-                indices.update(range(origin + slot.first, origin + slot.end))
+                indices.update(range(*slot.words))
         return _Words(np.array(sorted(indices), int), count)
 
     def _losses(self, words: _Words, inside: _Words) -> dict[str, Figure]:
@@ -278,7 +275,7 @@ class Profiler:
         passage = self._corpus.passages[contrast.passage]
         first, end = passage.sentence_around(int(passage.starts.searchsorted(contrast.start)))
         return {
-            "id": passage.id,
+            "id": passage.record.id,
             "left": passage.text[passage.starts[first] : contrast.start],
             "real": passage.text[contrast.start : contrast.end],
             "swapped": contrast.swapped,

@@ -11,8 +11,7 @@ from typing import Any, NoReturn
 
 from coelm.errors import PatternError, did_you_mean
 from coelm.inventory.constructions import Construction, Description
-from coelm.patterns.definitions import Definition
-from coelm.patterns.pattern import Query
+from coelm.patterns.pattern import Pattern
 from coelm.patterns.syntax import read_pattern
 from coelm.storage.manifests import check_version
 from coelm.storage.text import read_lines, read_whole
@@ -60,24 +59,25 @@ def as_document(constructions: Iterable[Construction]) -> dict[str, Any]:
     lists: dict[str, list[str]] = {}
     entries: list[Any] = []
     for construction in constructions:
-        definition = construction.slots
-        for name, words in getattr(definition, "lists", {}).items():
+        form = construction.form
+        for name, words in form.lists.items():
             if lists.setdefault(name, words) != words:
                 raise PatternError(f"Two constructions mean different word lists by @{name}. Rename one of the lists.")
-        entries.append(_as_entry(construction, definition) if isinstance(definition, Definition) else str(definition))
+        entries.append(_as_entry(construction) if form.name else form.text)
     return {"lists": lists, "constructions": entries}
 
 
-def _as_entry(construction: Construction, definition: Definition) -> dict[str, Any]:
+def _as_entry(construction: Construction) -> dict[str, Any]:
+    form = construction.form
     described = construction.description._asdict()
     entry = {
-        "name": definition.name,
+        "name": form.name,
         **{field: list(value) if isinstance(value, tuple) else value for field, value in described.items()},
-        "roles": dict(definition.roles),
-        "head": definition.head,
-        "group": definition.group,
-        "patterns": [query.text for query in definition.patterns],
-        "unless": [query.text for query in definition.unless],
+        "roles": dict(form.roles),
+        "head": form.head,
+        "group": form.group,
+        "patterns": [pattern.text for pattern in form.alternatives],
+        "unless": [pattern.text for pattern in form.unless],
         "examples": list(construction.examples),
         "frequencies": {domain: str(count) for domain, count in construction.frequencies.items()},
         "weight": None if construction.weight == 1 else construction.weight,
@@ -157,17 +157,17 @@ class _Reader:
         if "patterns" not in entry:
             self._refuse(name, f"{name} has no patterns. List at least one under patterns:.")
         links = entry.get("links", "")
-        patterns = tuple(Query.of(self._pattern(text, links)) for text in self._texts(entry["patterns"]))
-        unless = tuple(Query.of(self._pattern(text, "")) for text in self._texts(entry.get("unless", ())))
+        patterns = tuple(self._pattern(text, links) for text in self._texts(entry["patterns"]))
+        unless = tuple(self._pattern(text, "") for text in self._texts(entry.get("unless", ())))
         roles = entry.get("roles", {})
         self._texts(roles.values())
-        slot_names = {step.name for query in patterns for step in query.steps}
+        slot_names = {step.name for pattern in patterns for step in pattern.steps}
         for role in roles.keys() - slot_names:
             self._refuse(role, f"no pattern of {name} has a slot for the role {role}. Name one, as in {role}:NOUN.")
         head = entry.get("head", "")
-        for query in patterns + unless if head else ():
-            if all(step.name != head for step in query.steps):
-                self._refuse(head, f'the pattern "{query}" lacks the slot {head}, which is the head. Name one so.')
+        for pattern in patterns + unless if head else ():
+            if all(step.name != head for step in pattern.steps):
+                self._refuse(head, f'the pattern "{pattern}" lacks the slot {head}, which is the head. Name one so.')
 
         roles = {str(role): str(meaning) for role, meaning in roles.items()}
         counts = entry.get("frequencies", {})
@@ -182,8 +182,14 @@ class _Reader:
             described[field] = tuple(map(str, self._texts(entry.get(field, ()))))
         for field in entry.keys() & {"precision", "recall"}:
             described[field] = self._number(entry[field], 0, 1)
+        parts: dict[str, Any] = {
+            "alternatives": patterns,
+            "unless": unless,
+            "head": str(head),
+            "group": str(entry.get("group", "")),
+        }
         return Construction(
-            Definition(str(name), patterns, unless, str(head), roles, str(entry.get("group", ""))),
+            Pattern(patterns[0].text, name=str(name), roles=roles, **parts),
             weight=self._number(entry.get("weight", "1"), 1e-9, 1e9),
             frequency=sum(frequencies.values()),
             domains=tuple(domain for domain, count in frequencies.items() if count),
@@ -201,7 +207,7 @@ class _Reader:
             self._refuse(text, f"{text} must be a number from {least:g} to {most:g}.")
         return number
 
-    def _pattern(self, text: str, links: str, with_lists: bool = True) -> Any:
+    def _pattern(self, text: str, links: str, with_lists: bool = True) -> Pattern:
         try:
             whole = f"{text}; {links}" if links else str(text)
             return read_pattern(whole, self._known, self._lists if with_lists else None)

@@ -13,14 +13,14 @@ from coelm.inventory.constructions import Construction
 from coelm.inventory.entries import as_document, from_document, read_yaml
 from coelm.inventory.tables import read_table, write_table
 from coelm.parser.taggers import BUILTIN
-from coelm.patterns.definitions import Definition
-from coelm.patterns.pattern import Query
-from coelm.patterns.slots import Level, Pattern
-from coelm.patterns.syntax import read_pattern
+from coelm.patterns.pattern import Pattern
+from coelm.patterns.slots import Level, in_authors_spelling
+from coelm.patterns.syntax import read_pattern, read_plain_pattern
 from coelm.progress import log
 from coelm.reading.sources import HUB_ID
 from coelm.reading.tagset import PENN
 from coelm.storage import MANIFEST, RESOURCES, check_files, checksums, read_manifest, write_manifest
+from coelm.storage.migrations.inventories import tokenizer_has_operators
 from coelm.storage.text import is_inside, read_lines
 
 BUILT_IN = {
@@ -42,8 +42,9 @@ _COMMENT = re.compile(
 )
 _CHECKPOINT_PATTERNS = "constructions.txt"
 """`CxgTokenizer` saves its patterns in this file, so that any Trainer's checkpoint carries its inventory."""
+_TOKENIZER_SETTINGS = "tokenizer_config.json"
 
-_Reader = Callable[[str], Pattern | Query]
+_Reader = Callable[[str], Pattern]
 
 
 class StoredInventory(NamedTuple):
@@ -76,20 +77,20 @@ def read_inventory(source: str, revision: str | None, known: frozenset[str] = PE
     if (subfolder / MANIFEST).is_file():
         return _read_folder(subfolder)
     if pattern_file.is_file():
-        # A tokenizer from release 0.1.0 doesn't say that its patterns may have operators, and "..." is a word in them.
-        settings = path / "tokenizer_config.json"
-        has_operators = not settings.is_file() or b'"operators"' in settings.read_bytes()
-        if settings.is_file() and (entries := _tokenizers_entries(settings)):
-            return StoredInventory(from_document(entries, settings, known), BUILTIN, {})
-        return _read_pattern_file(pattern_file, partial(read_pattern, known=known) if has_operators else Pattern.parse)
+        described = described_by_tokenizer(path)
+        if entries := described.get("entries"):
+            return StoredInventory(from_document(entries, path / _TOKENIZER_SETTINGS, known), BUILTIN, {})
+        read = read_pattern if tokenizer_has_operators(described) else read_plain_pattern
+        return _read_pattern_file(pattern_file, partial(read, known=known))
     return _read_folder(path)
 
 
-def _tokenizers_entries(settings: Path) -> Any:
-    """Return the entries of the named constructions that a tokenizer was built for, or None if it has none."""
+def described_by_tokenizer(folder: Path) -> dict[str, Any]:
+    """Return what the tokenizer in a folder records of its inventory, such as the `fingerprint`, or else nothing."""
+    settings = folder / _TOKENIZER_SETTINGS
     try:
-        return json.loads(settings.read_bytes()).get("inventory", {}).get("entries")
-    except (ValueError, AttributeError) as error:
+        return dict(json.loads(settings.read_bytes()).get("inventory", {})) if settings.is_file() else {}
+    except (ValueError, AttributeError, TypeError) as error:
         raise StorageError(f"{settings} is damaged ({first_line(error)}). Copy it again.") from None
 
 
@@ -105,11 +106,8 @@ def write_inventory(folder: Path, constructions: Sequence[Construction], tagger:
     (folder / "README.md").write_text(card, encoding="utf-8")
 
     # The patterns can be read back only if the manifest declares their tags that are not the Penn Treebank's.
-    forms = (construction.slots for construction in constructions)
-    queries = [form.patterns[0] if isinstance(form, Definition) else form for form in forms]
-    other_tags = sorted(
-        xpos_tags(constructions).union(*(query.labels for query in queries if isinstance(query, Query))) - PENN
-    )
+    labels = (construction.form.variants[0].labels for construction in constructions)
+    other_tags = sorted(xpos_tags(constructions).union(*labels) - PENN)
     write_manifest(
         folder,
         "inventory",
@@ -124,7 +122,7 @@ def write_inventory(folder: Path, constructions: Sequence[Construction], tagger:
 
 def xpos_tags(constructions: Iterable[Construction]) -> set[str]:
     """Return the fine (XPOS) tags that the constructions' patterns name."""
-    return {slot.value for construction in constructions for slot in construction.slots if slot.level == Level.XPOS}
+    return {slot.value for each in constructions for slot in each.form.slots if slot.level == Level.XPOS}
 
 
 def _read_pattern_file(path: Path, read: _Reader) -> StoredInventory:
@@ -144,8 +142,7 @@ def _read_pattern_file(path: Path, read: _Reader) -> StoredInventory:
                 f"{path}, line {number}: ? makes the last word optional. For a question mark, put a space before it."
             )
     constructions = [Construction(_parse(line, read, f"{path}, line {number}")) for number, line in lines.items()]
-    in_authors_spelling = all(map(Pattern.in_authors_spelling, lines.values()))
-    about = {"authors_spelling": True} if in_authors_spelling else {}
+    about = {"authors_spelling": True} if all(map(in_authors_spelling, lines.values())) else {}
     return StoredInventory(constructions, BUILTIN, about)
 
 
@@ -173,7 +170,7 @@ def _read_folder(folder: Path) -> StoredInventory:
     return StoredInventory(constructions, tagger, about)
 
 
-def _parse(text: str, read: _Reader, place: str) -> Pattern | Query:
+def _parse(text: str, read: _Reader, place: str) -> Pattern:
     """Return the pattern that `text` spells. An error begins with `place`, such as "idioms.txt, line 2"."""
     try:
         return read(text)
@@ -202,7 +199,7 @@ def _download(source: str, revision: str | None) -> Path:
         from huggingface_hub import snapshot_download
 
         dataset_files = [MANIFEST, "data/*.parquet"]
-        model_files = [_CHECKPOINT_PATTERNS, "tokenizer_config.json", *(f"inventory/{name}" for name in dataset_files)]
+        model_files = [_CHECKPOINT_PATTERNS, _TOKENIZER_SETTINGS, *(f"inventory/{name}" for name in dataset_files)]
         errors = []
         for repo_type, files in (("dataset", dataset_files), ("model", model_files)):
             try:

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from coelm.inventory.constructions import Construction
-from coelm.parser.taggers import BUILTIN, parse
+from coelm.parser.taggers import BUILTIN, english_parser
 from coelm.patterns.conditions import Has
-from coelm.patterns.definitions import Definition
-from coelm.patterns.pattern import Query, Step
+from coelm.patterns.pattern import Step
 from coelm.reading.documents import GivenWord
 from coelm.words.characters import fold
 from coelm.words.table import Needs, Words
@@ -42,7 +41,7 @@ def lemmas_of_phrases(phrases: Sequence[Sequence[str]], tagger: str) -> list[lis
     sentences = [[GivenWord(word, "_", "_", -1, 0, 1) for word in phrase] for phrase in phrases if phrase]
     if tagger != BUILTIN or not sentences:
         return [list(phrase) for phrase in phrases]
-    lemmas = parse(Words.from_given_words(sentences), BUILTIN, Needs.LEMMAS).lemmas
+    lemmas = english_parser().parse(Words.from_given_words(sentences), Needs.LEMMAS).lemmas
     assert lemmas
     places = count()
     return [[fold(lemmas[next(places)]) for _ in phrase] for phrase in phrases]
@@ -50,9 +49,7 @@ def lemmas_of_phrases(phrases: Sequence[Sequence[str]], tagger: str) -> list[lis
 
 def _fixed(construction: Construction) -> Iterator[Has]:
     """Yield a condition on the form or the lemma for each fixed word or possessive of the first pattern."""
-    slots = construction.slots
-    query = slots.patterns[0] if isinstance(slots, Definition) else Query.of(slots)
-    for step in query.steps:
+    for step in construction.form.variants[0].steps:
         leaves = step.condition.needed_leaves() if step.is_fixed else None
         if _is_possessive(step):
             yield Has("lemma", POSSESSIVE)

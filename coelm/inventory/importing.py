@@ -7,7 +7,8 @@ from typing import Any
 from coelm.errors import PatternError, StorageError
 from coelm.inventory.constructions import Construction
 from coelm.inventory.inventory import Inventory
-from coelm.patterns.slots import Pattern
+from coelm.patterns.pattern import Pattern
+from coelm.patterns.syntax import read_plain_pattern
 from coelm.storage.text import read_lines, read_whole
 from coelm.words.segmenter import segment
 
@@ -68,7 +69,7 @@ def _parse_key(key: str, marks_word_starts: bool) -> Pattern:
         raise PatternError("\"'t\" is a piece of the word n't.")
     if "" in slots:
         raise PatternError("A slot is empty.")
-    return Pattern.parse("--".join(slots))
+    return read_plain_pattern("--".join(slots))
 
 
 def _examples(entries: Any, key: str) -> tuple[str, ...]:

@@ -12,14 +12,15 @@ from typing import Any
 import numpy as np
 
 from coelm.errors import PatternError, SettingsError, did_you_mean
-from coelm.inventory.constructions import Construct, Construction, Constructs
+from coelm.inventory.constructions import Construction
 from coelm.inventory.entries import as_document
 from coelm.inventory.files import read_inventory, write_inventory, xpos_tags
-from coelm.matching.matcher import Matcher, Matches
-from coelm.matching.slot_filling import filled_slots
+from coelm.inventory.marking import MarkedText
+from coelm.matching.hits import Hit, Hits
+from coelm.matching.matcher import Matcher
 from coelm.parser.taggers import BUILTIN, known_labels, load_tagger, names_only_installed_taggers, tag_corpus
-from coelm.patterns.definitions import AnyPattern, Definition
-from coelm.patterns.pattern import Query
+from coelm.patterns.pattern import Pattern
+from coelm.patterns.slots import spell_for_fingerprint
 from coelm.patterns.syntax import read_pattern
 from coelm.reading.documents import Document
 from coelm.reading.tagset import PENN
@@ -38,18 +39,21 @@ class Inventory:
     def __init__(
         self, constructions: Iterable[Construction], tagger: str = BUILTIN, about: dict[str, Any] | None = None
     ) -> None:
-        distinct: dict[AnyPattern, Construction] = {}
+        distinct: dict[str | Pattern, Construction] = {}
         for construction in constructions:
-            distinct.setdefault(construction.slots, construction)
+            distinct.setdefault(construction.name or construction.form, construction)
         self._constructions = tuple(distinct.values())
         self._tagger = tagger
         self._was_loaded = False
+        self._contenders: Sequence[Pattern] = ()
         self.about = about or {}
         """How the inventory was made. For an induced one, this holds the settings and each domain's figures."""
 
     @classmethod
-    def load(cls, source: str | Path = "en", revision: str | None = None, *, tags: Iterable[str] = ()) -> "Inventory":
-        """Return the inventory that `source` names.
+    def load(
+        cls, source: "str | Path | Inventory" = "en", revision: str | None = None, *, tags: Iterable[str] = ()
+    ) -> "Inventory":
+        """Return the inventory that `source` names. An `Inventory` is returned as it is.
 
         `source` is a built-in name ("en", "en-named" or "en-trees"), a text file with a pattern on each line, a YAML
         file of named constructions, a folder, or the id of a dataset or model on the Hugging Face Hub.
@@ -57,6 +61,8 @@ class Inventory:
         inventory that it carries. `revision` picks a branch, tag or commit on the Hub. `tags` are fine tags beyond
         the Penn Treebank's that a file of patterns may name.
         """
+        if isinstance(source, Inventory):
+            return source
         constructions, tagger, about = read_inventory(str(source), revision, PENN.union(tags))
         inventory = cls(constructions, tagger, about)
         inventory._was_loaded = True
@@ -106,74 +112,57 @@ class Inventory:
             )
         return self._tagger
 
-    def find(self, text: str, tagger: str | None = None) -> list[Construct]:
+    @property
+    def has_own_tagger(self) -> bool:
+        """Return whether the inventory was made with another tagger than the built-in one."""
+        return self._tagger != BUILTIN
+
+    def only(self, wanted: Iterable[str | Construction]) -> "Inventory":
+        """Return an inventory of the constructions with these names, in which each has just the hits that it has here.
+
+        A construction still loses a word to an earlier one of its group, even if that is not among the `wanted`.
+        """
+        constructions = [self[item] if isinstance(item, str) else item for item in wanted]
+        part = Inventory(constructions, self._tagger, self.about)
+        part._was_loaded = self._was_loaded
+        grouped = list(self._contenders) or [each.form for each in self if each.form.group]
+        last_places = {form.group: place for place, form in enumerate(grouped) if form.name in part.ids}
+        part._contenders = [form for place, form in enumerate(grouped) if place <= last_places.get(form.group, -1)]
+        return part
+
+    def find(self, text: str, tagger: str | None = None) -> list[Hit]:
         """Return every construct in `text`, overlapping ones too, in the order of their starts.
 
         `tagger` names a tagger to use in place of the inventory's. A notebook shows the result as highlighted text.
         """
         self.check_tagger(tagger or self.tagger)
         batch, tagged = next(tag_corpus([Document("", text)], tagger or self.tagger, needs=self.needs))
-        return Constructs(next(self.constructs(batch, tagged, all_slots=True)), text)
+        return MarkedText(self.match(batch, tagged), text)
 
-    def match(self, batch: Sequence[Document], tagged: Tagged) -> Matches:
-        """Return the constructs in a `batch` of documents as three arrays: first words, ends and construction ids.
+    def match(self, batch: Sequence[Document], tagged: Tagged) -> Hits:
+        """Return the constructs in a `batch` of documents, as arrays of first words (`starts`), `ends` and `ids`.
 
         `tagged` holds the batch's words and tags, and the words are counted through the whole batch.
 
         On CoNLL-U, a list of patterns in the CoELM authors' spelling gives exactly what their matcher gives. For
         that matcher ’ differs from ', so in this one case a word with ’ fills no fixed slot.
         """
-        return self.matcher.match(self._as_matched(batch, tagged))
+        matched = tagged
+        if tagged.words.are_given and self.about.get("authors_spelling"):
+            has_curly_apostrophe = ["’" in form for form in tagged.words.forms()]
+            keys = np.where(has_curly_apostrophe, np.uint64(0), tagged.words.keys)
+            matched = replace(tagged, words=replace(tagged.words, keys=keys))
+        return replace(self.matcher.match(matched), table=tagged, documents=batch)
 
-    def _as_matched(self, batch: Sequence[Document], tagged: Tagged) -> Tagged:
-        if not (batch[0].words and self.about.get("authors_spelling")):
-            return tagged
-        has_curly_apostrophe = ["’" in form for form in tagged.words.forms()]
-        keys = np.where(has_curly_apostrophe, np.uint64(0), tagged.words.keys)
-        return replace(tagged.plain, words=replace(tagged.words, keys=keys))
-
-    def constructs(
-        self, batch: Sequence[Document], tagged: Tagged, all_slots: bool = False
-    ) -> Iterator[list[Construct]]:
-        """Yield a list of constructs for each document of `batch`. `tagged` holds the batch's words and tags.
-
-        The constructs of plain patterns get their `slots` only with `all_slots`, since that takes time.
-        """
-        words = tagged.words
-        slotted = self.matcher.match_with_slots(self._as_matched(batch, tagged))
-        matches = slotted.matches
-        first_matches = np.searchsorted(matches.starts, words.documents).tolist()
-        for number, document in enumerate(batch):
-            in_document = slice(first_matches[number], first_matches[number + 1])
-            rows = np.column_stack([column[in_document] for column in matches])
-            # The matches count words from the start of the batch, and a construct counts from its document's.
-            first_word = int(words.documents[number])
-            rows = rows - [first_word, first_word, 0]
-
-            word_starts, word_ends = words.offsets(number, document)
-            constructs = []
-            for index, (start_word, end_word, construction_id) in enumerate(rows.tolist(), in_document.start):
-                start = word_starts[start_word]
-                end = word_ends[end_word - 1]
-                fillings = slotted.fillings(index, all_slots)
-                slots = (
-                    filled_slots(fillings, tagged, document.text, first_word, word_starts, word_ends)
-                    if fillings
-                    else ()
-                )
-                construction = self[construction_id]
-                reads_tree = fillings and construction.slots.needs == Needs.TREES
-                head = int(slotted.heads[index]) - first_word if reads_tree else None
-                text = document.text[start:end]
-                pattern = self.patterns[construction_id]
-                span = (start_word, end_word)
-                constructs.append(Construct(pattern, text, start, end, span, slots, head, construction.name))
-            yield constructs
+    def constructs(self, batch: Sequence[Document], tagged: Tagged, all_slots: bool = False) -> Iterator[list[Hit]]:
+        """Yield a list of constructs for each document of `batch`. Each has its `slots`, whatever `all_slots` is."""
+        return self.match(batch, tagged).by_document()
 
     @cached_property
     def needs(self) -> Needs:
         """Return how much of the word table the patterns read: tags, lemmas too, or also trees."""
-        return max((construction.slots.needs for construction in self), default=Needs.TAGS)
+        forms = [*self._contenders, *(construction.form for construction in self)]
+        return max((form.needs for form in forms if not form.run), default=Needs.TAGS)
 
     def check_tagger(self, tagger: str) -> None:
         """Raise an error if the tagger named `tagger` lacks over half of the fine (XPOS) tags in the patterns.
@@ -196,7 +185,7 @@ class Inventory:
         """Return the matcher for the inventory's patterns, which is built on first use."""
         # An induced pattern's words, and those in the authors' spelling, were never split by our rules for patterns.
         is_typed = not ("settings" in self.about or self.about.get("authors_spelling"))
-        return Matcher([construction.slots for construction in self], respells=is_typed)
+        return Matcher([construction.form for construction in self], is_typed, self._contenders)
 
     @cached_property
     def patterns(self) -> list[str]:
@@ -228,17 +217,8 @@ class Inventory:
     @cached_property
     def fingerprint(self) -> str:
         """Return a short hash, which is equal for inventories with the same patterns and weights in the same order."""
-        lines = []
-        for construction in self:
-            slots = construction.slots
-            if isinstance(slots, Definition):
-                form = [slots.name, slots.patterns, slots.unless, slots.head, slots.group, sorted(slots.roles)]
-                spelling = json.dumps([*form, slots.lists], default=str, sort_keys=True)
-            elif isinstance(slots, Query):
-                spelling = f"QUERY {slots}{slots.lists or ''}"
-            else:
-                spelling = slots.released_spelling
-            lines.append(f"{spelling}\t{construction.weight}")
+        lines = [f"{_spelling(construction.form)}\t{construction.weight}" for construction in self]
+        lines += map(_spelling, self._contenders)
         return hashlib.blake2b("\n".join(lines).encode(), digest_size=8).hexdigest()
 
     def __len__(self) -> int:
@@ -253,3 +233,11 @@ class Inventory:
 
     def __repr__(self) -> str:
         return f"<Inventory of {len(self):,} constructions>"
+
+
+def _spelling(form: Pattern) -> str:
+    """Return all that decides a pattern's hits. Stored tokenizers hold a hash of this, so it must never change."""
+    if form.name:
+        parts = [form.name, form.alternatives, form.unless, form.head, form.group, sorted(form.roles), form.lists]
+        return json.dumps(parts, default=str, sort_keys=True)
+    return spell_for_fingerprint(form.run) if form.run else f"QUERY {form}{form.lists or ''}"

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, Span, Token
 
 from coelm.inventory.inventory import Inventory
 from coelm.parser.spacy_tagger import table_of_tokens
-from coelm.parser.taggers import parse
+from coelm.parser.taggers import load_tagger
 from coelm.words.segmenter import segment
 from coelm.words.table import Words
 
@@ -32,10 +32,10 @@ class ConstructionFinder:
             tagged = table_of_tokens(words, [tokens], needs, "this pipeline")
         else:
             self.inventory.check_tagger(self.inventory.tagger)
-            tagged = parse(words, self.inventory.tagger, needs)
+            tagged = load_tagger(self.inventory.tagger).parse(words, needs)
 
         matches = self.inventory.matcher.match(tagged)
-        rows = zip(matches.starts.tolist(), matches.ends.tolist(), matches.patterns.tolist(), strict=True)
+        rows = zip(matches.starts.tolist(), matches.ends.tolist(), matches.ids.tolist(), strict=True)
         doc.spans[self.spans_key] = [
             Span(doc, tokens[start].i, tokens[end - 1].i + 1, self.inventory.labels[construction_id])
             for start, end, construction_id in rows

@@ -10,8 +10,8 @@ from coelm.errors import PatternError, StorageError, first_line
 from coelm.inventory.constructions import Construction
 from coelm.inventory.entries import from_document
 from coelm.inventory.fixed_lemmas import fixed_lemmas
-from coelm.patterns.slots import Pattern
-from coelm.patterns.syntax import read_pattern
+from coelm.patterns.syntax import read_pattern, read_plain_pattern
+from coelm.storage.migrations.inventories import inventory_has_operators
 
 _IN_EVERY_VERSION = ("pattern", "weight", "frequency", "domains", "examples")
 
@@ -77,15 +77,15 @@ def read_table(path: Path, manifest: Mapping[str, Any], known: frozenset[str], m
         try:
             if row.get("entry"):
                 bare = next(named)
-            elif str(manifest["format_version"]) == "1":  # It has only plain patterns, in which "*" is a word.
-                bare = Construction(Pattern.parse(pattern, known))
+            elif not inventory_has_operators(manifest):
+                bare = Construction(read_plain_pattern(pattern, known))
             else:
                 bare = Construction(read_pattern(pattern, known, lists or None))
         except PatternError as error:
             raise PatternError(f"{path}, row {number}: {error}") from None
         constructions.append(
             Construction(
-                bare.slots,
+                bare.form,
                 weight,
                 row["frequency"] or 0,
                 tuple(row["domains"] or ()),

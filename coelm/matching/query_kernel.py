@@ -25,7 +25,7 @@ WORD, PHRASE, SKIP, FORK, JUMP, AT_START, AT_END, RUN_ON, LINK, OPTIONAL_LINK, N
 # These are the columns of `Programs.steps`.
 TEST, PHRASE_KIND, SLOT, SAME_AS, IS_IN_ROW, MATTERS, MUST_DEPEND, IS_CONTEXT, IS_ROLE, WIDENS = range(10)
 # These are the columns of `Programs.rules`, and the words of which a rule's owner may have only one match each.
-ENTRY_POINT, OWNER, HEAD_SLOT, ONE_FOR_EACH, GROUP, VETOES, KEEPS_GAPS = range(7)
+ENTRY_POINT, OWNER, HEAD_SLOT, READS_TREE, ONE_FOR_EACH, GROUP, VETOES, KEEPS_GAPS = range(8)
 EACH_START, EACH_END, EACH_HEAD = range(3)
 # These are the columns of `Batch.tree`.
 GOVERNOR, FIRST_DEPENDENT, NEXT_SIBLING, STANDS_FOR, IS_COPULA, WIDE_START, WIDE_END = range(7)
@@ -142,7 +142,7 @@ def find_all(programs: Programs, batch: Batch, room: Room) -> tuple[int, int]:
                     continue
                 attempt += 1  # The ways that led to this match are no dead ends for the next.
 
-                head = _head(programs, batch, rules[rule, HEAD_SLOT], filled, count, start)
+                head = _head(programs, batch, rule, filled, count, start)
                 key = head if rules[rule, ONE_FOR_EACH] == EACH_HEAD else stop - 1
                 if rules[rule, ONE_FOR_EACH] != EACH_START:
                     if last_owners[key] == rules[rule, OWNER]:
@@ -404,10 +404,10 @@ def _phrases_depend(programs: Programs, batch: Batch, filled: np.ndarray, count:
 
 
 @inline
-def _head(programs: Programs, batch: Batch, slot: int, filled: np.ndarray, count: int, start: int) -> int:
+def _head(programs: Programs, batch: Batch, rule: int, filled: np.ndarray, count: int, start: int) -> int:
     """Return a match's main word: that of the named slot, or else its highest in the tree, or that word's copula."""
-    named = _word_in(programs, slot, filled, count)
-    if named != _NONE or not len(batch.tree):
+    named = _word_in(programs, programs.rules[rule, HEAD_SLOT], filled, count)
+    if named != _NONE or not programs.rules[rule, READS_TREE]:
         return start if named == _NONE else named
     highest = start
     least_depth = 1 << 30

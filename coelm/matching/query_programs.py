@@ -9,7 +9,7 @@ from coelm.errors import PatternError
 from coelm.matching import query_kernel as machine
 from coelm.matching.word_tests import WordTests
 from coelm.patterns.conditions import Combined, Has
-from coelm.patterns.pattern import ROLES, Choice, Gap, Link, Mark, Node, Query, Repeat, Step, steps_in
+from coelm.patterns.pattern import ROLES, Choice, Gap, Link, Mark, Node, Pattern, Repeat, Step, steps_in
 from coelm.patterns.slots import PHRASES
 from coelm.words.table import Needs
 
@@ -21,13 +21,13 @@ _RUNS_ON = Combined("any", (Combined("none", (Has("upos", "PUNCT"),)), Has("xpos
 
 
 class Rule(NamedTuple):
-    """A query, with what is to become of its matches."""
+    """A pattern, with what is to become of its matches."""
 
-    query: Query
+    pattern: Pattern
     owner: int
     """The number of the construction that its matches belong to. One owner's rules must be neighbours."""
     is_alternative: bool = False
-    """Whether it is a pattern of a definition, which has at most one match at each head."""
+    """Whether it is an alternative of a named pattern, which has at most one match at each head."""
     head: str = ""
     """The name of the slot that has the main word."""
     roles: Collection[str] = ()
@@ -35,6 +35,19 @@ class Rule(NamedTuple):
     """Of the rules that have one group, only the first to match at a head counts."""
     vetoes: bool = False
     """Whether a match only keeps the owner's later rules from matching at its head."""
+    reads_tree: bool = False
+    """Whether any rule of a named owner reads the tree. Otherwise its main word doesn't follow from the tree."""
+
+
+def rules_of(pattern: Pattern, owner: int) -> list[Rule]:
+    """Return the rules that find a pattern, whose matches get the number `owner`."""
+    if not pattern.alternatives:
+        return [Rule(pattern, owner)]
+    about = (pattern.head, pattern.roles.keys(), pattern.group)
+    return [
+        Rule(part, owner, True, *about, vetoes=number < len(pattern.unless), reads_tree=pattern.needs == Needs.TREES)
+        for number, part in enumerate(pattern.unless + pattern.alternatives)
+    ]
 
 
 class Compiler:
@@ -67,36 +80,37 @@ class Compiler:
 
     def _add_rule(self, rule: Rule) -> tuple[int, ...]:
         """Add a rule's steps and instructions, and return its row."""
-        query = rule.query
+        pattern = rule.pattern
         self._entry_point = len(self._code)
         slots = self._add_steps(rule)
-        self._add_sequence(query.sequence)
-        for link in query.links:
+        self._add_sequence(pattern.sequence)
+        for link in pattern.links:
             ends = (self._numbers[link.head], self._numbers[link.dependent])
             self._emit(_operation(link), *ends, self.tests.first_test(link.relation))
         self._emit(machine.ACCEPT)
         self._longest = max(self._longest, len(self._code) - self._entry_point)
 
-        one_for_each = machine.EACH_START if query.needs == Needs.TREES else machine.EACH_END
+        one_for_each = machine.EACH_START if pattern.needs == Needs.TREES else machine.EACH_END
         return (
             self._entry_point,
             rule.owner,
             slots.get(rule.head, -1),
+            rule.reads_tree or pattern.needs == Needs.TREES,
             machine.EACH_HEAD if rule.is_alternative else one_for_each,
             self._groups.setdefault(rule.group, len(self._groups)) if rule.group else -1,
             rule.vetoes,
-            not any(step.is_context for step in steps_in(query.sequence)),
+            not any(step.is_context for step in steps_in(pattern.sequence)),
         )
 
     def _add_steps(self, rule: Rule) -> dict[object, int]:
         """Number a rule's steps. Return the number of each slot, which is known by its name or else by its step."""
-        query = rule.query
-        in_row = dict.fromkeys(steps_in(query.sequence))
-        linked = dict.fromkeys(step for link in query.links for step in (link.head, link.dependent))
+        pattern = rule.pattern
+        in_row = dict.fromkeys(steps_in(pattern.sequence))
+        linked = dict.fromkeys(step for link in pattern.links for step in (link.head, link.dependent))
         self._numbers = {step: number for number, step in enumerate(in_row | linked, len(self.steps))}
         slots: dict[object, int] = {step.name or step: number for step, number in self._numbers.items()}
         repeated = {step.same_as for step in self._numbers if step.same_as}
-        all_matter = bool(query.links) or any(step.phrase in ROLES for step in self._numbers)
+        all_matter = bool(pattern.links) or any(step.phrase in ROLES for step in self._numbers)
         for step in self._numbers:
             is_role = step.name in rule.roles
             self.steps.append(step)
@@ -163,7 +177,7 @@ class Compiler:
         rows = [
             (entry, number, 1 << bit)
             for number, rule in enumerate(rules)
-            for bit, leaves in enumerate(rule.query.needed_leaves[:_MOST_NEEDS])
+            for bit, leaves in enumerate(rule.pattern.needed_leaves[:_MOST_NEEDS])
             for leaf in leaves
             for entry in self._entries(leaf)
         ]

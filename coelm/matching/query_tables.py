@@ -7,9 +7,8 @@ import numpy as np
 
 from coelm.errors import CorpusError
 from coelm.matching import query_kernel as machine
-from coelm.matching.phrases import PhraseFinder, Phrases, marked
-from coelm.patterns.conditions import Condition
-from coelm.patterns.pattern import Query, Step
+from coelm.matching.phrases import PhraseFinder, Phrases
+from coelm.patterns.pattern import Pattern
 from coelm.patterns.slots import PHRASES
 from coelm.words.table import Needs, Tagged
 
@@ -24,11 +23,7 @@ class Table:
     def __init__(self, tagged: Tagged) -> None:
         self.tagged = tagged
         self.size = len(tagged.words)
-        self.fits = cache(self._fits)
         self.phrases = cache(self._phrases)
-
-    def _fits(self, condition: Condition) -> np.ndarray:
-        return condition.fits(self.tagged)
 
     def _phrases(self, kind: str) -> Phrases:
         return self._phrase_finder.find(kind)
@@ -71,43 +66,42 @@ class Table:
             rows = np.vstack([rows, np.column_stack(phrases)], dtype=np.int32)
         return rows, by_start, by_head
 
-    def can_fill(self, step: Step) -> np.ndarray:
-        """Return a boolean for each word, which says whether it can be the word, or the phrase's head, of a step."""
-        if not step.phrase:
-            return self.fits(step.condition)
-        return marked(self.phrases(step.phrase).heads, self.size)
 
-
-def columns_read(query: Query) -> Hashable:
+def columns_read(pattern: Pattern) -> Hashable:
     """Return a value that is equal for two queries if `check_columns` treats them alike."""
-    relations = frozenset(leaf.value for leaf in query.conditions if leaf.column == "deprel")
-    return query.needs, _reads_lemmas(query), relations & _ONLY_UNIVERSAL, any(step.phrase for step in query.steps)
+    relations = frozenset(leaf.value for leaf in pattern.conditions if leaf.column == "deprel")
+    return (
+        pattern.needs,
+        _reads_lemmas(pattern),
+        relations & _ONLY_UNIVERSAL,
+        any(step.phrase for step in pattern.steps),
+    )
 
 
-def _reads_lemmas(query: Query) -> bool:
-    return any(step.same_as for step in query.steps) or any(leaf.column == "lemma" for leaf in query.conditions)
+def _reads_lemmas(pattern: Pattern) -> bool:
+    return any(step.same_as for step in pattern.steps) or any(leaf.column == "lemma" for leaf in pattern.conditions)
 
 
-def check_columns(query: Query, tagged: Tagged) -> None:
-    """Refuse a table that lacks a column which the query reads."""
-    lacking = "lemmas" if _reads_lemmas(query) and tagged.lemmas is None else ""
-    if query.needs == Needs.TREES and tagged.heads is None:
+def check_columns(pattern: Pattern, tagged: Tagged) -> None:
+    """Refuse a table that lacks a column which the pattern reads."""
+    lacking = "lemmas" if _reads_lemmas(pattern) and tagged.lemmas is None else ""
+    if pattern.needs == Needs.TREES and tagged.heads is None:
         lacking = "trees"
     if tagged.relations and not lacking:
-        _check_relations(query, {name.partition(":")[0] for name in tagged.relations.values})
+        _check_relations(pattern, {name.partition(":")[0] for name in tagged.relations.values})
     if lacking:
         raise CorpusError(
-            f'"{query}" needs {lacking}. The corpus has none, and the tagger can\'t give them. '
+            f'"{pattern}" needs {lacking}. The corpus has none, and the tagger can\'t give them. '
             "Pass a --tagger from coelm train-tagger, or for English --retag --parse."
         )
 
 
-def _check_relations(query: Query, relations: set[str]) -> None:
-    """Refuse a query that counts on the universal relations, if the trees plainly follow another scheme."""
+def _check_relations(pattern: Pattern, relations: set[str]) -> None:
+    """Refuse a pattern that counts on the universal relations, if the trees plainly follow another scheme."""
     own = sorted(relations & _NOT_UNIVERSAL)
-    named = {leaf.value for leaf in query.conditions if leaf.column == "deprel"}
-    if own and (named & _ONLY_UNIVERSAL - relations or any(step.phrase for step in query.steps)):
+    named = {leaf.value for leaf in pattern.conditions if leaf.column == "deprel"}
+    if own and (named & _ONLY_UNIVERSAL - relations or any(step.phrase for step in pattern.steps)):
         raise CorpusError(
-            f'"{query}" needs the relations of Universal Dependencies, and these trees have others, such as {own[0]}. '
-            "Write links with those, or use a parser that gives UD's."
+            f'"{pattern}" needs the relations of Universal Dependencies, and these trees have others, '
+            f"such as {own[0]}. Write links with those, or use a parser that gives UD's."
         )

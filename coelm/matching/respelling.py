@@ -11,7 +11,7 @@ from functools import cached_property
 from itertools import islice
 
 from coelm.patterns.conditions import Combined, Has
-from coelm.patterns.pattern import Choice, Node, Query, Repeat, Step
+from coelm.patterns.pattern import Choice, Node, Pattern, Repeat, Step
 from coelm.patterns.slots import Level, Slot
 from coelm.words.characters import word_key
 from coelm.words.table import Words
@@ -37,10 +37,10 @@ class Respeller:
         """Return whether the corpus might split some of these slots' words in another way. This test is quick."""
         return may_be_split_otherwise(slots, self._words.contractions)
 
-    def respelt(self, query: Query) -> Query:
-        """Return the query with a choice wherever the corpus has other words for its text, or else the query itself."""
-        sequence = self._respelt(query.sequence)
-        return query if sequence == query.sequence else replace(query, sequence=sequence)
+    def respelt(self, pattern: Pattern) -> Pattern:
+        """Return the pattern with a choice wherever the corpus has other words for its text, or else as it is."""
+        sequence = self._respelt(pattern.sequence)
+        return pattern if sequence == pattern.sequence else replace(pattern, sequence=sequence, run=())
 
     def _respelt(self, sequence: tuple[Node, ...]) -> tuple[Node, ...]:
         nodes: list[Node] = []

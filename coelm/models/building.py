@@ -10,7 +10,6 @@ from coelm.inventory.constructions import Construction
 from coelm.inventory.inventory import Inventory
 from coelm.modeling_coelm import CoelmForCausalLM
 from coelm.models.loading import load_model, load_tokenizer
-from coelm.patterns.slots import Level
 from coelm.settings import Recipe
 
 
@@ -89,7 +88,6 @@ def add_constructions(model: Any, tokenizer: Any, inventory: Inventory) -> None:
 
 def _typical_text(construction: Construction) -> str:
     """Return a construction's examples as one text, or else its fixed words. The text is empty if it has neither."""
-    fixed_words = [slot.value for slot in construction.slots if slot.level == Level.WORD]
-    text = " ".join(construction.examples or fixed_words)
+    text = " ".join(construction.examples or construction.form.fixed_words)
     # After a space, the first word gets the tokens that it has in the middle of a sentence.
     return f" {text}" if text else ""

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
-from coelm.words.table import Needs, Tagged, Tagger, Words
+from coelm.parser.protocol import Tagger
+from coelm.words.table import Needs, Tagged, Words
 
 
 class Ensemble:
@@ -14,7 +16,6 @@ class Ensemble:
 
     def __init__(self, taggers: Sequence[Tagger]) -> None:
         self.taggers = taggers
-        self.name = ",".join(tagger.name for tagger in taggers)
         self.xpos = frozenset(xpos for tagger in taggers for xpos in tagger.xpos)
 
     def split(self, texts: Sequence[str]) -> Words:
@@ -22,18 +23,15 @@ class Ensemble:
 
     def parse(self, words: Words, needs: Needs) -> Tagged:
         """Return the tags of the vote, with the lemmas and the trees of the first tagger that gives them."""
-        voted = self.tag(words)
-        for tagger in self.taggers:
+        first, *others = self.taggers
+        texts = [words.text[start : end - 1] for start, end in pairwise([*words.origins, len(words.text) + 1])]
+        opinions = [tagger.parse(words if words.are_given else tagger.split(texts), Needs.TAGS) for tagger in others]
+        voted = vote([first.parse(words, Needs.TAGS), *opinions])
+        for tagger in self.taggers if needs else ():
             parsed = tagger.parse(words, needs)
             if parsed.lemmas or parsed.relations:
-                return replace(parsed, tags=voted.tags, tagset=voted.tagset, tag_plainly=None)
+                return replace(parsed, tags=voted.tags, tagset=voted.tagset)
         return voted
-
-    def tag_texts(self, texts: Sequence[str]) -> Tagged:
-        return vote([tagger.tag_texts(texts) for tagger in self.taggers])
-
-    def tag(self, words: Words) -> Tagged:
-        return vote([tagger.tag(words) for tagger in self.taggers])
 
 
 def vote(taggings: Sequence[Tagged]) -> Tagged:

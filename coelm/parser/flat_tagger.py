@@ -1,4 +1,4 @@
-"""The tagger that ships with the package, and others of its kind that `coelm train-tagger` makes."""
+"""Runs the taggers that `coelm train-tagger` stored, up to release 0.2.0, for text without lemmas or trees."""
 
 import json
 import zlib
@@ -9,13 +9,12 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
 
 from coelm.compiled.key_table import KeyTable
 from coelm.errors import StorageError
 from coelm.parser.flat_tagger_kernel import ROW_BITS, WIDTH, predict, word_traits
 from coelm.parser.network import cache_aligned
-from coelm.storage import FORMAT_VERSIONS, atomic, check_version
+from coelm.storage import check_version
 from coelm.words.characters import FOLDED, KINDS
 from coelm.words.segmenter import segment
 from coelm.words.table import Needs, Tagged, Words
@@ -46,8 +45,8 @@ class Lexicon:
 
 
 @dataclass(frozen=True)
-class BuiltinTagger:
-    """A `Tagger` that runs the small network of `tagger_kernel.py`."""
+class FlatTagger:
+    """A `Tagger` that runs the small network of `flat_tagger_kernel.py`."""
 
     name: str
     tagset: Sequence[tuple[str, str]]
@@ -66,34 +65,14 @@ class BuiltinTagger:
         return segment(texts)
 
     def parse(self, words: Words, needs: Needs) -> Tagged:
-        return self.tag(words)
-
-    def tag_texts(self, texts: Sequence[str]) -> Tagged:
-        return self.tag(segment(texts))
-
-    def tag(self, words: Words) -> Tagged:
-        traits = self.lexicon.traits(words)
-        tags = predict(traits, self.lexicon.certain, verb_mask(self.tagset), self.weights, self.output)
+        is_verb = np.zeros(WIDTH, bool)
+        is_verb[: len(self.tagset)] = [upos in ("VERB", "AUX") for upos, _ in self.tagset]
+        tags = predict(self.lexicon.traits(words), self.lexicon.certain, is_verb, self.weights, self.output)
         return Tagged(words, tags, self.tagset)
 
-    def save(self, path: Path, teacher: str) -> None:
-        """Write the tagger as a safetensors file. `teacher` records where the tags that it learnt came from."""
-        arrays = {
-            "keys": self.lexicon.keys,
-            "classes": self.lexicon.classes,
-            "certain": self.lexicon.certain,
-            "weights": self.weights,
-            "output": self.output,
-        }
-        metadata = {"format_version": FORMAT_VERSIONS["tagger"], "tagset": self.tagset, "teacher": teacher}
-        metadata["checksum"] = self._checksum()
-        with atomic(path) as draft:
-            save_file(arrays, draft, {"coelm": json.dumps(metadata)})
-            draft.chmod(0o644)
-
     @classmethod
-    def load(cls, path: Path, name: str) -> "BuiltinTagger":
-        """Return the tagger that `save` wrote to `path`, under the given name. Any other file is refused."""
+    def load(cls, path: Path, name: str) -> "FlatTagger":
+        """Return the tagger in a file, under the given name. Any other file is refused."""
         try:
             with safe_open(path, "numpy") as file:
                 metadata = json.loads(file.metadata()["coelm"])
@@ -130,9 +109,3 @@ class BuiltinTagger:
             and self.output.shape == (WIDTH + 1, WIDTH)
             and bool(self.lexicon.certain.max() < len(self.tagset) <= WIDTH)
         )
-
-
-def verb_mask(tagset: Sequence[tuple[str, str]]) -> np.ndarray:
-    """Return an array of WIDTH booleans that says for each tag whether its UPOS is VERB or AUX."""
-    verb_tags = [tag for tag, (upos, _) in enumerate(tagset) if upos in ("VERB", "AUX")]
-    return np.isin(np.arange(WIDTH), verb_tags)

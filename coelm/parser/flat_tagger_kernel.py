@@ -1,4 +1,4 @@
-"""The built-in tagger's compiled loops: a network with one hidden layer, which tags words from left to right.
+"""The flat tagger's compiled loops: a network with one hidden layer, which tags words from left to right.
 
 Each feature of a word and its neighbours is hashed to one row of `weights`. A trained row has 64 bytes, which is one
 cache line. The sum of the rows, after a ReLU, is the hidden layer. The output layer then picks one of 64 tags, each of
@@ -35,12 +35,6 @@ CAPITALISED, CAPITAL_INSIDE, HAS_LOWER, HAS_DIGIT, HAS_OTHER, OPENS_SENTENCE, AF
 
 _AFFIX_BASE = 131
 """The base of the polynomial hash of a prefix or suffix."""
-_OUTPUT_SLOWDOWN = 100
-"""The output layer's learning rate is this many times smaller than that of the rows."""
-_NEGLIGIBLE_GAP = 8
-"""In training, a tag whose score is this far below the best gets the probability 0, which saves its update."""
-_CONFIDENT = 0.995
-"""In training, a word whose right tag has more than this probability causes no update."""
 
 
 @kernel
@@ -212,96 +206,3 @@ def predict(
             tags[at] = _best_tag(hidden, output, scores, active_units)
         verb = at if is_verb[tags[at]] else verb
     return tags[MARGIN : len(traits) - MARGIN]
-
-
-@kernel
-def learn(
-    traits: np.ndarray,
-    targets: np.ndarray,
-    spans: np.ndarray,
-    certain: np.ndarray,
-    is_verb: np.ndarray,
-    weights: np.ndarray,
-    output: np.ndarray,
-    squared_gradients: np.ndarray,
-    rate: float,
-) -> int:
-    """Make one pass of gradient descent over some sentences, and return the number of words that were tagged wrongly.
-
-    `targets` holds each word's right tag. `spans` has the shape (sentences, 2), and holds the index of each sentence's
-    first word and of the word after its last. The features use the tags that the network itself chose for the earlier
-    words, as they do in `predict`.
-
-    `weights` and `output` are float32, and are updated in place. The rows of `weights` take Adagrad's steps, for which
-    `squared_gradients` keeps one running sum for each row.
-    """
-    tags = np.zeros(len(traits), np.int32)
-    rows = np.empty(FEATURES, np.uint32)
-    active_units = np.empty(WIDTH + 1, np.uint32)
-    hidden = np.empty(WIDTH, np.float32)
-    scores = np.empty(WIDTH, np.float32)
-    gradient = np.empty(WIDTH, np.float32)
-    output_rate = np.float32(rate / _OUTPUT_SLOWDOWN)
-    mistakes = 0
-    for sentence in range(len(spans)):
-        verb = 0
-        for at in range(spans[sentence, 0] + MARGIN, spans[sentence, 1] + MARGIN):
-            target = targets[at - MARGIN]
-            tags[at] = certain[traits[at, RANK], traits[at, SHAPE] & CAPITALISED]
-            if tags[at] < 0:
-                _find_feature_rows(traits, tags, at, verb, rows)
-                hidden[:] = 0
-                for row in rows:
-                    for unit in range(WIDTH):
-                        hidden[unit] += weights[row, unit]
-                tags[at] = _best_tag(hidden, output, scores, active_units)
-                if _update_output(hidden, scores, tags[at], target, output, gradient, output_rate):
-                    mean_square = np.float32(0)
-                    for unit in range(WIDTH):
-                        mean_square += gradient[unit] * gradient[unit] / np.float32(WIDTH)
-                    for row in rows:
-                        squared_gradients[row] += mean_square
-                        step = np.float32(rate / np.sqrt(squared_gradients[row]))
-                        for unit in range(WIDTH):
-                            weights[row, unit] -= step * gradient[unit]
-            mistakes += tags[at] != target
-            verb = at if is_verb[tags[at]] else verb
-    return mistakes
-
-
-@inline
-def _update_output(
-    hidden: np.ndarray,
-    scores: np.ndarray,
-    best: int,
-    target: int,
-    output: np.ndarray,
-    gradient: np.ndarray,
-    rate: np.float32,
-) -> bool:
-    """Step the output layer down one word's cross-entropy, and fill `gradient` with the hidden layer's gradient.
-
-    `best` is the tag with the highest score, and `target` is the right one. `scores` is overwritten. Return whether a
-    step was taken, which it is not if the network is already confident of the right tag.
-    """
-    # The scores become the numerators of a softmax.
-    best_score = scores[best]
-    total = np.float32(0)
-    for tag in range(WIDTH):
-        scores[tag] = np.exp(scores[tag] - best_score) if scores[tag] > best_score - _NEGLIGIBLE_GAP else 0
-        total += scores[tag]
-    if scores[target] > _CONFIDENT * total:
-        return False
-
-    # A tag's error is its probability, less 1 for the right tag.
-    scores[target] -= total
-    gradient[:] = 0
-    for tag in range(WIDTH):
-        error = scores[tag] / total
-        if error != 0:
-            output[WIDTH, tag] -= rate * error
-            for unit in range(WIDTH):
-                if hidden[unit] > 0:
-                    gradient[unit] += error * output[unit, tag]
-                    output[unit, tag] -= rate * error * hidden[unit]
-    return True

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from coelm.errors import SettingsError, did_you_mean, needs_extra
-from coelm.progress import log
+from coelm.progress import warn_once
 from coelm.reading.tagset import RELATIONS
 from coelm.words.segmenter import join_texts, segment
 from coelm.words.table import Column, Needs, Tagged, Words
@@ -47,12 +46,6 @@ class SpacyTagger:
         if self._pipeline.lang == "en":
             return segment(texts)
         return replace(self._segment_with_pipeline(texts), has_own_splitting=True)
-
-    def tag_texts(self, texts: Sequence[str]) -> Tagged:
-        return self.tag(self.split(texts))
-
-    def tag(self, words: Words) -> Tagged:
-        return self.parse(words, Needs.TAGS)
 
     def parse(self, words: Words, needs: Needs) -> Tagged:
         bounds = _chunk_bounds(words)
@@ -119,7 +112,10 @@ def table_of_tokens(words: Words, groups: Iterable[Sequence[Any]], needs: Needs,
     if needs < Needs.TREES or not any(relations):
         return table
     if {name.partition(":")[0] for name in relations} - RELATIONS:
-        _warn_of_relations(pipeline)
+        warn_once(
+            f"The relations of {pipeline} are not those of Universal Dependencies. Name its own in links, such as "
+            "-dobj->. The phrases NP, PP, CLAUSE, SUBJ, OBJ and IOBJ need UD's."
+        )
     # A link never leaves its sentence, wherever the pipeline thinks that sentences end.
     sentence_of = words.sentences.searchsorted(np.arange(len(heads)), "right")
     kept_heads = np.where(sentence_of[heads] == sentence_of, heads, -1).astype(np.int32)
@@ -128,14 +124,6 @@ def table_of_tokens(words: Words, groups: Iterable[Sequence[Any]], needs: Needs,
 
 def _relation(label: str) -> str:
     return "root" if label == "ROOT" else label
-
-
-@cache
-def _warn_of_relations(pipeline: str) -> None:
-    log.warning(
-        f"The relations of {pipeline} are not those of Universal Dependencies. Name its own in links, such as -dobj->. "
-        "The phrases NP, PP, CLAUSE, SUBJ, OBJ and IOBJ need UD's."
-    )
 
 
 def _chunk_bounds(words: Words) -> list[int]:

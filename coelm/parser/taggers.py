@@ -1,33 +1,35 @@
 """Loads a tagger by its name, and tags documents with it."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from importlib.metadata import entry_points
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from coelm.errors import CorpusError
 from coelm.parser.ensemble import Ensemble
-from coelm.parser.flat_tagger import BuiltinTagger
+from coelm.parser.flat_tagger import FlatTagger
+from coelm.parser.model_files import tree_model_checksum
+from coelm.parser.protocol import Tagger
 from coelm.parser.spacy_tagger import SpacyTagger
-from coelm.progress import log
+from coelm.progress import warn_once
 from coelm.reading.documents import Document, batches
 from coelm.storage import RESOURCES, files_digest
-from coelm.words.given import given_columns, given_table
-from coelm.words.table import Needs, Tagged, Tagger, Words
+from coelm.words.given import given_table
+from coelm.words.segmenter import count_words
+from coelm.words.table import Needs, Tagged, TaggedCorpus
 
-if TYPE_CHECKING:  # Its kernels take time to load, and most commands need none of them.
+if TYPE_CHECKING:  # Its kernels take time to load, and a search of an index needs none of them.
     from coelm.parser.tree_model import TreeModel
 
 BUILTIN = "builtin"
-"""The name of the English tagger that ships with the package."""
-_BUILTIN_FILE = RESOURCES / "tagger-en.safetensors"
-TREE_MODEL_FILE = RESOURCES / "parser-en.safetensors"
-TaggedCorpus = Iterator[tuple[list[Document], Tagged]]
-"""Pairs of a batch of documents and the batch's tagged words."""
+"""The name of the English parser that ships with the package."""
+BUILTIN_FILE = RESOURCES / "parser-en.safetensors"
 
 _COMMON_ENGLISH = frozenset(
     "the of and to is it that you with for this have are not what be were they she his my".split()
@@ -54,12 +56,20 @@ def load_tagger(name: str) -> Tagger:
 @cache
 def _load_one_tagger(name: str, modified: int) -> Tagger:
     if name == BUILTIN:
-        return BuiltinTagger.load(_BUILTIN_FILE, name)
+        return english_parser()
     if name.endswith(".safetensors") or Path(name).is_file():
         from coelm.parser.tree_model import TreeModel
 
-        return (TreeModel if TreeModel.is_in(Path(name)) else BuiltinTagger).load(Path(name), name)
+        return (FlatTagger if tree_model_checksum(Path(name)) is None else TreeModel).load(Path(name), name)
     return SpacyTagger(name)
+
+
+@cache
+def english_parser() -> "TreeModel":
+    """Return the built-in model, which gives tags, lemmas and trees."""
+    from coelm.parser.tree_model import TreeModel
+
+    return TreeModel.load(BUILTIN_FILE, BUILTIN)
 
 
 def known_labels(name: str) -> frozenset[str]:
@@ -68,13 +78,13 @@ def known_labels(name: str) -> frozenset[str]:
     return tagger.xpos | {f"-{relation}->" for relation in getattr(tagger, "relations", ())}
 
 
-def tagger_version(name: str, needs: Needs = Needs.TAGS) -> str:
+def tagger_version(name: str) -> str:
     """Return a text that changes whenever the named tagger does: a digest of its files, or its package's version."""
     if "," in name:
         return ",".join(tagger_version(part.strip()) for part in name.split(","))
-    if name == BUILTIN and needs:
-        return files_digest([_BUILTIN_FILE, TREE_MODEL_FILE])
-    path = _BUILTIN_FILE if name == BUILTIN else Path(name)
+    if name == BUILTIN:
+        return f"{tree_model_checksum(BUILTIN_FILE):08x}"
+    path = Path(name)
     if path.exists():
         return files_digest(file for file in (path, *path.rglob("*")) if file.is_file())
     packages = entry_points(group="spacy_models", name=name)
@@ -91,24 +101,10 @@ def names_only_installed_taggers(name: str) -> bool:
 
 
 def tag_corpus(
-    documents: Iterable[Document],
-    tagger: str | Callable[[], str],
-    retag: bool = False,
-    needs: Needs = Needs.TAGS,
-    reparse: bool = False,
+    documents: Iterable[Document], tagger: str, retag: bool = False, needs: Needs = Needs.TAGS, reparse: bool = False
 ) -> TaggedCorpus:
-    """Yield (batch of documents, word table) as the documents are read. `tag_batch` explains the arguments.
-
-    `tagger` is a tagger's name, or a function that returns one. The function is called only when a batch may need a
-    tagger, which a file that keeps its tags does not.
-    """
-    for batch in batches(documents, by_file=bool(needs)):
-        name = ""
-        if retag or not batch[0].words or (needs and not all(given_columns(batch[0]))):
-            name = tagger if isinstance(tagger, str) else tagger()
-        if retag or not batch[0].words:
-            check_language((document.text for document in batch), name, batch[0].source)
-        yield batch, tag_batch(batch, name, retag, needs, reparse)
+    """Yield (batch of documents, word table) as the documents are read. `tag_batch` explains the arguments."""
+    return ((batch, tag_batch(batch, tagger, retag, needs, reparse)) for batch in batches(documents))
 
 
 def tag_batch(
@@ -119,42 +115,39 @@ def tag_batch(
     Sentences with given words keep those, and also their own tags, lemmas and trees. The named tagger gives the
     columns that they lack. It also replaces the tags if `retag` is set, and all else if `reparse` is set too.
     """
+    if retag or not batch[0].words:
+        check_language((document.text for document in batch), tagger, batch[0].source)
     if not batch[0].words:
-        texts = [document.text for document in batch]
-        return parse(load_tagger(tagger).split(texts), tagger, needs) if needs else load_tagger(tagger).tag_texts(texts)
+        model = load_tagger(tagger)
+        return model.parse(model.split([document.text for document in batch]), needs)
     if retag and reparse:
-        return parse(given_table(batch, Needs.TAGS).words, tagger, needs)
+        return load_tagger(tagger).parse(given_table(batch, Needs.TAGS).words, needs)
     table = given_table(batch, needs)
     lacks_columns = (needs >= Needs.LEMMAS and table.lemmas is None) or (needs >= Needs.TREES and table.heads is None)
-    if lacks_columns and tagger and (tagger != BUILTIN or retag or _is_known_as_english(table.words)):
-        parsed = parse(table.words, tagger, needs)
+    if lacks_columns and tagger and (tagger != BUILTIN or retag or _is_english(table)):
+        parsed = load_tagger(tagger).parse(table.words, needs)
         tree = parsed if table.heads is None else table
         table = replace(table, lemmas=table.lemmas or parsed.lemmas, heads=tree.heads, relations=tree.relations)
     if retag:
-        retagged = load_tagger(tagger).tag(table.words)
+        retagged = load_tagger(tagger).parse(table.words, Needs.TAGS)
         return replace(table, tags=retagged.tags, tagset=retagged.tagset)
     _check_given_tags(table.tagset, batch[0].source)
     return table
 
 
-def parse(words: Words, tagger: str, needs: Needs) -> Tagged:
-    """Return the table that a tagger gives for these words. For lemmas and trees, `builtin` uses a second model."""
-    if tagger != BUILTIN or not needs:
-        return load_tagger(tagger).parse(words, needs)
-    return replace(english_tree_model().parse(words, needs), tag_plainly=partial(load_tagger(BUILTIN).tag, words))
+def count_words_for(tagger: str, batch: Sequence[Document]) -> np.ndarray:
+    """Return the number of words that each document has in a tagger's word table, without tagging it."""
+    if tagger == BUILTIN or batch[0].words:
+        return count_words(batch)
+    words = load_tagger(tagger).split([document.text for document in batch])
+    return words.count_between(words.documents)
 
 
-@cache
-def english_tree_model() -> "TreeModel":
-    """Return the built-in model that gives lemmas and trees."""
-    from coelm.parser.tree_model import TreeModel
-
-    return TreeModel.load(TREE_MODEL_FILE, BUILTIN)
-
-
-def _is_known_as_english(words: Words) -> bool:
-    """Return whether the built-in model knows most of the words, so that it may fill in what their file lacks."""
-    return bool((english_tree_model().vocabulary.ranks(words.keys) > 0).mean() > _LEAST_KNOWN_SHARE)
+def _is_english(table: Tagged) -> bool:
+    """Return whether the built-in parser may fill in what a file lacks: it knows most words, or gives the same tags."""
+    if (english_parser().vocabulary.ranks(table.words.keys) > 0).mean() > _LEAST_KNOWN_SHARE:
+        return True
+    return english_parser().parse(table.words, Needs.TAGS).pairs() == table.pairs()
 
 
 def _check_given_tags(tagset: Sequence[tuple[str, str]], source: str) -> None:
@@ -163,10 +156,9 @@ def _check_given_tags(tagset: Sequence[tuple[str, str]], source: str) -> None:
     has_xpos = any(xpos != "_" for _, xpos in tagset)
     if not has_upos and not has_xpos:
         raise CorpusError(f"{source} has no tags. Pass --retag, or add them with: coelm tag --retag {source}")
-    if not has_upos:
-        _warn_of_missing_tags(source, "UPOS")
-    if not has_xpos:
-        _warn_of_missing_tags(source, "XPOS")
+    if not (has_upos and has_xpos):
+        level = "XPOS" if has_upos else "UPOS"
+        warn_once(f"{source} has no {level} tags, so no {level} slot matches. To have them given, pass --retag.")
 
 
 def check_language(texts: Iterable[str], tagger: str, source: str = "") -> None:
@@ -181,19 +173,7 @@ def check_language(texts: Iterable[str], tagger: str, source: str = "") -> None:
     words = re.findall(r"[^\W\d]{1,20}", sample)
     english_count = sum(word in _COMMON_ENGLISH for word in words)
     if len(words) >= _FEWEST_WORDS_TO_JUDGE and english_count < _LEAST_ENGLISH_SHARE * len(words):
-        _warn_of_other_language(source or "The text")
-
-
-@cache  # The cache makes the warning appear once for each file.
-def _warn_of_other_language(source: str) -> None:
-    log.warning(
-        f"{source} does not look like English, the only language of the built-in tagger. Name a CoNLL-U file, or "
-        "pass --tagger with a spaCy pipeline or a file from coelm train-tagger."
-    )
-
-
-@cache  # The cache makes the warning appear once for each file.
-def _warn_of_missing_tags(source: str, level: str) -> None:
-    log.warning(
-        f"{source} has no {level} tags, so no {level} slot matches. To have the tagger give them, pass --retag."
-    )
+        warn_once(
+            f"{source or 'The text'} does not look like English, the only language of the built-in tagger. Name a "
+            "CoNLL-U file, or pass --tagger with a spaCy pipeline or a file from coelm train-tagger."
+        )

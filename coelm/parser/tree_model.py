@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from coelm.compiled.key_table import KeyTable, number_distinct
 from coelm.errors import StorageError
 from coelm.parser.lemmatizer import Lemmatizer
+from coelm.parser.model_files import TREE_MODEL_KEY
 from coelm.parser.network import CONTEXTS, Network, cache_aligned
 from coelm.parser.splitter import Splitter
 from coelm.parser.splitter_kernel import CHOICE_COUNT
@@ -24,7 +25,6 @@ from coelm.words.characters import FOLDED, KINDS, word_key
 from coelm.words.segmenter import segment
 from coelm.words.table import Column, Needs, Tagged, Words
 
-_METADATA_KEY = "coelm-trees"
 _NO_ANSWERS = np.zeros(0, np.int32)
 _MOST_REMEMBERED_LEMMAS = 300_000
 
@@ -86,12 +86,6 @@ class TreeModel:
     def split(self, texts: Sequence[str]) -> Words:
         return self.splitter.split(texts) if self.splitter else segment(texts)
 
-    def tag_texts(self, texts: Sequence[str]) -> Tagged:
-        return self.tag(self.split(texts))
-
-    def tag(self, words: Words) -> Tagged:
-        return self.parse(words, Needs.TAGS)
-
     def parse(self, words: Words, needs: Needs) -> Tagged:
         traits = self.vocabulary.traits(words)
         bounds = sentence_bounds(words)
@@ -139,23 +133,14 @@ class TreeModel:
                 arrays |= {f"{name}.{part}": getattr(network, part) for part in ("table", "weights", "allowed")}
         metadata = {"format_version": FORMAT_VERSIONS["tagger"], "teacher": teacher, "checksum": _checksum(arrays)}
         with atomic(path) as draft:
-            save_file(arrays, draft, {_METADATA_KEY: json.dumps(metadata)})
+            save_file(arrays, draft, {TREE_MODEL_KEY: json.dumps(metadata)})
             draft.chmod(0o644)
-
-    @staticmethod
-    def is_in(path: Path) -> bool:
-        """Return whether a file holds a tree model, and so not a plain tagger or something else."""
-        try:
-            with safe_open(path, "numpy") as file:
-                return _METADATA_KEY in (file.metadata() or {})
-        except (SafetensorError, OSError):
-            return False
 
     @classmethod
     def load(cls, path: Path, name: str) -> "TreeModel":
         """Return the model that `save` wrote to `path`, under the given name."""
         with safe_open(path, "numpy") as file:
-            written = file.metadata()[_METADATA_KEY]
+            written = file.metadata()[TREE_MODEL_KEY]
             arrays = file.get_tensors()
         try:
             metadata = json.loads(written)

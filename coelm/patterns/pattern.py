@@ -1,14 +1,15 @@
-"""A query is a pattern with more than a plain run of words and tags: choices, gaps, lemmas, phrases or links.
+"""Defines the pattern and its parts: slots, choices, gaps, repetitions and links.
 
-`query_syntax.py` reads one from text, and `query_matching.py` finds it.
+`syntax.py` reads a pattern from text, and the package `matching` finds it.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import count
 
 from coelm.patterns.conditions import ANY_WORD, Condition, Has
-from coelm.patterns.slots import Level, Pattern, Slot
+from coelm.patterns.slots import Level, Slot, spell
 from coelm.words.table import Needs
 
 ROLES = {"SUBJ": ("nsubj", "csubj"), "OBJ": ("obj",), "IOBJ": ("iobj",)}
@@ -16,6 +17,7 @@ ROLES = {"SUBJ": ("nsubj", "csubj"), "OBJ": ("obj",), "IOBJ": ("iobj",)}
 LemmaForms = Callable[[str], Iterable[str]] | None
 """A function that returns texts such that each form of a lemma holds one of them, or None if there is none."""
 _COLUMNS = {Level.WORD: "word", Level.UPOS: "upos", Level.XPOS: "xpos"}
+_LEVELS = {"word": Level.WORD, "lemma": Level.WORD, "upos": Level.UPOS, "xpos": Level.XPOS}
 
 
 @dataclass(frozen=True)
@@ -31,18 +33,25 @@ class Step:
     same_as: str = ""
     """The name of an earlier slot whose lemma this one must have."""
     place: int = 0
-    """Where the slot begins in the query's text. The steps that one written slot gives rise to differ in `part`."""
+    """Where the slot begins in the pattern's text. The steps that one written slot gives rise to differ in `part`."""
     part: int = 0
 
     @classmethod
+    @lru_cache(1 << 16)
     def of(cls, slot: Slot, place: int = 0, part: int = 0) -> "Step":
         """Return the step for a slot of a plain pattern."""
-        return cls(str(Pattern([slot])), Has(_COLUMNS[slot.level], slot.value), place=place, part=part)
+        return cls(spell(slot), Has(_COLUMNS[slot.level], slot.value), place=place, part=part)
 
-    @property
+    @cached_property
     def is_fixed(self) -> bool:
         """Whether only one word, or the forms of one lemma, can fill the slot."""
         return self.condition.is_fixed
+
+    @cached_property
+    def is_lexical(self) -> bool:
+        """Whether only certain words can fill the slot, as in `the`, `{take}` and `a|an`."""
+        leaves = self.condition.needed_leaves()
+        return leaves is not None and all(leaf.is_fixed for leaf in leaves)
 
     @property
     def slot(self) -> object:
@@ -71,7 +80,7 @@ class Gap:
 
 @dataclass(frozen=True)
 class Choice:
-    """Several sequences, of which the first that lets the whole query match is taken."""
+    """Several sequences, of which the first that lets the whole pattern match is taken."""
 
     options: tuple[tuple["Node", ...], ...]
 
@@ -107,64 +116,125 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Query:
-    """A sequence of nodes, and then links that start from its slots. Two queries are equal if their texts are.
+class Pattern:
+    """The form of a construction. Two patterns are equal if their texts and their names are.
 
-    It can stand wherever a `Pattern` can. Iterating over it gives the words and tags that it names.
+    A pattern is a `sequence` of nodes, and then `links` that start from its slots. A named one has `alternatives`
+    in place of those. It matches wherever one of them does, but at most once at each main word.
     """
 
     text: str
-    sequence: tuple[Node, ...] = field(compare=False)
-    links: tuple[Link, ...] = field(default=(), compare=False)
-    labels: frozenset[str] = field(default=frozenset(), compare=False)
-    """The fine tags and the relations that were known when the query was read, and so are needed to read it again."""
+    """The pattern as it is written. For a named pattern, this is its first alternative."""
+    sequence: tuple[Node, ...] = field(default=(), compare=False, repr=False)
+    links: tuple[Link, ...] = field(default=(), compare=False, repr=False)
+    labels: frozenset[str] = field(default=frozenset(), compare=False, repr=False)
+    """The fine tags and the relations that were known when the pattern was read, and are needed to read it again."""
+    run: tuple[Slot, ...] = field(default=(), compare=False, repr=False)
+    """If the pattern is plain, which means an unbroken run of words and tags, those. Otherwise it is empty."""
+
+    name: str = ""
+    alternatives: tuple["Pattern", ...] = field(default=(), compare=False, repr=False)
+    unless: tuple["Pattern", ...] = field(default=(), compare=False, repr=False)
+    """Where one of these matches, the named pattern has no match with the same main word."""
+    head: str = field(default="", compare=False, repr=False)
+    """The name of the slot that has the main word. Without one, that is the highest word in the tree."""
+    roles: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """What each named slot stands for."""
+    group: str = field(default="", compare=False, repr=False)
+    """A word is the main word of at most one construction of a group, which is the first in the inventory."""
 
     @classmethod
-    def of(cls, pattern: "Pattern | Query") -> "Query":
-        """Return a plain pattern as a query, and a query as it is."""
-        if isinstance(pattern, Query):
-            return pattern
-        return cls(str(pattern), tuple(Step.of(slot, place) for place, slot in enumerate(pattern)))
+    def of(cls, slots: Iterable[Slot]) -> "Pattern":
+        """Return the plain pattern that has these slots."""
+        run = tuple(slots)
+        return cls(spell(*run), tuple(map(Step.of, run, count())), run=run)
+
+    @property
+    def label(self) -> str:
+        """The name, or else the text."""
+        return self.name or self.text
+
+    @property
+    def variants(self) -> tuple["Pattern", ...]:
+        """The patterns that can give a match: the alternatives, or else this one alone."""
+        return self.alternatives or (self,)
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
-        """The slots that a match can fill, in the order in which they are written."""
+        """The slots that a match can fill, in the order in which they are written. A named pattern gives its roles."""
+        if self.alternatives:
+            return tuple(step for variant in self.variants for step in variant.steps if step.name in self.roles)
         linked = (step for link in self.links if link.sign != "!" for step in (link.head, link.dependent))
         return tuple(sorted(dict.fromkeys([*steps_in(self.sequence), *linked]), key=lambda step: step.place))
 
     @cached_property
+    def columns(self) -> dict[object, str]:
+        """The name in a table of each slot that is open or named, by its `Step.slot`. A second `ADJ` is `ADJ_2`."""
+        names: dict[object, str] = {}
+        for step in self.steps:
+            if step.slot not in names and not step.is_context and (step.name or not step.is_fixed):
+                label = step.name or step.label
+                repeats = sum(name == label or name.startswith(f"{label}_") for name in names.values())
+                names[step.slot] = f"{label}_{repeats + 1}" if repeats and not step.name else label
+        return names
+
+    @cached_property
     def needs(self) -> Needs:
-        """How much of the word table the query reads."""
-        return Needs.TREES if self.links else max(step.needs for step in self.steps or [Step("*")])
+        """How much of the word table the pattern reads."""
+        if self.alternatives:
+            return max(part.needs for part in self.unless + self.alternatives)
+        if self.links:
+            return Needs.TREES
+        return Needs.TAGS if self.run else max((step.needs for step in self.steps), default=Needs.TAGS)
 
     @cached_property
     def conditions(self) -> list[Has]:
-        """Every simple condition in the query."""
+        """Every simple condition in the pattern, apart from those of its exceptions."""
+        if self.alternatives:
+            return [leaf for variant in self.variants for leaf in variant.conditions]
         steps = [*self.steps, *(step for link in self.links for step in (link.head, link.dependent))]
         conditions = [step.condition for step in steps] + [link.relation for link in self.links]
         return list(dict.fromkeys(leaf for condition in conditions for leaf in condition.leaves()))
 
-    @cached_property
+    @property
+    def slots(self) -> tuple[Slot, ...]:
+        """The words and the tags that the pattern names."""
+        return self.run or tuple(
+            Slot(_LEVELS[leaf.column], leaf.value)
+            for leaf in self.conditions
+            if leaf.column in _LEVELS and not (leaf.is_regex or leaf.members)
+        )
+
+    @property
+    def fixed_words(self) -> list[str]:
+        """The words and the lemmas that the pattern names."""
+        return [slot.value for slot in self.slots if slot.level == Level.WORD]
+
+    @property
     def lists(self) -> dict[str, list[str]]:
-        """The sorted words of each list that the query names."""
-        return {leaf.value[1:]: sorted(leaf.members) for leaf in self.conditions if leaf.members}
+        """The sorted words of each list that the pattern names."""
+        leaves = () if self.run else (leaf for part in self.unless + self.variants for leaf in part.conditions)
+        return {leaf.value[1:]: sorted(leaf.members) for leaf in leaves if leaf.members}
 
     @property
     def kind(self) -> str:
-        """Return "schematic" if no slot needs certain words, "idiomatic" if all do, and otherwise "semi-idiomatic"."""
-        needed = (step.condition.needed_leaves() for step in self.steps if not step.is_context)
-        lexical = [leaves is not None and all(leaf.is_fixed for leaf in leaves) for leaves in needed]
+        """It is "schematic" if no slot needs certain words, "idiomatic" if all do, and otherwise "semi-idiomatic"."""
+        first = self.variants[0]
+        steps = steps_in(first.sequence) if first.run else first.steps
+        lexical = [step.is_lexical for step in steps if not step.is_context]
         if not any(lexical):
             return "schematic"
         return "idiomatic" if all(lexical) else "semi-idiomatic"
 
     @property
     def anchored(self) -> bool:
-        """Return whether the query has a fixed word with a letter in it."""
-        return Pattern(self).anchored
+        """Whether the pattern has a fixed word with a letter in it, and so not only tags and punctuation."""
+        return any(map(str.isalpha, "".join(self.variants[0].fixed_words)))
 
     def needed_words(self, lemma_forms: LemmaForms = None) -> list[list[str]]:
         """Return lists of texts, such that a sentence can match only if it holds a text from each list."""
+        if self.alternatives:
+            return one_list_of_each([variant.needed_words(lemma_forms) for variant in self.variants])
         needed = []
         for leaves in self.needed_leaves:
             if all(leaf.column == "word" or (lemma_forms and leaf.is_fixed) for leaf in leaves):
@@ -179,14 +249,18 @@ class Query:
         linked = dict.fromkeys(step for link in self.links if not link.sign for step in (link.head, link.dependent))
         return _needed_leaves(self.sequence + tuple(step for step in linked if step not in in_row))
 
-    def __iter__(self) -> Iterator[Slot]:
-        levels = {"word": Level.WORD, "lemma": Level.WORD, "upos": Level.UPOS, "xpos": Level.XPOS}
-        for condition in self.conditions:
-            if not (condition.is_regex or condition.members) and condition.column in levels:
-                yield Slot(levels[condition.column], condition.value)
-
     def __str__(self) -> str:
         return self.text
+
+
+def one_list_of_each(needed: list[list[list[str]]]) -> list[list[str]]:
+    """Return what a sentence needs to match any one of several patterns, given the `needed_words` of each."""
+    if len(needed) == 1:
+        return needed[0]
+    if not all(needed):
+        return []
+    longest = (max(lists, key=lambda words: min(map(len, words))) for lists in needed)
+    return [sorted({word for words in longest for word in words})]
 
 
 def steps_in(sequence: tuple[Node, ...]) -> Iterator[Step]:

@@ -1,4 +1,4 @@
-"""Reads plain patterns such as `give PRON a break`, and prints them in a form that reads back the same."""
+"""Reads slots that are words or tags, as in `give PRON a break`, and prints them so that they read back the same."""
 
 import json
 import re
@@ -10,7 +10,6 @@ from coelm.errors import PatternError, did_you_mean
 from coelm.reading.tagset import PENN, UPOS
 from coelm.words.characters import fold
 from coelm.words.segmenter import is_surely_one_word, segment
-from coelm.words.table import Needs
 
 MOST_SLOTS = 32
 MOST_CHARACTERS = 4000
@@ -44,66 +43,42 @@ class Slot(NamedTuple):
     """The tag, or the word in the form in which words are compared (see `characters.fold`)."""
 
 
-class Pattern(tuple[Slot, ...]):
-    """A sequence of slots. `str` gives a spelling from which `parse` reads the same pattern."""
+def read_slots(text: str, xpos: frozenset[str] = PENN) -> tuple[Slot, ...]:
+    """Return the slots that `text` spells, in our way or in the CoELM authors' (`give--<PRON>--a--break`).
 
-    __slots__ = ()
+    `xpos` holds the fine tags that the pattern may name.
+    """
+    if len(text) > MOST_CHARACTERS:
+        raise PatternError(f'"{text[:60]}..." has {len(text):,} characters. Write one pattern on each line.')
+    parts = _PART.findall(text)
+    try:
+        if in_authors_spelling(text):
+            slots = [_parse_slot(part, xpos) for part in _AUTHORS_SEPARATOR.split(parts[0])]
+        else:
+            slots = [slot for part in parts for slot in _parse_part(part, xpos)]
+    except PatternError as error:
+        raise PatternError(str(error).replace("{pattern}", f'"{text.strip()[:200]}"')) from None
+    slots = [slot for slot in slots if slot.value]  # A soft hyphen alone folds to nothing.
+    if not 0 < len(slots) <= MOST_SLOTS:
+        raise PatternError(f'"{text[:200]}" has {len(slots)} slots. Write a pattern of 1 to {MOST_SLOTS}.')
+    return tuple(slots)
 
-    @classmethod
-    def parse(cls, text: str, xpos: frozenset[str] = PENN) -> "Pattern":
-        """Return the pattern that `text` spells, in our way or in the CoELM authors' (`give--<PRON>--a--break`).
 
-        `xpos` holds the fine tags that the pattern may name.
-        """
-        if len(text) > MOST_CHARACTERS:
-            raise PatternError(f'"{text[:60]}..." has {len(text):,} characters. Write one pattern on each line.')
-        parts = _PART.findall(text)
-        try:
-            if cls.in_authors_spelling(text):
-                slots = [_parse_slot(part, xpos) for part in _AUTHORS_SEPARATOR.split(parts[0])]
-            else:
-                slots = [slot for part in parts for slot in _parse_part(part, xpos)]
-        except PatternError as error:
-            raise PatternError(str(error).replace("{pattern}", f'"{text.strip()[:200]}"')) from None
-        slots = [slot for slot in slots if slot.value]  # A soft hyphen alone folds to nothing.
-        if not 0 < len(slots) <= MOST_SLOTS:
-            raise PatternError(f'"{text[:200]}" has {len(slots)} slots. Write a pattern of 1 to {MOST_SLOTS}.')
-        return cls(slots)
+def in_authors_spelling(text: str) -> bool:
+    """Return whether `text` has dashes between its slots and no spaces, as in `give--<PRON>--a--break`."""
+    parts = text.split()
+    return len(parts) == 1 and not _is_quoted(parts[0]) and bool(_AUTHORS_SEPARATOR.search(parts[0]))
 
-    @property
-    def kind(self) -> str:
-        """Return "schematic" if all slots are tags, "idiomatic" if all are words, and otherwise "semi-idiomatic"."""
-        fixed_words = sum(slot.level == Level.WORD for slot in self)
-        if fixed_words == 0:
-            return "schematic"
-        if fixed_words == len(self):
-            return "idiomatic"
-        return "semi-idiomatic"
 
-    @property
-    def anchored(self) -> bool:
-        """Return whether the pattern has a fixed word with a letter in it, and so not only tags and punctuation."""
-        return any(slot.level == Level.WORD and any(map(str.isalpha, slot.value)) for slot in self)
+def spell(*slots: Slot) -> str:
+    """Return a text from which both `read_slots` and `syntax.read_pattern` read these slots."""
+    text = " ".join(map(_spell_apart_from_operators, slots))
+    return text.replace(" = ", ' <"="> ') if "[" in text else text  # Together they could pass for a condition.
 
-    @staticmethod
-    def in_authors_spelling(text: str) -> bool:
-        """Return whether `text` has dashes between its slots and no spaces, as in `give--<PRON>--a--break`."""
-        parts = text.split()
-        return len(parts) == 1 and not _is_quoted(parts[0]) and bool(_AUTHORS_SEPARATOR.search(parts[0]))
 
-    def __str__(self) -> str:
-        text = " ".join(map(_spell_apart_from_operators, self))
-        return text.replace(" = ", ' <"="> ') if "[" in text else text  # Together they could pass for a condition.
-
-    @property
-    def released_spelling(self) -> str:
-        """Return the pattern as release 0.1.0 printed it, before inventories had operators. Fingerprints use this."""
-        return " ".join(map(_spell, self))
-
-    @property
-    def needs(self) -> Needs:
-        """Return how much of the word table the pattern reads."""
-        return Needs.TAGS
+def spell_for_fingerprint(slots: tuple[Slot, ...]) -> str:
+    """Return slots as an inventory's fingerprint has them. Stored tokenizers hold that, so this must never change."""
+    return " ".join(map(_spell, slots))
 
 
 def _is_quoted(text: str) -> bool:
@@ -115,7 +90,7 @@ def _is_quoted(text: str) -> bool:
 def _parse_slot(text: str, xpos: frozenset[str]) -> Slot:
     """Return the one slot that `text` spells: a quoted word, a tag with or without angle brackets, or a plain word.
 
-    An error's message has "{pattern}" where `Pattern.parse` will put the whole pattern.
+    An error's message has "{pattern}" where `read_slots` will put the whole pattern.
     """
     if _is_quoted(text):
         try:
@@ -186,7 +161,7 @@ def _spell(slot: Slot) -> str:
 
 @lru_cache(_CACHED_SLOTS)
 def _spell_apart_from_operators(slot: Slot) -> str:
-    """Return a slot as text that `query_syntax.read_pattern` can't take for a gap, a wildcard, a phrase or a name."""
+    """Return a slot as text that `syntax.read_pattern` can't take for a gap, a wildcard, a phrase or a name."""
     text = _spell(slot)
     if text.startswith("<") and len(text) > 2:
         return text
@@ -205,6 +180,6 @@ def _reads_back_unquoted(slot: Slot) -> bool:
     if could_begin_comment or word.split() != [word]:
         return False
     try:
-        return Pattern.parse(word) == (slot,)
+        return read_slots(word) == (slot,)
     except PatternError:
         return False

@@ -7,8 +7,8 @@ from typing import NoReturn
 from coelm.errors import PatternError
 from coelm.patterns.condition_syntax import Labels, WordLists, read_condition
 from coelm.patterns.conditions import ANY_WORD, Combined, Condition, Has
-from coelm.patterns.pattern import ROLES, Choice, Gap, Link, Mark, Node, Query, Repeat, Step, length_range, steps_in
-from coelm.patterns.slots import MOST_CHARACTERS, MOST_SLOTS, NAME, PHRASES, QUOTED, Pattern
+from coelm.patterns.pattern import ROLES, Choice, Gap, Link, Mark, Node, Pattern, Repeat, Step, length_range, steps_in
+from coelm.patterns.slots import MOST_CHARACTERS, MOST_SLOTS, NAME, PHRASES, QUOTED, in_authors_spelling, read_slots
 from coelm.progress import log
 from coelm.reading.tagset import PENN, UPOS
 from coelm.words.characters import fold
@@ -18,7 +18,7 @@ DEFAULT_GAP = 10
 MOST_REPEATS = 20
 """The most times that `+` repeats its slot."""
 LONGEST_MATCH = 100
-"""The most words that a query may span, with its gaps at their longest. A phrase counts as one."""
+"""The most words that a pattern may span, with its gaps at their longest. A phrase counts as one."""
 
 _BOUNDS = r"\{(?:(?P<least>\d{0,4}),)?(?P<most>\d{1,4})\}"
 _GAP = re.compile(rf"(?:\.\.\.|…)|(?:\.\.\.|…|\*|\[\]){_BOUNDS}")
@@ -51,8 +51,8 @@ _DEEPEST = 10
 _ADVICE = 'Slots have spaces between them, and look like {take}|{give}, [word="un.*"], ...{0,5}, -obj-> or <"a word">'
 
 
-def read_pattern(text: str, known: frozenset[str] = PENN, lists: WordLists | None = None) -> Pattern | Query:
-    """Return what `text` spells: a `Pattern` if it is a plain run of words and tags, and otherwise a `Query`.
+def read_pattern(text: str, known: frozenset[str] = PENN, lists: WordLists | None = None) -> Pattern:
+    """Return the pattern that `text` spells.
 
     `known` holds the fine tags that it may name, and any relations beyond the universal ones, written as `-name->`.
     Without word `lists`, `@name` is a word.
@@ -61,11 +61,16 @@ def read_pattern(text: str, known: frozenset[str] = PENN, lists: WordLists | Non
     is_plain = len(text) > MOST_CHARACTERS or not re.search(
         r"[][(){}|*+?=:…]|\.\.\.|-.*[->]|NP|PP|CLAUSE|BJ|@|s>|REST", text
     )
-    if is_plain or (Pattern.in_authors_spelling(text) and not _ARROW.search(text)):
-        return Pattern.parse(text, known)
+    if is_plain or (in_authors_spelling(text) and not _ARROW.search(text)):
+        return read_plain_pattern(text, known)
     reader = _Reader(" ".join(text.split()), known, lists)
-    query = reader.query()
-    return query if reader.has_operators else Pattern.parse(text, known)
+    pattern = reader.pattern()
+    return pattern if reader.has_operators else read_plain_pattern(text, known)
+
+
+def read_plain_pattern(text: str, known: frozenset[str] = PENN) -> Pattern:
+    """Return the run of words and tags that `text` spells. It has no operators, so `*` and `...` are words."""
+    return Pattern.of(read_slots(text, known))
 
 
 def _warn_of_doubtful_parts(text: str) -> None:
@@ -96,7 +101,7 @@ class _Reader:
         where = f'"{self.text[:200]}", at character {place + 1} ({self.text[place : place + 20].strip() or "the end"})'
         raise PatternError(f"{where}: {problem}{ending}")
 
-    def query(self) -> Query:
+    def pattern(self) -> Pattern:
         """Return the whole pattern. If it has a link, semicolons separate its clauses."""
         whole = (0, len(self.text))
         has_links = bool(_ARROW.search(self._mask))
@@ -114,18 +119,18 @@ class _Reader:
             elif parts:
                 sequence = self._sequence(start, end, 0)
 
-        query = Query(self.text, sequence, tuple(links), self._known)
+        pattern = Pattern(self.text, sequence, tuple(links), self._known)
         least, most = length_range(sequence)
-        if len({step.place for step in query.steps}) > MOST_SLOTS or len(links) > MOST_SLOTS or most > LONGEST_MATCH:
+        if len({step.place for step in pattern.steps}) > MOST_SLOTS or len(links) > MOST_SLOTS or most > LONGEST_MATCH:
             raise PatternError(
                 f'"{self.text[:200]}" is too long. Write at most {MOST_SLOTS} slots, which with the gaps span at most '
                 f"{LONGEST_MATCH} words."
             )
-        if not least or (query.steps and all(step.is_context for step in query.steps)):
+        if not least or (pattern.steps and all(step.is_context for step in pattern.steps)):
             raise PatternError(f'"{self.text}" needs no word at all. Give it a slot that is not optional.')
-        if not links and all(step.phrase in ROLES for step in query.steps) and query.steps:
-            self._refuse(0, f"{query.steps[0].phrase} depends on another slot. Add one, as in VERB OBJ")
-        return query
+        if not links and all(step.phrase in ROLES for step in pattern.steps) and pattern.steps:
+            self._refuse(0, f"{pattern.steps[0].phrase} depends on another slot. Add one, as in VERB OBJ")
+        return pattern
 
     def _split(self, start: int, end: int, separator: str) -> list[tuple[int, int]]:
         """Return the parts between the separators that stand outside all brackets. Empty parts are left out."""
@@ -226,7 +231,7 @@ class _Reader:
         ):
             self._refuse(start, f"{written} is not understood. {_ADVICE}")
         try:
-            slots = Pattern.parse(written, self._known)
+            slots = read_slots(written, self._known)
         except PatternError as error:
             raise PatternError(str(error).replace(f'"{written}"', f'"{self.text[:200]}"')) from None
         return tuple(Step.of(slot, start, part) for part, slot in enumerate(slots))

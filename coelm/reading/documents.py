@@ -22,7 +22,7 @@ class GivenWord(NamedTuple):
     """The word's relation to its head."""
 
     def __repr__(self) -> str:
-        # This goes into a corpus's stored digest (`splits.survey`), so it must stay as release 0.1.0 had it.
+        # This goes into a corpus's stored digest (`splits.survey`), so it must never change.
         form, upos, xpos, head, start, end, *_ = self
         return f"GivenWord({form=}, {upos=}, {xpos=}, {head=}, {start=}, {end=})"
 
@@ -44,7 +44,7 @@ class Document:
     metadata: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """The document's other columns, fields or attributes, and the `file` and the `folder` that it is in."""
     whole: "Document | None" = None
-    """If this is a piece of a long document (see `parsing.pieces`), that document."""
+    """If this is a piece of a long document (see `words.pieces`), that document."""
     offset: int = 0
     """Where such a piece begins in the text of its whole document."""
 
@@ -59,23 +59,21 @@ class Document:
 
     @property
     def size(self) -> int:
-        """The number of words. Unless the file gave the words, they are counted by splitting at white space."""
+        """A rough number of words, for planning work. It counts between white space, or a file's own tokens."""
         return len(self.words or self.text.split())
 
 
-def batches(
-    documents: Iterable[Document], characters: int = 500_000, by_file: bool = False
-) -> Iterator[list[Document]]:
+def batches(documents: Iterable[Document], characters: int = 500_000) -> Iterator[list[Document]]:
     """Yield lists of consecutive documents. A list ends once it holds `characters` characters or more.
 
     Raw text, given words, and given words with tags never share a list, because they are tagged in different ways.
-    With `by_file`, nor do the given words of two files, of which one may lack columns that the other has.
+    Nor do the given words of two files, of which one may lack columns that the other has.
     """
     batch: list[Document] = []
     batch_kind = None
     size = 0
     for document in documents:
-        kind = (bool(document.words), document.has_tags, by_file and bool(document.words) and document.source)
+        kind = (bool(document.words), document.has_tags, bool(document.words) and document.source)
         if batch and (size >= characters or kind != batch_kind):
             yield batch
             batch = []

@@ -4,10 +4,9 @@ import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
 from itertools import chain, islice
 
-from coelm.progress import log
+from coelm.progress import warn_once
 from coelm.reading import tables, tagged_text
 from coelm.reading.conllu import read_conllu
 from coelm.reading.delimited import csv_rows
@@ -86,11 +85,11 @@ def read_file(file: InputFile, reading: Reading, options: ReadingOptions) -> Ite
     if options.word_tags:
         return tagged_text.read_word_tags(lines, reading)
     if tagged_text.looks_like_word_tags(head):
-        _warn_once(
+        warn_once(
             f"{file} looks like word_TAG or word/TAG, but is read as plain text. To use its tags, pass --word-tags."
         )
     elif _XML_START.match(opening):
-        _warn_once(f"{file} looks like XML, but is read as plain text. To leave its markup out, name it .xml.")
+        warn_once(f"{file} looks like XML, but is read as plain text. To leave its markup out, name it .xml.")
     return read_plain_text(lines, reading)
 
 
@@ -102,8 +101,3 @@ def _declared_code_page(file: InputFile) -> str | None:
         return codecs.lookup(declared[1].decode()).name if declared else None
     except (LookupError, OSError, *DAMAGE):  # Reading the file will report any damage.
         return None
-
-
-@cache
-def _warn_once(message: str) -> None:
-    log.warning(message)

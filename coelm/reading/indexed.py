@@ -1,8 +1,8 @@
-"""Reads the documents of a folder from `coelm index`. Its word tables are read by the package `index`."""
+"""Reads the documents of a folder from `coelm index`. Its word tables are read by `corpus.index`."""
 
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from coelm.errors import CoelmError, StorageError
 from coelm.reading.documents import Document, GivenWord
 from coelm.storage import MANIFEST, cache_folder, file_checksum, read_manifest, result_key, write_text
 from coelm.storage.mapped_arrays import MappedArrays, as_bytes
+from coelm.storage.migrations.indexes import open_shard
 
 SHARD_FILES = "shard-*.safetensors"
 _DOCUMENTS_AT_ONCE = 64
@@ -26,33 +27,39 @@ def is_index(folder: Path) -> bool:
 
 
 class StoredIndex:
-    """A finished index whose files are whole."""
+    """The folder of an index. Iterating over it reads its documents."""
 
     def __init__(self, folder: Path) -> None:
-        manifest = read_index_manifest(folder)
-        if manifest["unfinished"]:
-            raise StorageError(f"The index {folder} is unfinished. Run the same coelm index command again.")
-        self.tagger: str = manifest["models"]["tagger"]
-        self._paths = [folder / name for name in manifest["checksums"]]
-        check_shards(folder, manifest["checksums"])
+        self.folder = folder
+        self.tagger: str = read_index_manifest(folder)["models"]["tagger"]
 
     def shards(self) -> Iterator[MappedArrays]:
-        return map(MappedArrays, self._paths)
+        """Return the shards as they are now. Refuse an index that is unfinished or damaged."""
+        manifest = read_index_manifest(self.folder)
+        if manifest["unfinished"]:
+            raise StorageError(f"The index {self.folder} is unfinished. Run the same coelm index command again.")
+        check_shards(self.folder, manifest["checksums"])
+        return (open_shard(self.folder / name) for name in manifest["checksums"])
 
     def __iter__(self) -> Iterator[Document]:
-        for shard in self.shards():
-            numbers = np.arange(len(shard["sizes"]))
-            for start in range(0, len(numbers), _DOCUMENTS_AT_ONCE):
-                yield from documents_at(shard, numbers[start : start + _DOCUMENTS_AT_ONCE])
+        return documents_in(self.shards())
+
+
+def documents_in(shards: Iterable[MappedArrays]) -> Iterator[Document]:
+    """Yield all the documents of some shards."""
+    for shard in shards:
+        numbers = np.arange(len(shard["sizes"]))
+        for start in range(0, len(numbers), _DOCUMENTS_AT_ONCE):
+            yield from documents_at(shard, numbers[start : start + _DOCUMENTS_AT_ONCE])
 
 
 def read_index_manifest(folder: Path) -> dict[str, Any]:
     manifest = read_manifest(folder, "index")
-    has_fields = all(isinstance(manifest.get(name), dict) for name in ("models", "files", "checksums", "unfinished"))
+    has_fields = all(isinstance(manifest.get(name), dict) for name in ("models", "checksums", "unfinished"))
     if (
         not has_fields
         or "tagger" not in manifest["models"]
-        or any(Path(name).name != name for name in manifest["checksums"])
+        or any(Path(name).name != name for name in [*manifest["checksums"], *manifest.get("spare", ())])
     ):
         raise StorageError(f"{folder / MANIFEST} is damaged. Restore it, or make the index again with --overwrite.")
     return manifest
@@ -99,9 +106,11 @@ def records_at(shard: MappedArrays, numbers: np.ndarray) -> list[list[Any]]:
     return json.loads(b"[%b]" % b",".join(shard.items("records", numbers)))
 
 
-def documents_at(shard: MappedArrays, numbers: np.ndarray) -> list[Document]:
+def documents_at(shard: MappedArrays, numbers: np.ndarray, with_given_words: bool = True) -> list[Document]:
+    """Return some documents. A tagged sentence's own words and lines take long to unpack, and can be left out."""
     documents = []
-    columns = (records_at(shard, numbers), shard.texts("texts", numbers), shard.items("given", numbers))
+    given_words = shard.items("given", numbers) if with_given_words else [b""] * len(numbers)
+    columns = (records_at(shard, numbers), shard.texts("texts", numbers), given_words)
     for (id, work, source, metadata), text, given in zip(*columns, strict=True):
         words, lines = json.loads(zlib.decompress(given)) if given else ((), ())
         documents.append(Document(id, text, work, source, tuple(map(GivenWord._make, words)), tuple(lines), metadata))

@@ -1,8 +1,10 @@
 """Opens a file, a folder, an archive or a Hub dataset as a corpus, whose documents are read as they are needed."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -38,31 +40,55 @@ class Source:
         self.source = str(source)
         self.options = replace(options or ReadingOptions(), **changes)
         self.path = Path(source)
+        if not os.path.lexists(self.path) and re.search(r"[\n\0]|[^/\\]{250}", self.source):
+            raise CorpusError(f'"{self.source[:40]}..." is no path. For texts, use coelm.Corpus.from_texts.')
         self.name = "stdin" if self.path == STDIN else plain_stem(self.path.resolve())
         self.index = StoredIndex(self.path) if is_index(self.path) else None
         """If the source is a folder from `coelm index`, that index. Its only file is then its manifest."""
         self.files = [InputFile(self.path / MANIFEST)] if self.index else self._find_files()
         self.table_metadata: dict[Path, dict[str, Any]] = {}
         """What the table of metadata says about each file. `open_sources` fills this in."""
-        self._read_before = False
+        self._read_before: set[Path] = set()
+        self._begun: Iterator[Document] | None = None
 
     def __iter__(self) -> Iterator[Document]:
+        begun, self._begun = self._begun, None
+        return begun or self._read()
+
+    def head(self, most: int) -> list[Document]:
+        """Return the first documents, up to one that has no tags. A pipe's next reading has them too."""
+        documents = iter(self)
+        head = []
+        for document in islice(documents, most):
+            head.append(document)
+            if not document.has_tags:
+                break
+        self._begun = None if self.can_be_read_again else chain(head, documents)
+        return head
+
+    @property
+    def can_be_read_again(self) -> bool:
+        """Whether no file of the source is a pipe."""
+        return all(file.archive is not None or file.path.is_file() for file in self.files)
+
+    def _read(self) -> Iterator[Document]:
+        for file in self.files or [InputFile(self.path)]:
+            yield from self.read_file(file)
+
+    def read_file(self, file: InputFile) -> Iterator[Document]:
+        """Yield the documents of one of the `files`, or all if there are none. Faults are reported the first time."""
+        faults = FaultHandler(str(file), self.options.skip_bad)
         if self.index:
             yield from self.index
-            return
-        is_first_reading = not self._read_before
-        self._read_before = True
-        for file in self.files or [InputFile(self.path)]:
-            faults = FaultHandler(str(file), self.options.skip_bad)
-            if self.files:
-                yield from read_file(
-                    file, Reading(self._name_in_ids(file.path), faults, self._about(file.path)), self.options
-                )
-            else:
-                rows = tables.hub_rows(self.source)
-                yield from tables.documents_in(rows, self.options.text_column, Reading(self.name, faults))
-            if is_first_reading:
-                faults.report()
+        elif self.files:
+            reading = Reading(self._name_in_ids(file.path), faults, self._about(file.path))
+            yield from read_file(file, reading, self.options)
+        else:
+            rows = tables.hub_rows(self.source)
+            yield from tables.documents_in(rows, self.options.text_column, Reading(self.name, faults))
+        if file.path not in self._read_before:
+            self._read_before.add(file.path)
+            faults.report()
 
     def _name_in_ids(self, path: Path) -> str:
         """Return the name that stands for one of the corpus's files in the ids of its documents."""
@@ -137,6 +163,21 @@ class Source:
         return corpus_files
 
 
+class SourceInMemory(Source):
+    """Documents that a program passed, or that were read from a pipe. `name` stands for them in messages."""
+
+    def __init__(self, documents: Iterable[Document], name: str) -> None:
+        self.source = self.name = name
+        self.path = Path(name)
+        self.index = None
+        self.files = []
+        self._begun = None
+        self._documents = list(documents)
+
+    def read_file(self, file: InputFile) -> Iterator[Document]:
+        return iter(self._documents)
+
+
 def open_sources(sources: Sequence[str | Path], options: ReadingOptions | None = None) -> list[Source]:
     """Open each source as a corpus, with the options' table of metadata joined to the files of all of them."""
     corpora = [Source(source, options) for source in sources]
@@ -147,25 +188,6 @@ def open_sources(sources: Sequence[str | Path], options: ReadingOptions | None =
         for corpus in corpora:
             corpus.table_metadata = joined
     return corpora
-
-
-def open_domains(sources: Sequence[str | Path], options: ReadingOptions | None = None) -> dict[str, Iterable[Document]]:
-    """Open each source as a domain, and return a mapping from the domain's name to its documents.
-
-    The name is that of the file or folder, or the source as it was typed if two names are the same. Every domain can
-    be read many times: a pipe, which can't, is read into memory.
-    """
-    corpora = open_sources(sources, options)
-    names = [corpus.name for corpus in corpora]
-    paths = [corpus.path.resolve() for corpus in corpora]
-    domains: dict[str, Iterable[Document]] = {}
-    for corpus in corpora:
-        if paths.count(corpus.path.resolve()) > 1:
-            raise CorpusError(f"{corpus.source} is named twice. Name each corpus once.")
-        name = corpus.name if names.count(corpus.name) == 1 else corpus.source
-        can_be_read_again = all(file.archive is not None or file.path.is_file() for file in corpus.files)
-        domains[name] = corpus if can_be_read_again else list(corpus)
-    return domains
 
 
 def _warn_of_skipped(folder: Path, paths: list[Path], reason: str) -> None:

@@ -1,76 +1,73 @@
 """The results of `coelm search` and `coelm compare`."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
 from coelm.reports.data_formats import as_csv, as_csv_with_metadata, as_data, with_metadata
 from coelm.reports.terminal import printable, table
-from coelm.studies.association import Filler, KeyConstruction
 from coelm.studies.coding import SHEET_COLUMNS
-from coelm.studies.hits import LINE_FIELDS, Hit
+from coelm.studies.concordance import Concordance
+
+if TYPE_CHECKING:  # Its module loads scipy, for which a concordance need not wait.
+    from coelm.studies.keyness import KeyConstruction
 
 _ID_WIDTH = 20
+_FILLER_CELLS = {
+    "word": "{word}",
+    "in_slot": "{in_slot:,}",
+    "in_corpus": "{in_corpus:,}",
+    "strength": "{strength:,.1f}",
+}
 
 
-def concordance_lines(hits: Iterable[Hit], context: int, colour: bool) -> Iterator[str]:
+def concordance_lines(concordance: Concordance, context: int, colour: bool) -> Iterator[str]:
     """Yield a line for each hit, with the hits one below the other (key words in context)."""
     highlight = "\x1b[1;36m{}\x1b[0m" if colour else "[{}]"
-    for hit in hits:
-        document, left, text, right = map(printable, (hit.id, hit.left, hit.text, hit.right))
+    for values, _ in concordance.lines:
+        document, left, text, right = map(printable, values[:4])
         yield f"{document[-_ID_WIDTH:]:{_ID_WIDTH}}  {left:>{context}}{highlight.format(text)}{right}\n"
 
 
-def concordance_data(hits: Iterable[Hit], format: str, slots: Sequence[str] = ()) -> Iterator[str]:
-    """Yield a line of "csv" or "jsonl" for each hit, with these slots, and then its document's metadata."""
+def concordance_rows(concordance: Concordance) -> Iterator[dict[str, Any]]:
+    """Yield each line's columns, followed by its document's metadata."""
+    for values, metadata in concordance.lines:
+        yield with_metadata(dict(zip(concordance.columns, values, strict=True)), metadata)
+
+
+def concordance_data(concordance: Concordance, format: str) -> Iterator[str]:
+    """Yield a line of "csv" or "jsonl" for each hit."""
     if format == "csv":
-        columns = list(_own_fields(Hit("", "", "", "", 0, 0, {}), slots or None))
-        rows = (([list(_own_fields(hit, slots or None).values())], hit.metadata) for hit in hits)
-        return as_csv_with_metadata(rows, columns)
-    return (json.dumps(hit_fields(hit, slots or None), default=str) + "\n" for hit in hits)
+        groups = (([values], metadata) for values, metadata in concordance.lines)
+        return as_csv_with_metadata(groups, concordance.columns)
+    return (json.dumps(row, default=str) + "\n" for row in concordance_rows(concordance))
 
 
-def hit_fields(hit: Hit, slots: Sequence[str] | None = None) -> dict[str, Any]:
-    """Return a hit's columns. Unless `slots` is None, it has those slots with their lemmas, and its own id."""
-    return with_metadata(_own_fields(hit, slots), hit.metadata)
-
-
-def _own_fields(hit: Hit, slots: Sequence[str] | None) -> dict[str, Any]:
-    fields: dict[str, Any] = dict(zip(LINE_FIELDS, hit, strict=False))
-    if slots is None:
-        return fields
-    for name in slots:
-        slot = hit.slots.get(name)
-        column = f"slot_{name}" if name in (*LINE_FIELDS, "hit") else name
-        fields |= {column: slot and slot.text, f"{column}_lemma": slot and (slot.lemma or None)}
-    return fields | {"hit": hit.key}
-
-
-def coding_sheet(hits: Iterable[Hit]) -> str:
-    """Return the CSV in which a user codes hits. It begins with a byte order mark, by which Excel knows UTF-8."""
-    rows = ([hit.key, "", "", *map(printable, (hit.left, hit.text, hit.right, hit.id))] for hit in hits)
+def coding_sheet(concordance: Concordance) -> str:
+    """Return the CSV in which a user codes hits that have ids. Its byte order mark tells Excel that it is UTF-8."""
+    rows = ([values[-1], "", "", *map(printable, (*values[1:4], values[0]))] for values, _ in concordance.lines)
     return "\ufeff" + as_csv([SHEET_COLUMNS, *rows])
 
 
-def fillers_summary(slots: Mapping[str, Sequence[Filler]], top: int) -> str:
+def fillers_summary(slots: Mapping[str, Sequence[Mapping[str, Any]]], top: int) -> str:
     """Return a table for each slot, with its `top` most attracted words."""
     tables = []
     for name, fillers in slots.items():
-        uses = sum(filler.in_slot for filler in fillers)
-        rows = [("word", "in the slot", "in the corpus", "G²")]
+        uses = sum(filler["in_slot"] for filler in fillers)
+        rows: list[Sequence[str]] = [("word", "in the slot", "in the corpus", "G²")]
         for filler in fillers[:top]:
-            rows.append((filler.word, f"{filler.in_slot:,}", f"{filler.in_corpus:,}", f"{filler.strength:,.1f}"))
+            rows.append(tuple(cell.format_map(filler) for cell in _FILLER_CELLS.values()))
         tables.append(f"Slot {printable(name)} ({uses:,} uses of {len(fillers):,} words)\n" + table(rows, "<>>>"))
     return "\n\n".join(tables)
 
 
-def fillers_data(slots: Mapping[str, Sequence[Filler]], format: str) -> Iterator[str]:
+def fillers_data(slots: Mapping[str, Sequence[Mapping[str, Any]]], format: str) -> Iterator[str]:
     """Yield a line of "csv" or "jsonl" for each word of each slot."""
-    rows = ((name, *filler) for name, fillers in slots.items() for filler in fillers)
-    return as_data(rows, ("slot", *Filler._fields), format)
+    rows = ((name, *filler.values()) for name, fillers in slots.items() for filler in fillers)
+    return as_data(rows, ("slot", *_FILLER_CELLS), format)
 
 
-def keyness_summary(keys: Sequence[KeyConstruction], names: Sequence[str], top: int) -> str:
+def keyness_summary(keys: Sequence["KeyConstruction"], names: Sequence[str], top: int) -> str:
     """Return a table for each of the two named corpora, with the `top` constructions that are most typical of it."""
     typical_of_first = [key for key in keys if key.keyness > 0]
     typical_of_second = [key for key in reversed(keys) if key.keyness < 0]

@@ -2,11 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise, repeat
+from itertools import groupby, pairwise
 
-from coelm.inventory.constructions import Construct
-from coelm.inventory.inventory import Inventory
-from coelm.parser.taggers import TaggedCorpus
+from coelm.matching.hits import Hit, Hits
 from coelm.reading.documents import Document
 from coelm.words.table import Tagged, Words
 
@@ -18,19 +16,17 @@ _ESCAPES = str.maketrans({"%": "%25", ",": "%2C", "|": "%7C", "=": "%3D", "_": "
 """Turns a pattern into a name without spaces, and without the characters that separate things in the MISC column."""
 
 
-def as_conllu(corpus: TaggedCorpus, inventory: Inventory | None = None, all_slots: bool = False) -> Iterator[str]:
-    """Yield the lines of CoNLL-U for a corpus, with its tags and the constructs of the inventory, if one is given.
+def as_conllu(found: Iterable[Hits], all_slots: bool = False) -> Iterator[str]:
+    """Yield the lines of CoNLL-U for some batches, with their word tables' columns and their hits.
 
     A sentence that came from a CoNLL-U file keeps everything else that its lines held. A slot is noted if it has
     a name or a role, or with `all_slots`.
     """
     earlier_sentences = 0  # These are in the earlier pieces of the present document.
-    for batch, tagged in corpus:
-        words = tagged.words
-        constructs_by_document = inventory.constructs(batch, tagged, all_slots) if inventory else repeat([])
-        for number, (document, constructs) in enumerate(zip(batch, constructs_by_document, strict=False)):
-            first_word, end_word = words.documents[number : number + 2].tolist()
-            first_sentence, end_sentence = words.sentences.searchsorted([first_word, end_word]).tolist()
+    for hits in found:
+        words = hits.table.words
+        for place, (document, own) in enumerate(zip(hits.documents, hits.by_document(), strict=True)):
+            bounds = words.sentences_of(place).tolist()
             if not document.offset:
                 earlier_sentences = 0
             if document.lines:
@@ -38,9 +34,10 @@ def as_conllu(corpus: TaggedCorpus, inventory: Inventory | None = None, all_slot
             elif document.words:
                 lines = _given_lines(document)
             else:
-                lines = _untagged_lines(document, words, range(first_sentence, end_sentence), earlier_sentences)
-            earlier_sentences += end_sentence - first_sentence
-            yield from _filled_in(lines, tagged, first_word, _Notes(constructs, document, all_slots))
+                lines = _untagged_lines(document, words, bounds, earlier_sentences)
+            earlier_sentences += len(bounds) - 1
+            notes = _Notes(own, hits.origins.item(place), all_slots)
+            yield from _filled_in(lines, hits.table, words.documents.item(place), notes)
 
 
 def _filled_in(lines: Iterable[str], tagged: Tagged, first_word: int, notes: "_Notes") -> Iterator[str]:
@@ -59,43 +56,43 @@ def _filled_in(lines: Iterable[str], tagged: Tagged, first_word: int, notes: "_N
                 arc = [str(head - before_sentence if head >= 0 else 0), tagged.relations[word]]
                 if arc != cells[_HEAD:_DEPS]:
                     cells[_HEAD : _DEPS + 1] = [*arc, "_"]  # The enhanced graph belonged to the earlier tree.
-            if names := notes.constructions.get(word - first_word):
+            if names := notes.constructions.get(word):
                 cells[_MISC] = _with_note(cells[_MISC], "Cxn=", names)
-            if elements := notes.elements.get(word - first_word):
+            if elements := notes.elements.get(word):
                 cells[_MISC] = _with_note(
                     cells[_MISC],
                     "CxnElt=",
-                    [f"{first_word + head - before_sentence}:{name}" for head, name in elements],
+                    [f"{head - before_sentence}:{name}" for head, name in elements],
                 )
             word += 1
         yield "\t".join(cells) + "\n"
 
 
 class _Notes:
-    """What goes into the MISC column of a document's words, by their indices in the document."""
+    """What goes into the MISC column of a document's words, by their indices in the table. `origin` is its first's."""
 
-    def __init__(self, constructs: list[Construct], document: Document, all_slots: bool) -> None:
+    def __init__(self, constructs: list[Hit], origin: int, all_slots: bool) -> None:
         self.constructions: dict[int, list[str]] = defaultdict(list)
         """The names of the constructs that a word heads."""
         self.elements: dict[int, list[tuple[int, str]]] = defaultdict(list)
         """For each slot that a word fills: the head of its construct, and `construction.slot`."""
         for construct in constructs:
-            head = _head_word(construct, document) if construct.head is None else construct.head
+            head = origin + (_head_word(construct) if construct.head is None else construct.head)
             name = construct.label.translate(_ESCAPES)
             self.constructions[head].append(name)
-            for slot in construct.slots:
+            for slot in () if construct.form.run and not all_slots else construct.slots:
                 if slot.is_named or all_slots:
-                    self.elements[slot.head].append((head, f"{name}.{slot.name.translate(_ESCAPES)}"))
+                    self.elements[origin + slot.head].append((head, f"{name}.{slot.name.translate(_ESCAPES)}"))
 
 
-def _head_word(construct: Construct, document: Document) -> int:
+def _head_word(construct: Hit) -> int:
     """Return the index in the document of the word on which a construct is noted.
 
     The UCxn convention notes it on its highest word in the tree. We take the first word whose head is outside the
     construct. Without a tree, that is the construct's first word.
     """
     first, end = construct.words
-    for index, word in enumerate(document.words[first:end], first):
+    for index, word in enumerate(construct.document.words[first:end], first):
         if not first < word.head <= end:  # Heads count from 1.
             return index
     return first
@@ -130,10 +127,9 @@ def _metadata_comments(document: Document) -> Iterator[str]:
             yield " ".join(f"# meta::{name} = {value}".split())
 
 
-def _untagged_lines(document: Document, words: Words, sentences: range, earlier_sentences: int) -> Iterator[str]:
-    """Yield lines of CoNLL-U, without tags or line breaks, for these sentences of a batch that came as plain text."""
+def _untagged_lines(document: Document, words: Words, bounds: list[int], earlier_sentences: int) -> Iterator[str]:
+    """Yield lines of CoNLL-U, without tags or line breaks, for raw text whose sentences have these bounds."""
     name = " ".join(document.id.split())
-    bounds = words.sentences[sentences.start : sentences.stop + 1].tolist()
     for number, (start, end) in enumerate(pairwise(bounds), earlier_sentences + 1):
         if number == 1:
             yield f"# newdoc id = {name}"

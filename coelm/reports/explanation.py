@@ -1,15 +1,41 @@
 """Writes the results of `coelm explain`."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from coelm.reports.constructs import slot_fields
+from coelm.inventory.constructions import Construction
+from coelm.matching.hits import Hit
+from coelm.reports.constructs import construct_fields, slot_fields
 from coelm.reports.data_formats import as_csv_with_metadata, with_metadata
 from coelm.reports.terminal import printable
-from coelm.studies.explanation import ExplainedSentence, Use
+from coelm.studies.explanation import ExplainedSentence
 
-_CSV_COLUMNS = ("name", "title", "meaning", "precision", "text", "start", "end", "head", "roles")
+EXPLANATION_COLUMNS = (
+    "id",
+    "sentence",
+    "name",
+    "title",
+    "meaning",
+    "precision",
+    "text",
+    "start",
+    "end",
+    "head",
+    "roles",
+)
+
+
+class Explanation(list[ExplainedSentence]):
+    """A list of explained sentences. It prints as `coelm explain` does, and a notebook shows a table for each."""
+
+    def __repr__(self) -> str:
+        return "".join(format_explanations(self, "text", colour=False)).rstrip()
+
+    def _repr_html_(self) -> str:
+        from coelm.reports.pages import page_template
+
+        return page_template("notebook").render(sentences=self)
 
 
 def format_explanations(sentences: Iterable[ExplainedSentence], format: str, colour: bool) -> Iterator[str]:
@@ -21,64 +47,56 @@ def format_explanations(sentences: Iterable[ExplainedSentence], format: str, col
     if format == "jsonl":
         return (json.dumps(_sentence_fields(sentence), default=str) + "\n" for sentence in sentences)
     if format == "csv":
-        groups = ((_csv_rows(sentence), sentence.document.metadata) for sentence in sentences)
-        return as_csv_with_metadata(groups, ("id", "sentence", *_CSV_COLUMNS))
+        return as_csv_with_metadata(map(explanation_rows, sentences), EXPLANATION_COLUMNS)
     return (_as_text(sentence, colour) for sentence in sentences)
+
+
+def explanation_rows(sentence: ExplainedSentence) -> tuple[list[list[Any]], Mapping[str, Any]]:
+    """Return a row of the `EXPLANATION_COLUMNS` for each of a sentence's constructs, and its document's metadata."""
+    rows = []
+    for hit, construction in zip(sentence.constructs, sentence.constructions, strict=True):
+        fields = {"id": sentence.document.id, "sentence": sentence.text} | _construct_fields(hit, construction)
+        fields |= {"name": hit.label, "roles": json.dumps(fields["roles"], ensure_ascii=False)}
+        rows.append([fields[column] for column in EXPLANATION_COLUMNS])
+    return rows, sentence.document.metadata
 
 
 def _as_text(sentence: ExplainedSentence, colour: bool) -> str:
     bold = "\x1b[1m{}\x1b[0m" if colour else "{}"
     lines = [bold.format(printable(sentence.text))]
-    for use in sentence.uses:
-        construction = use.construction
+    for hit, construction in zip(sentence.constructs, sentence.constructions, strict=True):
         title = construction.description.title
         heading = f"{title} ({construction.label})" if title else construction.label
-        lines.append(f"  {bold.format(printable(heading))}: {printable(use.construct.text)}")
+        lines.append(f"  {bold.format(printable(heading))}: {printable(hit.text)}")
         if construction.meaning:
             lines.append(f"    {printable(construction.meaning)}")
-        if use.roles:
-            lines.append("    " + printable(" · ".join(f"{slot.name}: {slot.text}" for slot, _ in use.roles)))
-    if not sentence.uses:
+        if hit.roles:
+            lines.append("    " + printable(" · ".join(f"{slot.name}: {slot.text}" for slot in hit.roles)))
+    if not sentence.constructs:
         lines.append("  No construction of the inventory was found.")
     return "\n".join(lines) + "\n\n"
 
 
 def _sentence_fields(sentence: ExplainedSentence) -> dict[str, Any]:
-    document = sentence.document
     fields = {
-        "id": document.id,
+        "id": sentence.document.id,
         "text": sentence.text,
-        "start": document.offset + sentence.start,
-        "end": document.offset + sentence.end,
-        "constructs": [_use_fields(use, sentence) for use in sentence.uses],
+        "start": sentence.start,
+        "end": sentence.end,
+        "constructs": list(map(_construct_fields, sentence.constructs, sentence.constructions)),
     }
-    return with_metadata(fields, document.metadata)
+    return with_metadata(fields, sentence.document.metadata)
 
 
-def _use_fields(use: Use, sentence: ExplainedSentence) -> dict[str, Any]:
+def _construct_fields(hit: Hit, construction: Construction) -> dict[str, Any]:
     """Return the fields that `coelm match --slots` gives, and those that explain the construct."""
-    construction, construct = use
-    earlier_words = sentence.earlier_words
     return {
         "name": construction.name,
         "title": construction.description.title or None,
         "meaning": construction.meaning,
         "precision": construction.description.precision,
-        "pattern": construct.pattern,
-        "text": construct.text,
-        "start": sentence.document.offset + construct.start,
-        "end": sentence.document.offset + construct.end,
-        "words": [earlier_words + word for word in construct.words],
-        "head": None if construct.head is None else earlier_words + construct.head,
-        "roles": {slot.name: slot.text for slot, _ in use.roles},
-        "slots": slot_fields(construct, earlier_words),
+        **construct_fields(hit),
+        "head": hit.head,
+        "roles": {slot.name: slot.text for slot in hit.roles},
+        "slots": slot_fields(hit),
     }
-
-
-def _csv_rows(sentence: ExplainedSentence) -> list[list[Any]]:
-    rows = []
-    for use in sentence.uses:
-        fields = _use_fields(use, sentence)
-        fields |= {"name": use.construction.label, "roles": json.dumps(fields["roles"], ensure_ascii=False)}
-        rows.append([sentence.document.id, sentence.text, *(fields[column] for column in _CSV_COLUMNS)])
-    return rows

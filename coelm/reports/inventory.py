@@ -9,7 +9,6 @@ from coelm.inventory.constructions import Construction
 from coelm.inventory.entries import as_document
 from coelm.inventory.files import BUILT_IN, YAML_SUFFIXES
 from coelm.inventory.inventory import Inventory
-from coelm.patterns.definitions import Definition
 from coelm.reports.pages import page_template
 from coelm.reports.terminal import printable, table
 from coelm.storage.text import read_lines
@@ -119,9 +118,9 @@ def explorer_data(inventory: Inventory, entries: Sequence[Entry] = (), counted_i
             "fillers": {place: fillers.most_common(10) for place, fillers in entry.fillers.items()},
             "general": entry.general,
         }
-        if isinstance(form := construction.slots, Definition):
+        if (form := construction.form).name:
             row |= construction.description._asdict() | {"name": form.name, "roles": form.roles}
-            row |= {"patterns": list(map(str, form.patterns)), "unless": list(map(str, form.unless))}
+            row |= {"patterns": list(map(str, form.alternatives)), "unless": list(map(str, form.unless))}
         rows.append({field: value for field, value in row.items() if value or value == 0.0})
     domains = {name for row in rows for field in ("domains", "byDomain") for name in cast(Any, row.get(field, ()))}
     return {"rows": rows, "countedIn": counted_in, "domains": sorted(domains), "lists": as_document(inventory)["lists"]}

@@ -3,11 +3,11 @@
 import json
 from collections.abc import Iterator, Mapping
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from coelm.reports.data_formats import as_data
 from coelm.reports.terminal import printable, table
-from coelm.studies.counts import Frequency
+from coelm.studies.results import Result
 
 _SHOWN = {
     "rates": {
@@ -15,7 +15,7 @@ _SHOWN = {
         "words": "{words:,}",
         "per million": "{per_million:,.1f}",
         "95% interval": "{low:,.1f} to {high:,.1f}",
-        "documents": "{documents:,}",
+        "works": "{works:,}",
     },
     "frequencies": {
         "tokens": "{tokens:,}",
@@ -37,9 +37,9 @@ _SHOWN = {
 }
 """The heading and the format of each column that is shown to a reader. The data formats have all columns."""
 _READINGS = {
-    "rates": "A dot is a group's rate, and its line the 95% interval, from resampling the documents. Where the lines "
+    "rates": "A dot is a group's rate, and its line the 95% interval, from resampling the works. Where the lines "
     "of two groups don't overlap, they differ by more than chance.",
-    "frequencies": "A dot is a filler's number of tokens. DP is 0 if these are spread evenly over the documents, and "
+    "frequencies": "A dot is a filler's number of tokens. DP is 0 if these are spread evenly over the works, and "
     "near 1 if they are all in one.",
     "collexemes": "The words are ranked by Fisher's exact p: a log10 p below -2 means that p is under 0.01. A dot is "
     "a word's log odds ratio, which is higher the more it is attracted, and its line the 95% interval. ΔP word is how "
@@ -49,29 +49,15 @@ _MISSING = "(none)"
 _MOST_PLOTTED = 60
 
 
-class Result(NamedTuple):
-    """A table, and the figures that hold for all of it."""
+def _labels(result: Result, row: Mapping[str, Any]) -> list[str]:
+    return [_MISSING if row[name] is None else row[name] for name in result.columns[: result.label_count]]
 
-    kind: str
-    """It is "rates", "frequencies" or "collexemes"."""
-    title: str
-    rows: list[dict[str, Any]]
-    label_count: int
-    """How many of the first columns say what a row is about."""
-    figures: Mapping[str, Any]
 
-    @property
-    def columns(self) -> list[str]:
-        return list(self.rows[0] if self.rows else Frequency._fields)  # Only a frequency list can be empty.
-
-    def labels(self, row: Mapping[str, Any]) -> list[str]:
-        return [_MISSING if row[name] is None else row[name] for name in self.columns[: self.label_count]]
-
-    def best(self, top: int) -> list[dict[str, Any]]:
-        """Return the first `top` rows, of each construction if there are several. Rates are never cut."""
-        if self.kind == "rates":
-            return self.rows
-        return [row for _, rows in groupby(self.rows, lambda row: row.get("construction")) for row in list(rows)[:top]]
+def _best(result: Result, top: int) -> list[dict[str, Any]]:
+    """Return the first `top` rows, of each construction if there are several. Rates are never cut."""
+    if result.kind == "rates":
+        return result.rows
+    return [row for _, rows in groupby(result.rows, lambda row: row.get("construction")) for row in list(rows)[:top]]
 
 
 def result_output(result: Result, format: str, top: int) -> Iterator[str]:
@@ -102,7 +88,7 @@ def figure_lines(figures: Mapping[str, Any]) -> list[str]:
 
 def _cells(result: Result, top: int) -> list[list[str]]:
     shown = _SHOWN[result.kind]
-    rows = ([*result.labels(row), *(cell.format_map(row) for cell in shown.values())] for row in result.best(top))
+    rows = ([*_labels(result, row), *(cell.format_map(row) for cell in shown.values())] for row in _best(result, top))
     return [[*result.columns[: result.label_count], *shown], *rows]
 
 
@@ -125,8 +111,8 @@ def _chart(result: Result, top: int) -> Any:
         "collexemes": ("log odds ratio", ("log_odds_ratio", "log_odds_low", "log_odds_high")),
     }[result.kind]
     series: dict[str, dict[str, Any]] = {}
-    for row in result.best(top):
-        labels = result.labels(row)
+    for row in _best(result, top):
+        labels = _labels(result, row)
         if "construction" in row and result.kind == "collexemes":
             name = labels.pop(0)
         else:

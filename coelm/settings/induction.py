@@ -6,11 +6,14 @@ from typing import Literal
 from coelm.errors import SettingsError
 from coelm.settings.fields import setting
 
+READ_BY_TREES = ("trees", "tagger", "size", "price", "min_frequency", "min_domains", "max_slots")
+"""The settings that induction from trees reads. All others are for the paper's method."""
+
 
 @dataclass(frozen=True)
 class InductionSettings:
-    """How constructions are found. Candidate patterns grow one slot (a word or a tag) at a time. Weak ones are
-    pruned, a search picks those that best cover each domain's text, and the domains' picks are joined."""
+    """How constructions are found: in trees, or by the paper's method. There, patterns grow one slot at a time, weak
+    ones are pruned, a search picks those that best cover each domain's text, and the domains' picks are joined."""
 
     tagger: str = setting(
         "builtin",
@@ -185,11 +188,11 @@ class InductionSettings:
     )
 
     trees: bool = setting(
-        False,
+        True,
         "",
         "Find idioms, verbs with their frames, and schemas in dependency trees, with lemmas, gaps and phrase slots. "
-        "Otherwise a construction is an unbroken run of words and tags. Of the other settings, this reads only "
-        "--tagger, --size, --price, --max-slots, --min-domains and --min-frequency (5 unless it is set).",
+        "This reads only --tagger, --size, --price, --max-slots, --min-domains and --min-frequency (5 unless it is "
+        "set). Any other of these settings selects the paper's method, which finds unbroken runs of words and tags.",
         paper="off",
     )
 

@@ -1,25 +1,44 @@
 """Builds a run's settings from the default recipe, then the user's recipe, then the flags."""
 
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
 from coelm.errors import SettingsError
+from coelm.progress import log
 from coelm.settings.checking import check_range, check_section, check_values, name_hint
+from coelm.settings.induction import READ_BY_TREES
 from coelm.settings.recipe_files import read_recipe
 from coelm.settings.sections import SECTIONS, Recipe, built_in_recipes
+from coelm.storage.migrations import recipes as migrations
+from coelm.storage.migrations.recipes import FIRST_RELEASE
 
-FIRST_RELEASE = "0.1.0"
-"""The family of the recipes as release 0.1.0 had them, with AdamW. They never change."""
 _LAST_SEED = 2**32 - 1
 
 
-def load_recipe(source: str | Path = "default", flags: Mapping[str, Any] | None = None, family: str = "") -> Recipe:
+def recipe_for(output: Path | None, source: str | Path, flags: Mapping[str, Any], family: str = "") -> Recipe:
+    """Return what `load_recipe` does, but with the defaults under which the work in the folder `output` began."""
+    if output is None or family:
+        return load_recipe(source, flags, family)
+    family = FIRST_RELEASE if migrations.began_under_first_recipes(output) else ""
+    recipe = load_recipe(source, flags, family)
+    if recipe.induction.trees and migrations.began_without_trees(output):
+        as_begun = load_recipe(source, flags, family, trees=False)
+        if not as_begun.induction.trees:
+            log.info(f"{output} was begun without trees, and stays so. To use trees, pass --overwrite.")
+            recipe = as_begun
+    return replace(recipe, training=migrations.with_stored_schedule(recipe.training, output))
+
+
+def load_recipe(
+    source: str | Path = "default", flags: Mapping[str, Any] | None = None, family: str = "", trees: bool = True
+) -> Recipe:
     """Return the checked settings of a recipe, which is a built-in name or a YAML file.
 
     `flags` override the recipe, and are laid out as it is: {"model": {"hidden_size": 64}}.
-    `family` picks the set of built-in recipes, as in `built_in_recipes`.
+    `family` picks the set of built-in recipes, as in `built_in_recipes`. `trees` is the way to induce unless a
+    setting chooses one.
     """
     is_newer = family == FIRST_RELEASE and str(source) not in built_in_recipes(family)
     layers = [
@@ -27,7 +46,7 @@ def load_recipe(source: str | Path = "default", flags: Mapping[str, Any] | None 
         (f"{source}: ", read_recipe(str(source), "" if is_newer else family)),
         ("", flags or {}),
     ]
-    values: dict[str, Any] = {spec.name: {} for spec in fields(Recipe)} | {"seed": 0}
+    values: dict[str, Any] = {spec.name: {} for spec in fields(Recipe)} | {"seed": 0, "induction": {"trees": trees}}
     for place, layer in layers:
         for name, given in layer.items():
             if name not in values:
@@ -36,14 +55,16 @@ def load_recipe(source: str | Path = "default", flags: Mapping[str, Any] | None 
                 values |= check_values({"seed": given}, {"seed": int}, place)
             elif given is not None and not isinstance(given, Mapping):
                 raise SettingsError(f"{place}{name} is a section. Write its settings under it, indented.")
+            elif name == "induction":
+                values[name] |= _with_method(check_section(SECTIONS[name], given or {}, place))
+            elif name == "training":
+                values[name] = overridden_training(values[name], given or {})
             elif name in SECTIONS:
                 values[name] |= check_section(SECTIONS[name], given or {}, place)
             else:
                 values[name] |= given or {}
     if not family and values["model"].get("base"):
-        return load_recipe(source, flags, FIRST_RELEASE)  # Muon and its rates are for new models.
-    if not family:
-        values["training"] = with_whole_schedule(values["training"])
+        return load_recipe(source, flags, FIRST_RELEASE, trees)  # Muon and its rates are for new models.
     check_range("seed", values["seed"], 0, _LAST_SEED)
     if _fixes_the_rate(flags or {}):
         values["ablation"]["learning_rates"] = None
@@ -51,14 +72,17 @@ def load_recipe(source: str | Path = "default", flags: Mapping[str, Any] | None 
     return Recipe(**values | sections)
 
 
-def with_whole_schedule(training: dict[str, Any]) -> dict[str, Any]:
-    """Complete a cosine schedule of which only the type or the floor is given, as release 0.1.0's defaults did."""
-    schedule = str(training.get("lr_scheduler_type"))
-    if schedule.endswith("with_min_lr"):
-        return {"lr_scheduler_kwargs": {"min_lr_rate": 0.1}} | training
-    if schedule == "linear" and "min_lr" in str(training.get("lr_scheduler_kwargs")):
-        return training | {"lr_scheduler_type": "cosine_with_min_lr"}
-    return training
+def _with_method(induction: dict[str, Any]) -> dict[str, Any]:
+    """Return one layer's induction settings. Any that only the paper's method reads selects that method."""
+    return induction if induction.keys() <= set(READ_BY_TREES) else {"trees": False} | induction
+
+
+def overridden_training(training: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a `training` section with some changes. Another type of schedule doesn't inherit the old one's options."""
+    kept = dict(training)
+    if changes.get("lr_scheduler_type") not in (None, kept.get("lr_scheduler_type")):
+        kept.pop("lr_scheduler_kwargs", None)
+    return kept | dict(changes)
 
 
 def _fixes_the_rate(flags: Mapping[str, Any]) -> bool:

@@ -5,12 +5,14 @@ A job names a tagger, a tokenizer or a base model as the user did. Its entry `ve
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, is_dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from coelm.errors import StorageError
+from coelm.progress import log
 from coelm.storage.manifests import MANIFEST, read_manifest, write_manifest
+from coelm.storage.migrations.jobs import in_todays_form
 from coelm.storage.outputs import remove
 from coelm.storage.overwriting import check_writable
 
@@ -39,28 +41,20 @@ def claim(folder: Path, kind: str, job: dict[str, Any], overwrite: bool = False)
 
 def claim_scratch(folder: Path, job: dict[str, Any]) -> None:
     """Take a hidden folder in which a job keeps its finished stages. What another job left there is deleted."""
-    is_stale = (folder / MANIFEST).is_file() and job_changes(read_manifest(folder, "work").get("job", {}), job)
-    claim(folder, "work", job, overwrite=bool(is_stale))
+    changes = job_changes(read_manifest(folder, "work").get("job", {}), job) if (folder / MANIFEST).is_file() else []
+    if changes:
+        cause = "the tagger has changed" if all("tagger was" in change for change in changes) else changes[0]
+        log.warning(f"The stages that were finished before the stop are done again, since {cause}.")
+    claim(folder, "work", job, overwrite=bool(changes))
 
 
 def job_changes(earlier: dict[str, Any], job: dict[str, Any]) -> list[str]:
     """Return a phrase for each way in which a job differs from an `earlier` one that was read from a manifest."""
-    return list(_differences(_with_new_defaults(earlier, job), _stored_form(job)))
+    return list(_differences(in_todays_form(earlier, job), _stored_form(job)))
 
 
 def _stored_form(job: dict[str, Any]) -> dict[str, Any]:
     return json.loads(json.dumps(job, default=asdict))
-
-
-def _with_new_defaults(earlier: dict[str, Any], job: dict[str, Any]) -> dict[str, Any]:
-    """Return the earlier job, with a default for each setting that its release did not have yet."""
-    # Release 0.1.0 recorded no versions, so its work is taken to be of the present ones.
-    completed = earlier | {"versions": earlier.get("versions", job.get("versions"))}
-    for name, section in job.items():
-        if is_dataclass(section) and not isinstance(section, type):
-            defaults = asdict(type(section)())
-            completed[name] = defaults | earlier.get(name, {})
-    return completed
 
 
 def _differences(old: Any, new: Any, name: str = "") -> Iterator[str]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from coelm.errors import StorageError
-from coelm.storage.locations import beside
+from coelm.storage.locations import beside, can_make
 
 _HELD: set[tuple[int, int, Path]] = set()
 """The process, the thread and the path of each lock that is held. A thread may take its own lock again."""
@@ -40,12 +40,19 @@ def one_writer(output: Path, seconds: float = 0) -> Iterator[None]:
         lock.release()
 
 
-def check_no_writer_around(output: Path) -> None:
-    """Refuse an output inside a folder that another command is writing, such as the model of a `coelm run`."""
+@contextmanager
+def holding(output: Path) -> Iterator[None]:
+    """Hold a command's output during the block. Refuse one inside a folder that another command is writing."""
+    # Where no lock can be put beside the output, the command's own checks say what is wrong, if anything is.
+    if not can_make(output.resolve().parent):
+        yield
+        return
     for folder in output.resolve().parents[:-1]:
         if beside(folder, "lock").exists():
             with one_writer(folder):
                 pass
+    with one_writer(output):
+        yield
 
 
 def _acquire(output: Path, seconds: float) -> Any:

@@ -18,7 +18,7 @@ FORMAT_VERSIONS = {
     "entries": 1,
     "evaluation": 2,
     "filtered": 1,
-    "index": 1,
+    "index": 2,
     "inventory": 3,
     "model": 2,
     "pairs": 2,

@@ -49,6 +49,13 @@ class MappedArrays:
     def __getitem__(self, name: str) -> np.ndarray:
         return self._arrays[name]
 
+    def __setitem__(self, name: str, array: np.ndarray) -> None:
+        """Add or replace an array in memory. The file stays as it is."""
+        self._arrays[name] = array
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._arrays
+
     def items(self, name: str, indices: np.ndarray) -> list[bytes]:
         """Return some items of a list."""
         bounds, base = self._arrays[f"{name}.bounds"], self._starts[name]

@@ -1,11 +1,10 @@
 """Checks, before any work begins, that writing an output can succeed and will destroy nothing."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
 from coelm.errors import SettingsError, StorageError
-from coelm.storage.locations import beside
+from coelm.storage.locations import beside, can_make, nearest_existing
 from coelm.storage.manifests import MANIFEST
 
 
@@ -14,7 +13,7 @@ def check_writable(folder: Path, overwrite: bool = False) -> None:
 
     Even with `overwrite`, only a folder that coelm wrote may be replaced.
     """
-    nearest = _nearest_existing(folder)
+    nearest = nearest_existing(folder)
     if not can_make(folder):
         raise StorageError(f"Can't write {folder}: {nearest} is not a writable folder. Name another place.")
     if nearest != folder or not any(folder.iterdir()):
@@ -23,16 +22,6 @@ def check_writable(folder: Path, overwrite: bool = False) -> None:
         raise StorageError(f"{folder} holds files that coelm did not write. Name a new or empty folder.")
     if not overwrite:
         raise StorageError(f"{folder} holds earlier work. Name another folder, or pass --overwrite.")
-
-
-def can_make(path: Path) -> bool:
-    """Return whether the nearest part of a path that exists is a folder that may be written to."""
-    nearest = _nearest_existing(path)
-    return nearest.is_dir() and os.access(nearest, os.W_OK)
-
-
-def _nearest_existing(path: Path) -> Path:
-    return next(candidate for candidate in (path, *path.resolve().parents) if candidate.exists())
 
 
 def check_new_file(path: Path, overwrite: bool = False) -> None:

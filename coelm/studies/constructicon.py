@@ -2,17 +2,17 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from coelm.inventory.constructions import Construct, Construction
+from coelm.inventory.constructions import Construction
 from coelm.inventory.inventory import Inventory
+from coelm.matching.hits import Hit, Hits
 from coelm.matching.matcher import Matcher
-from coelm.parser.taggers import TaggedCorpus
-from coelm.patterns.definitions import AnyPattern, Definition
-from coelm.patterns.slots import Level, Pattern, Slot
+from coelm.patterns.pattern import Pattern
+from coelm.patterns.slots import Level, Slot
 from coelm.reading.documents import Document, GivenWord
 from coelm.words.characters import fold, word_key
 from coelm.words.segmenter import segment
@@ -38,7 +38,7 @@ class Entry:
     sentences: list[tuple[str, str, str]] = field(default_factory=list)
     """A random sample of its constructs, each as (text to the left, construct, text to the right)."""
     fillers: dict[int | str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
-    """For the index of each open slot, how often each word fills it. A query's slots go by name."""
+    """For the index of each open slot, how often each word fills it. Unless the pattern is plain, by name."""
     general: list[int] = field(default_factory=list)
     """The ids of the more general constructions, which are those that match all of this one or a part of it."""
     by_domain: Counter[str] = field(default_factory=Counter)
@@ -52,7 +52,7 @@ class Entry:
         return entry
 
 
-def describe(inventory: Inventory, domains: Mapping[str, TaggedCorpus], from_examples: bool) -> list[Entry]:
+def describe(inventory: Inventory, domains: Mapping[str, Iterable[Hits]], from_examples: bool) -> list[Entry]:
     """Return an entry for each construction, in the order of the ids, from the constructs in some domains.
 
     With `from_examples`, their text only tells which tags words have. The uses and fillers then come from the
@@ -61,17 +61,17 @@ def describe(inventory: Inventory, domains: Mapping[str, TaggedCorpus], from_exa
     entries = [Entry.stored(construction) if from_examples else Entry() for construction in inventory]
     rng = random.Random(0)
     tag_counts: TagCounts = defaultdict(Counter)
-    fixed_words = [word for construction in inventory for word in _fixed_words(construction.slots)]
+    fixed_words = [word for construction in inventory for word in construction.form.fixed_words]
     fixed_keys = np.array([word_key(word) for word in fixed_words], np.uint64)
-    for domain, corpus in domains.items():
-        for batch, tagged in corpus:
-            _count_tags(tag_counts, tagged, fixed_keys)
+    for domain, found in domains.items():
+        for hits in found:
+            _count_tags(tag_counts, hits.table, fixed_keys)
             if not from_examples:
-                _add_constructs(entries, inventory, domain, batch, tagged, rng)
+                _add_constructs(entries, domain, hits, rng)
     if from_examples:
         for entry, construction in zip(entries, inventory, strict=True):
             for example in construction.examples:
-                _count_fillers(entry, construction.slots, segment([example]).forms())
+                _count_fillers(entry, construction.form, segment([example]).forms())
     _add_general_constructions(entries, inventory, tag_counts)
     for entry, construction in zip(entries, inventory, strict=True):
         if construction.description.parent:
@@ -86,13 +86,9 @@ def examples_as_documents(inventory: Inventory) -> list[Document]:
         if construction.examples:
             text = "\n\n".join(construction.examples[:_EXAMPLES_TO_TAG])
         else:
-            text = " ".join(_fixed_words(construction.slots))
+            text = " ".join(construction.form.fixed_words)
         documents.append(Document("", text))
     return documents
-
-
-def _fixed_words(slots: AnyPattern) -> list[str]:
-    return [slot.value for slot in slots if slot.level == Level.WORD]
 
 
 def _count_tags(tag_counts: TagCounts, tagged: Tagged, fixed_keys: np.ndarray) -> None:
@@ -108,49 +104,40 @@ def _count_tags(tag_counts: TagCounts, tagged: Tagged, fixed_keys: np.ndarray) -
         tag_counts[key][tagged.tagset[tag]] += count
 
 
-def _add_constructs(
-    entries: list[Entry], inventory: Inventory, domain: str, batch: list[Document], tagged: Tagged, rng: random.Random
-) -> None:
+def _add_constructs(entries: list[Entry], domain: str, hits: Hits, rng: random.Random) -> None:
     """Add each construct in a batch to the uses, the fillers and perhaps the sentences of its construction's entry."""
-    forms = tagged.words.forms()
-    for number, constructs in enumerate(inventory.constructs(batch, tagged)):
-        text = batch[number].text
-        first_word = int(tagged.words.documents[number])
-        for construct in constructs:
-            construction_id = inventory.ids[construct.label]
-            entry = entries[construction_id]
-            entry.uses += 1
-            entry.by_domain[domain] += 1
-            start, end = construct.words
-            slots = inventory[construction_id].slots
-            _count_fillers(entry, slots, forms[first_word + start : first_word + end])
-            for slot in construct.slots if not isinstance(slots, Pattern) else ():
-                if slot.name in slots.roles if isinstance(slots, Definition) else not slot.fixed:
-                    entry.fillers[slot.name][fold(forms[first_word + slot.head])] += 1
+    forms = hits.table.words.forms()
+    for hit, (id, first, end) in zip(hits, np.column_stack([hits.ids, hits.starts, hits.ends]).tolist(), strict=True):
+        entry = entries[id]
+        entry.uses += 1
+        entry.by_domain[domain] += 1
+        _count_fillers(entry, hit.form, forms[first:end])
+        for slot in () if hit.form.run else hit.slots:
+            if slot.name in hit.form.roles if hit.name else not slot.fixed:
+                entry.fillers[slot.name][slot.tokens[-1].form] += 1
 
-            # This is reservoir sampling, which gives every construct the same chance to be in the final sample.
-            if entry.uses <= _SAMPLED_CONSTRUCTS:
-                entry.sentences.append(_in_context(construct, text))
-            else:
-                drawn = rng.randrange(entry.uses)
-                if drawn < _SAMPLED_CONSTRUCTS:
-                    entry.sentences[drawn] = _in_context(construct, text)
+        # This is reservoir sampling, which gives every construct the same chance to be in the final sample.
+        if entry.uses <= _SAMPLED_CONSTRUCTS:
+            entry.sentences.append(_in_context(hit))
+        elif (drawn := rng.randrange(entry.uses)) < _SAMPLED_CONSTRUCTS:
+            entry.sentences[drawn] = _in_context(hit)
 
 
-def _in_context(construct: Construct, text: str) -> tuple[str, str, str]:
+def _in_context(construct: Hit) -> tuple[str, str, str]:
     """Return the text to the left of a construct, the construct's text, and the text to its right."""
+    text = construct.document.text
     left = text[max(0, construct.start - _CONTEXT_CHARACTERS) : construct.start]
     right = text[construct.end : construct.end + _CONTEXT_CHARACTERS]
     return left, construct.text, right
 
 
-def _count_fillers(entry: Entry, slots: AnyPattern, forms: list[str]) -> None:
+def _count_fillers(entry: Entry, form: Pattern, forms: list[str]) -> None:
     """Count the words of one construct as fillers of the slots that are tags.
 
     A stored example may split into more or fewer words than there are slots, and is then ignored.
     """
-    if isinstance(slots, Pattern) and len(forms) == len(slots):
-        for index, slot in enumerate(slots):
+    if len(forms) == len(form.run):
+        for index, slot in enumerate(form.run):
             if slot.level != Level.WORD:
                 entry.fillers[index][fold(forms[index])] += 1
 
@@ -160,18 +147,18 @@ def _add_general_constructions(entries: list[Entry], inventory: Inventory, tag_c
 
     Only plain patterns are related in this way.
     """
-    plain = {number: entry.slots for number, entry in enumerate(inventory) if isinstance(entry.slots, Pattern)}
+    plain = {number: entry.form for number, entry in enumerate(inventory) if entry.form.run}
     if not plain:
         return
     ids = list(plain)
-    sentences = [[_as_word(slot, tag_counts) for slot in pattern] for pattern in plain.values()]
+    sentences = [[_as_word(slot, tag_counts) for slot in pattern.run] for pattern in plain.values()]
     words = Words.from_given_words(sentences)
     tags = [(word.upos, word.xpos) for sentence in sentences for word in sentence]
     matches = Matcher(list(plain.values())).match(Tagged.of(words, tags))
 
     # A sentence's index is that of the plain pattern that it was made from.
     specific_ids = words.sentences.searchsorted(matches.starts, "right") - 1
-    pairs = set(zip(specific_ids.tolist(), matches.patterns.tolist(), strict=True))
+    pairs = set(zip(specific_ids.tolist(), matches.ids.tolist(), strict=True))
     for specific, general in sorted(pairs):
         if specific != general:
             entries[ids[specific]].general.append(ids[general])

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from coelm.studies.association import log_likelihood
-
 _Z_FOR_95_PERCENT = 1.959964
 
 
@@ -67,6 +65,26 @@ def association(together: int, with_word: int, with_construction: int, total: in
         delta_p_word=a / max(a + c, 1) - b / max(b + d, 1),
         delta_p_construction=a / max(a + b, 1) - c / max(c + d, 1),
     )
+
+
+def log_likelihood(here: int, size_here: int, there: int, size_there: int) -> float:
+    """Return Dunning's G² for something seen `here` times in `size_here` cases and `there` times in `size_there`.
+
+    The result is made negative if the thing is rarer here than there.
+    """
+    total = size_here + size_there
+    present = here + there
+    absent = total - present
+    # Each cell of the 2 x 2 table has its observed count and the product of its margins. That product, divided by the
+    # total, is the expected count.
+    cells = (
+        (here, size_here * present),
+        (there, size_there * present),
+        (size_here - here, size_here * absent),
+        (size_there - there, size_there * absent),
+    )
+    score = 2 * sum(seen * math.log(seen * total / margins) for seen, margins in cells if seen > 0 and margins > 0)
+    return math.copysign(score, here * size_there - there * size_here)
 
 
 def _fisher(together: int, with_word: int, with_construction: int, total: int, is_above: bool) -> tuple[float, float]:

@@ -9,7 +9,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from coelm.studies.instances import Instance, Instances, Passage, Slot
+from coelm.matching.hits import FilledSlot
+from coelm.studies.instances import Instances, Passage
 
 _SHARE_OF_THE_CORPUS = 0.12
 """The swapped texts have about this share of the corpus's words, which bounds the time that they add."""
@@ -34,6 +35,14 @@ class Contrast(NamedTuple):
     """The number of words in either version."""
 
 
+class _Part(NamedTuple):
+    """What a swap moves as a whole: an open slot or one fixed word. It has a passage's words from `first` to `end`."""
+
+    first: int
+    end: int
+    fixed: bool
+
+
 def draw_contrasts(instances: Instances, fewest: int, most: int | None, seed: int) -> list[Contrast]:
     """Return contrasts for random instances of each construction that has at least `fewest`, in the corpus's order.
 
@@ -42,7 +51,7 @@ def draw_contrasts(instances: Instances, fewest: int, most: int | None, seed: in
     drawn = []
     for label, own in instances.by_construction.items():
         if len(own) >= fewest:
-            drawn.append(_contrasts(label, own, instances.passages, random.Random(f"{seed} {label}")))
+            drawn.append(_contrasts(label, instances, random.Random(f"{seed} {label}")))
 
     # The constructions take turns, so a frequent one gets more only when the rare ones have run out.
     contrasts: list[Contrast] = []
@@ -57,33 +66,33 @@ def draw_contrasts(instances: Instances, fewest: int, most: int | None, seed: in
     return sorted(contrasts, key=lambda contrast: (contrast.passage, contrast.start))
 
 
-def _contrasts(
-    label: str, instances: Sequence[Instance], passages: Sequence[Passage], rng: random.Random
-) -> Iterator[Contrast]:
+def _contrasts(label: str, corpus: Instances, rng: random.Random) -> Iterator[Contrast]:
     """Yield a contrast for each instance that has two slots to swap, in a random order."""
+    instances = corpus.by_construction[label]
     for number in rng.sample(range(len(instances)), len(instances)):
-        instance = instances[number]
-        passage = passages[instance.passage]
-        pairs = [pair for pair in _neighbours(instance.slots) if _can_swap(passage, *pair)]
+        place = corpus.passage_of(instances[number][0].words[0])
+        passage = corpus.passages[place]
+        pairs = [
+            pair for pair in _neighbours(instances[number], corpus.first_words.item(place)) if _can_swap(passage, *pair)
+        ]
         if pairs:
             # A fixed word is the surest part of a construction's form.
             left, right = rng.choice([(left, right) for left, right in pairs if left.fixed or right.fixed] or pairs)
-            yield Contrast(label, number, instance.passage, *_swap(passage, left, right))
+            yield Contrast(label, number, place, *_swap(passage, left, right))
 
 
-def _neighbours(slots: Sequence[Slot]) -> Iterator[tuple[Slot, Slot]]:
-    """Yield each slot with the next one that begins after it. Each fixed word counts as a slot."""
-    parts = [slot for slot in slots if not slot.fixed]
-    for slot in slots:
-        if slot.fixed:
-            parts += [slot._replace(first=word, end=word + 1) for word in range(slot.first, slot.end)]
+def _neighbours(slots: Sequence[FilledSlot], origin: int) -> Iterator[tuple[_Part, _Part]]:
+    """Yield each part of an instance with the next one that begins after it. The passage begins at `origin`."""
+    spans = [_Part(slot.words[0] - origin, slot.words[1] - origin, slot.fixed) for slot in slots]
+    parts = [span for span in spans if not span.fixed]
+    parts += [_Part(word, word + 1, True) for span in spans if span.fixed for word in range(span.first, span.end)]
     parts.sort(key=lambda part: (part.first, -part.end))
     for left in parts:
         if right := next((part for part in parts if part.first >= left.end), None):
             yield left, right
 
 
-def _can_swap(passage: Passage, left: Slot, right: Slot) -> bool:
+def _can_swap(passage: Passage, left: _Part, right: _Part) -> bool:
     """Return whether a swap changes the order of whole words and nothing else, such as a sentence's capital."""
     if right.end - left.first > _LONGEST_SWAP or left.first == passage.sentence_around(left.first)[0]:
         return False
@@ -96,7 +105,7 @@ def _can_swap(passage: Passage, left: Slot, right: Slot) -> bool:
     return len(texts) == 2
 
 
-def _swap(passage: Passage, left: Slot, right: Slot) -> tuple[int, int, str, int]:
+def _swap(passage: Passage, left: _Part, right: _Part) -> tuple[int, int, str, int]:
     """Return a contrast's `start`, `end`, `swapped` and `words`.
 
     It goes on through the next word, since a wrong order may show only there.

@@ -8,8 +8,8 @@ from functools import cache
 from typing import NamedTuple
 
 from coelm.inventory.inventory import Inventory
+from coelm.matching.hits import Hits
 from coelm.reading.documents import Document
-from coelm.words.table import Tagged
 
 _LABELS = re.compile(r"[\t|]Cxn=([^|\t]*)")
 
@@ -49,18 +49,17 @@ class GoldScorer:
             and any(fnmatchcase(label, own) for own in (construction.name, *construction.description.labels))
         ]
 
-    def add(self, batch: list[Document], tagged: Tagged) -> None:
+    def add(self, hits: Hits) -> None:
         """Count a batch. One that is not from a CoNLL-U file is ignored."""
-        if not batch[0].lines or not self._inventory.entries:
+        if not hits.documents[0].lines or not self._inventory.entries:
             return
-        first_words = tagged.words.documents
+        first_words = hits.table.words.documents
         gold = set()
-        for first_word, sentence in zip(first_words.tolist(), batch, strict=False):
+        for first_word, sentence in zip(first_words.tolist(), hits.documents, strict=False):
             for word, label in _labels_in(sentence):
                 self.labels_seen.add(label)
                 gold |= {(number, first_word + word) for number in self._ids_for(label)}
-        slotted = self._inventory.matcher.match_with_slots(tagged)
-        found = set(zip(slotted.matches.patterns.tolist(), slotted.heads.tolist(), strict=True))
+        found = set(zip(hits.ids.tolist(), hits.heads.tolist(), strict=True))
         self._count("by_head", gold, found)
         gold, found = ({(n, int(first_words.searchsorted(word, "right"))) for n, word in of} for of in (gold, found))
         self._count("by_sentence", gold, found)

@@ -1,19 +1,17 @@
 """Collects every instance of an inventory's constructions in a corpus, in the form that a profile measures."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from coelm.corpus.tally import Record
 from coelm.errors import CorpusError
-from coelm.inventory.constructions import Construct, FilledSlot
 from coelm.inventory.inventory import Inventory
-from coelm.parser.taggers import TaggedCorpus
-from coelm.reading.documents import Document
-from coelm.words.table import Words
+from coelm.matching.hits import FilledSlot, Hit, Hits
 
 _FEWEST_UNITS = 20
 """An interval needs at least this many works, or else documents, to resample."""
@@ -25,8 +23,7 @@ _MOST_UNITS = 2000
 class Passage(NamedTuple):
     """A document, or a piece of a very long one. Its offsets count characters of its own text."""
 
-    id: str
-    work: str
+    record: Record
     text: str
     starts: np.ndarray
     """The offset at which each word begins."""
@@ -41,30 +38,15 @@ class Passage(NamedTuple):
         return int(self.sentences[number - 1]), int(self.sentences[number])
 
 
-class Slot(NamedTuple):
-    """One slot of an instance, which has the words from `first` up to `end` of its passage."""
-
-    name: str
-    first: int
-    end: int
-    fixed: bool
-
-
-class Instance(NamedTuple):
-    """One use of a construction."""
-
-    passage: int
-    slots: tuple[Slot, ...]
-    filler: str | None
-    """The lemma in its main open slot. It is None if all slots are fixed."""
-
-
 @dataclass
 class Instances:
     """A corpus with the instances in it. The arrays have an entry for each word of the whole corpus."""
 
     passages: list[Passage]
-    by_construction: dict[str, list[Instance]]
+    by_construction: dict[str, list[tuple[FilledSlot, ...]]]
+    """The slots of each instance. Their `words` count through the whole corpus, and their names are distinct."""
+    fillers: dict[str, list[str | None]]
+    """For each of those, the lemma in its main open slot. It is None if all slots are fixed."""
     forms: np.ndarray
     """A number for the word's form, without regard to case."""
     first_words: np.ndarray = field(init=False)
@@ -80,78 +62,79 @@ class Instances:
         self.first_words = np.cumsum([0, *lengths])
         self.sizes = np.concatenate([_word_sizes(passage) for passage in self.passages])
         self.unit_name, units = "stretches", np.arange(len(self.forms)) // _WORDS_IN_A_STRETCH
-        documents = [(passage.work, passage.id) for passage in self.passages]
-        for name, keys in (("documents", documents), ("works", [work for work, _ in documents])):
+        works = [passage.record.work_key for passage in self.passages]
+        documents = [(passage.record.work_key, passage.record.id) for passage in self.passages]
+        for name, keys in (("documents", documents), ("works", works)):
             numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
             if len(numbers) >= _FEWEST_UNITS:
                 self.unit_name, units = name, np.repeat([numbers[key] for key in keys], lengths)
         self.units = units % _MOST_UNITS
 
+    def passage_of(self, word: int) -> int:
+        """Return the number of the passage that holds a word."""
+        return int(self.first_words.searchsorted(word, "right")) - 1
 
-def find_instances(inventory: Inventory, corpus: TaggedCorpus) -> Instances:
-    """Read the whole corpus, and return it with the instances of each construction, in the inventory's order."""
+
+def find_instances(inventory: Inventory, found: Iterable[Hits]) -> Instances:
+    """Read all batches of a corpus, and return it with the instances of each construction, in the inventory's order."""
     passages: list[Passage] = []
-    by_construction: dict[str, list[Instance]] = {label: [] for label in inventory.labels}
+    by_construction: dict[str, list[tuple[FilledSlot, ...]]] = {label: [] for label in inventory.labels}
+    fillers: dict[str, list[str | None]] = {label: [] for label in inventory.labels}
     keys = []
-    for batch, tagged in corpus:
-        keys.append(tagged.words.keys)
-        for number, constructs in enumerate(inventory.constructs(batch, tagged, all_slots=True)):
-            passage = _passage(batch[number], number, tagged.words)
-            for construct in constructs:
-                by_construction[construct.label].append(_instance(construct, passage, len(passages)))
-            if len(passage.ends):
-                passages.append(passage)
+    earlier_words = 0
+    for hits in found:
+        words = hits.table.words
+        keys.append(words.keys)
+        for place, (piece, rows) in enumerate(zip(hits.documents, hits.by_document(), strict=True)):
+            first, end = words.documents[place : place + 2].tolist()
+            starts, ends = (offsets[first:end] - piece.offset for offsets in hits.offsets)
+            if first < end:
+                passages.append(Passage(Record.of(piece), piece.text, starts, ends, words.sentences_of(place) - first))
+            for hit in rows:
+                slots = _measured_slots(hit, ends, first - hits.origins.item(place))
+                by_construction[hit.label].append(tuple(_shifted(slots, earlier_words + first)))
+                fillers[hit.label].append(_filler(hit))
+        earlier_words += len(words)
     if not passages:
         raise CorpusError("The corpus has no words. Name one that has some text.")
     _, forms = np.unique(np.concatenate(keys), return_inverse=True)
-    return Instances(passages, by_construction, forms)
+    return Instances(passages, by_construction, fillers, forms)
 
 
-def have_rare_fillers(instances: Sequence[Instance]) -> np.ndarray:
-    """Return for each instance whether its filler is rare in the construction.
+def are_rare(fillers: Sequence[str | None]) -> np.ndarray:
+    """Return for each of a construction's instances whether its filler is rare there.
 
     A filler is rare if it occurs only once, or less often than the filler of the median instance.
     """
-    counts = Counter(instance.filler for instance in instances)
-    frequencies = np.array([counts[instance.filler] for instance in instances])
+    counts = Counter(fillers)
+    frequencies = np.array([counts[filler] for filler in fillers])
     return frequencies < max(2, np.median(frequencies))
 
 
-def _passage(document: Document, number: int, words: Words) -> Passage:
-    starts, ends = words.offsets(number, document)
-    first, end = words.documents[number : number + 2]
-    first_sentence, last_sentence = words.sentences.searchsorted([first, end])
-    sentences = words.sentences[first_sentence : last_sentence + 1] - first
-    return Passage(document.id, document.work, document.text, np.array(starts, int), np.array(ends, int), sentences)
+def _filler(hit: Hit) -> str | None:
+    open_slots = sorted((slot for slot in hit.slots if not slot.fixed), key=lambda slot: slot.words)
+    main = min(open_slots, key=lambda slot: (slot.head != hit.head, not slot.is_named), default=None)
+    return (main.lemma or main.text).lower() if main else None
 
 
-def _instance(construct: Construct, passage: Passage, number: int) -> Instance:
-    first, end = construct.words
-    # A pattern may look at words around the construct, which are no part of it.
-    inside = [slot for slot in construct.slots if first <= slot.words[0] and slot.words[1] <= end]
-    inside.sort(key=lambda slot: slot.words)
-    slots = tuple(_numbered(inside)) or (Slot("all", first, end, fixed=False),)
-    if (np.diff(passage.ends[max(0, first - 1) : end + 1]) == 0).any():
-        slots = tuple(_with_whole_tokens(slot, passage) for slot in slots)
+def _measured_slots(hit: Hit, ends: np.ndarray, origin: int) -> Iterator[FilledSlot]:
+    """Yield a hit's slots as a profile measures them, in a passage whose first word is the document's `origin`.
 
-    open_slots = [slot for slot in inside if not slot.fixed]
-    main = min(open_slots, key=lambda slot: (slot.head != construct.head, not slot.is_named), default=None)
-    return Instance(number, slots, (main.lemma or main.text).lower() if main else None)
-
-
-def _with_whole_tokens(slot: Slot, passage: Passage) -> Slot:
-    """Widen a slot that has only one word of a token such as "au", since a model reads the token whole."""
-    first = passage.ends.searchsorted(passage.ends[slot.first])
-    return slot._replace(first=int(first), end=int(passage.ends.searchsorted(passage.ends[slot.end - 1], "right")))
-
-
-def _numbered(slots: Sequence[FilledSlot]) -> Iterator[Slot]:
-    """Yield the slots with distinct names. The second "as" of `as ADJ as` is called "as (2)"."""
-    counts = defaultdict[str, int](int)
-    for slot in slots:
+    The second "as" of `as ADJ as` is called "as (2)". A slot that has only one word of a token such as "au" is
+    widened, since a model reads the token whole. `ends` has the offset after each word of the passage.
+    """
+    whole = FilledSlot("all", hit.text, None, hit.words, False, hit.start, hit.end, hit.words[0], False, "", ())
+    counts = Counter[str]()
+    for slot in _shifted(sorted(hit.slots, key=lambda slot: slot.words) or [whole], -origin):
         counts[slot.name] += 1
         name = slot.name if counts[slot.name] == 1 else f"{slot.name} ({counts[slot.name]})"
-        yield Slot(name, *slot.words, slot.fixed)
+        first, end = slot.words
+        widened = (int(ends.searchsorted(ends[first])), int(ends.searchsorted(ends[end - 1], "right")))
+        yield slot._replace(name=name, words=widened)
+
+
+def _shifted(slots: Iterable[FilledSlot], shift: int) -> Iterator[FilledSlot]:
+    return (slot._replace(words=(slot.words[0] + shift, slot.words[1] + shift)) for slot in slots)
 
 
 def _word_sizes(passage: Passage) -> np.ndarray:

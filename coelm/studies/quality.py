@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from coelm.inventory.inventory import Inventory
-from coelm.matching.matcher import Matches
-from coelm.reading.documents import Document
-from coelm.words.table import Tagged
+from coelm.matching.hits import Hits
+from coelm.words.given import given_heads
 
 
 @dataclass(frozen=True)
@@ -18,7 +17,8 @@ class Quality:
     constructions: int
     """The size of the inventory."""
     words: int
-    """The size of the corpus. Here and in the figures below, punctuation marks count as words."""
+    tokens: int
+    """The words and the punctuation marks. A slot can take either, so the figures below count both as words."""
     constructs: int
     """The number of constructs in the corpus, including those that overlap."""
     coverage: float | None
@@ -34,33 +34,35 @@ class Quality:
     piece of the dependency tree. Only constructs whose words have heads in a CoNLL-U file are counted."""
 
 
-def measure_quality(inventory: Inventory, corpus: Iterable[tuple[list[Document], Tagged]]) -> Quality:
-    """Return the inventory's figures on a corpus, which is given as batches of documents with their tagged words."""
-    is_anchored = np.array([construction.slots.anchored for construction in inventory], bool)
+def measure_quality(inventory: Inventory, found: Iterable[Hits]) -> Quality:
+    """Return the inventory's figures from its hits in all batches of a corpus."""
+    is_anchored = np.array([construction.form.anchored for construction in inventory], bool)
     words = 0
+    tokens = 0
     covered_words = 0
     total_length = 0
     constructs = 0
     anchored_constructs = 0
     parsed_constructs = 0
     connected_constructs = 0
-    for batch, tagged in corpus:
-        matches = inventory.match(batch, tagged)
-        depths = _depths(matches, len(tagged.words))
-        words += len(tagged.words)
+    for matches in found:
+        depths = _depths(matches)
+        words += int(matches.table.words.is_word.sum())
+        tokens += len(depths)
         covered_words += int(np.count_nonzero(depths))
         total_length += int(depths.sum())
         constructs += len(matches.starts)
-        anchored_constructs += int(is_anchored[matches.patterns].sum())
-        if batch[0].words:
-            outside_heads = _count_outside_heads(batch, tagged, matches)
+        anchored_constructs += int(is_anchored[matches.ids].sum())
+        if matches.table.words.are_given:
+            outside_heads = _count_outside_heads(matches)
             parsed_constructs += len(outside_heads)
             connected_constructs += int((outside_heads == 1).sum())
     return Quality(
         constructions=len(inventory),
         words=words,
+        tokens=tokens,
         constructs=constructs,
-        coverage=_ratio(covered_words, words),
+        coverage=_ratio(covered_words, tokens),
         depth=_ratio(total_length, covered_words),
         length=_ratio(total_length, constructs),
         anchored=_ratio(anchored_constructs, constructs),
@@ -72,24 +74,21 @@ def _ratio(numerator: int, denominator: int) -> float | None:
     return numerator / denominator if denominator else None
 
 
-def _depths(matches: Matches, word_count: int) -> np.ndarray:
+def _depths(matches: Hits) -> np.ndarray:
     """Return, for each word, the number of matches that it is in."""
+    word_count = len(matches.table.words)
     opened = np.bincount(matches.starts, minlength=word_count + 1)
     closed = np.bincount(matches.ends, minlength=word_count + 1)
     return np.cumsum(opened - closed)[:word_count]
 
 
-def _count_outside_heads(batch: list[Document], tagged: Tagged, matches: Matches) -> np.ndarray:
+def _count_outside_heads(matches: Hits) -> np.ndarray:
     """Return, for each match in a batch of CoNLL-U sentences, how many of its words have their heads outside it.
 
     A sentence's root counts as such a word. A match is left out if the head of one of its words is unknown.
     """
-    # A given head counts from 1 in its sentence, is 0 for the root and is -1 if unknown. `heads` counts from 0 in the
-    # batch, as the matches do, and has -1 for both of those.
-    given_heads = np.array([word.head for sentence in batch for word in sentence.words])
-    sentences = tagged.words.sentences
-    sentence_starts = np.repeat(sentences[:-1], np.diff(sentences))
-    heads = np.where(given_heads > 0, given_heads - 1 + sentence_starts, -1)
+    heads = given_heads(matches.documents)
+    is_known = np.array([word.head >= 0 for sentence in matches.documents for word in sentence.words])
 
     # `words` has a row for each match, with the indices of its words. A short match is padded with its last word.
     starts = matches.starts[:, None]
@@ -100,5 +99,5 @@ def _count_outside_heads(batch: list[Document], tagged: Tagged, matches: Matches
     words = np.minimum(words, ends - 1)
 
     has_head_outside = is_in_match & ((heads[words] < starts) | (heads[words] >= ends))
-    is_parsed = (given_heads[words] >= 0).all(axis=1)
+    is_parsed = is_known[words].all(axis=1)
     return has_head_outside.sum(axis=1)[is_parsed]

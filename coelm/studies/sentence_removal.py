@@ -6,10 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from coelm.inventory.inventory import Inventory
-from coelm.parser.taggers import TaggedCorpus
+from coelm.matching.hits import Hits
 from coelm.reading.documents import Document
-from coelm.words.pieces import in_pieces
 
 SENTENCE = np.dtype(
     [("document", "i4"), ("start", "i8"), ("end", "i8"), ("words", "i4"), ("instances", "i4"), ("role", "i1")]
@@ -24,19 +22,20 @@ A sentence is needed if its matched neighbour might run into the next without it
 _PARAGRAPH_BREAK = "\n\n"
 _STANDS_ALONE = re.compile(r"""["'“‘(]*[^\W\da-z].*[.!?]["'”’)]*""", re.DOTALL)
 
-Tagging = Callable[[Iterable[Document]], TaggedCorpus]
+Find = Callable[[Sequence[Document]], Iterable[Hits]]
+"""A function that tags some documents, and gives the hits in each batch of them."""
 
 
-def survey_sentences(batch: Sequence[Document], inventory: Inventory, tag: Tagging) -> tuple[np.ndarray, np.ndarray]:
-    """Return the table of a batch's sentences, and the number of instances of each construction in them.
+def survey_sentences(batch: Sequence[Document], found: Iterable[Hits], find: Find) -> tuple[np.ndarray, np.ndarray]:
+    """Return the table of a batch's sentences, and the number of instances of each construction that were `found`.
 
     When a sentence is gone, its neighbours may read as one, and so match. They then count as matched too.
     """
-    table, counts = _sentences(batch, inventory, tag)
+    table, counts = _sentences(found)
     changed = np.flatnonzero(table["role"] == MATCHED) if not batch[0].words else np.zeros(0, int)
     paragraphs = list(dict.fromkeys(_paragraph_around(row, table, batch) for row in changed.tolist()))
     while paragraphs:
-        paragraphs = _match_again(paragraphs, table, batch, inventory, tag)
+        paragraphs = _match_again(paragraphs, table, batch, find)
 
     for row in changed.tolist():
         document = table["document"][row]
@@ -70,35 +69,23 @@ def without(text: str, sentences: np.ndarray, is_removed: np.ndarray) -> tuple[s
     return "".join(parts) + text[ends[-1] :], np.array(new_starts, int)
 
 
-def _sentences(documents: Sequence[Document], inventory: Inventory, tag: Tagging) -> tuple[np.ndarray, np.ndarray]:
+def _sentences(found: Iterable[Hits]) -> tuple[np.ndarray, np.ndarray]:
     tables = []
-    counts = np.zeros(len(inventory), np.int64)
-    finished = 0  # This many documents have begun in earlier batches.
-    for batch, tagged in tag(in_pieces(documents)):
-        words = tagged.words
+    counts = []
+    for hits in found:
+        words = hits.table.words
         firsts, ends = words.sentences[:-1], words.sentences[1:]
-        pieces = words.documents.searchsorted(firsts, "right") - 1
-        numbers = finished + np.cumsum([not piece.offset for piece in batch]) - 1
-        finished = int(numbers[-1]) + 1
-        shifts = np.array([piece.offset for piece in batch]) - words.origins
-
+        word_starts, word_ends = hits.offsets
         table = np.zeros(len(firsts), SENTENCE)
-        table["document"] = numbers[pieces]
-        if batch[0].words:
-            table["words"] = ends - firsts
-            table["end"] = [len(sentence.text) for sentence in batch]
-        else:
-            # As everywhere, the words of raw text are counted between white space.
-            gaps_so_far = np.cumsum(words.starts > np.append(0, words.ends[:-1]))
-            table["words"] = 1 + gaps_so_far[ends - 1] - gaps_so_far[firsts]
-            table["start"] = words.starts[firsts] + shifts[pieces]
-            table["end"] = words.ends[ends - 1] + shifts[pieces]
-        starts, _, constructions = inventory.match(batch, tagged)
-        table["instances"] = np.bincount(firsts.searchsorted(starts, "right") - 1, minlength=len(firsts))
+        table["document"] = np.array(hits.numbers)[words.documents.searchsorted(firsts, "right") - 1]
+        table["words"] = words.count_between(words.sentences)
+        table["start"] = word_starts[firsts]
+        table["end"] = word_ends[ends - 1]
+        table["instances"] = np.bincount(firsts.searchsorted(hits.starts, "right") - 1, minlength=len(firsts))
         table["role"][table["instances"] > 0] = MATCHED
-        counts += np.bincount(constructions, minlength=len(inventory))
         tables.append(table)
-    return np.concatenate(tables), counts
+        counts.append(np.bincount(hits.ids, minlength=len(hits.patterns)))
+    return np.concatenate(tables), np.sum(counts, axis=0)
 
 
 def _paragraph_around(row: int, table: np.ndarray, batch: Sequence[Document]) -> range:
@@ -112,14 +99,12 @@ def _paragraph_around(row: int, table: np.ndarray, batch: Sequence[Document]) ->
     return range(*(first + bounds).tolist())
 
 
-def _match_again(
-    paragraphs: Sequence[range], table: np.ndarray, batch: Sequence[Document], inventory: Inventory, tag: Tagging
-) -> list[range]:
+def _match_again(paragraphs: Sequence[range], table: np.ndarray, batch: Sequence[Document], find: Find) -> list[range]:
     """Search what is left of the paragraphs, mark the sentences that match now, and return their paragraphs."""
     remainders = list(_remainders(paragraphs, table, batch))
     if not remainders:
         return []
-    found, _ = _sentences([document for document, *_ in remainders], inventory, tag)
+    found, _ = _sentences(find([document for document, *_ in remainders]))
     changed = {}
     for number, start, end, *_ in found[found["role"] == MATCHED].tolist():
         _, paragraph, rows, starts = remainders[number]

@@ -70,6 +70,13 @@ def training_arguments(recipe: Recipe, folder: Path, metric: str = "bits_per_byt
         defaults["restore_callback_states_from_checkpoint"] = True
         if values.get("eval_steps"):
             values["save_steps"] = values["eval_steps"]
+    has_floor = "min_lr" in str(values.get("lr_scheduler_kwargs"))
+    schedule = str(values.get("lr_scheduler_type"))
+    if schedule == "linear" if has_floor else schedule.endswith("with_min_lr"):
+        raise SettingsError(
+            "A schedule's floor and its type go together. Pass both, as in --lr-scheduler-type cosine_with_min_lr "
+            "--lr-scheduler-kwargs '{\"min_lr_rate\": 0.1}'."
+        )
     uses_muon = values.get("optim") == "muon"
     if uses_muon:
         del values["optim"]  # TrainingArguments knows no such optimizer.

@@ -11,9 +11,11 @@ from coelm.data.curriculum import Curriculum
 from coelm.data.dataset import ReassembledDataset, Schedule
 from coelm.data.reassembly import marked_constructions
 from coelm.errors import SettingsError, StorageError
+from coelm.inventory.inventory import Inventory
 from coelm.modeling_coelm import keep_documents_apart
 from coelm.settings import CurriculumSettings
 from coelm.settings.checking import check_section
+from coelm.storage.migrations.checkpoints import saved_sizes
 from coelm.trainer.arguments import refuse_data_parallel
 
 
@@ -56,7 +58,7 @@ class CurriculumCallback(TrainerCallback):
       by `p_a` for a construction of tags alone, and by 1 - `p_a` for one with a fixed word.
     - `shuffle_markers` shuffles the markers within each row, as a control.
     - `scatter_markers` puts them in random places, as another.
-    - `marked` names a part of the inventory, and only its constructions get markers.
+    - `marked` is or names a part of the inventory, and only its constructions get markers.
     - `marker_share` makes markers this share of the tokens, at each step at which `p_s` is above 0.
 
     A second `ReassembledDataset` can be the Trainer's `eval_dataset`. It then gives rows without markers.
@@ -66,8 +68,9 @@ class CurriculumCallback(TrainerCallback):
 
     def __init__(self, dataset: ReassembledDataset, **pacing: Any) -> None:
         self.dataset = dataset
+        marked = pacing.pop("marked") if isinstance(pacing.get("marked"), Inventory) else None
         self.settings = CurriculumSettings(**check_section(CurriculumSettings, pacing))
-        self.marked = marked_constructions(dataset.tokenizer, self.settings.marked)
+        self.marked = marked_constructions(dataset.tokenizer, marked or self.settings.marked)
         """For each construction, whether it may get markers."""
         self._chance = dataset.chance_for(self.settings.marker_share, self.marked) if self.settings.marker_share else 0
         self.p_s = 0.0
@@ -116,9 +119,7 @@ class CurriculumCallback(TrainerCallback):
 
         current = {"global batch": global_batch(args), "number of tokens": sum(map(len, self.dataset.rings))}
         # Trainer saves this mapping with each checkpoint, so a resumed run finds the earlier values in it.
-        # Release 0.1.0 kept them under this class's name, from which Trainer may try to build the callback anew.
-        released = state.stateful_callbacks.pop(type(self).__name__, current)
-        saved = state.stateful_callbacks.setdefault("coelm", released)
+        saved = saved_sizes(state.stateful_callbacks, current)
         for name, value in current.items():
             if saved[name] != value:
                 raise StorageError(

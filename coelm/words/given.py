@@ -15,7 +15,7 @@ from coelm.words.table import Column, Needs, Tagged, Words
 def given_table(batch: Sequence[Document], needs: Needs) -> Tagged:
     """Return the sentences' own columns, as far as they are needed. One that no sentence has is None."""
     words = Words.from_given_words([sentence.words for sentence in batch])
-    words = replace(words, has_own_splitting=True, contractions=_contractions(batch))
+    words = replace(words, has_own_splitting=True, are_given=True, contractions=_contractions(batch))
     given = [word for sentence in batch for word in sentence.words]
     table = Tagged.of(words, [(word.upos, word.xpos) for word in given])
     if needs >= Needs.LEMMAS and any(map(_has_lemmas, batch)):

@@ -6,7 +6,8 @@ import numpy as np
 
 from coelm.reading.documents import Document
 from coelm.words.characters import DIRECTION_MARKS, FOLDED, KEY_STEPS, KINDS, code_points, word_key
-from coelm.words.segmenter_kernel import BARE_NEGATIONS, FUSED_WORDS, count_between_spaces, find_words
+from coelm.words.counting_kernel import count_plain_words
+from coelm.words.segmenter_kernel import BARE_NEGATIONS, FUSED_WORDS, find_words
 from coelm.words.sentence_kernel import find_sentences
 from coelm.words.table import Words
 
@@ -38,12 +39,17 @@ def is_surely_one_word(text: str) -> bool:
     return text.isascii() and text.isalpha() and key not in FUSED_WORDS and key not in BARE_NEGATIONS
 
 
-def count_words(batch: Sequence[Document]) -> int:
-    """Return the number of words in the documents, without segmenting them.
+def count_words(batch: Sequence[Document]) -> np.ndarray:
+    """Return each document's number of words, as its word table would give it. Either all have given words, or none.
 
-    Unless CoNLL-U gave the words, they are counted between white space, several times as fast as `str.split` could.
+    Most words of raw text are plain at a glance, so only the rest is segmented, which is three times as fast.
     """
-    return sum(len(document.words) or count_between_spaces(code_points(document.text), KINDS) for document in batch)
+    if batch[0].words:
+        words = Words.from_given_words([sentence.words for sentence in batch])
+        return words.count_between(words.documents)
+    counts, others = zip(*(count_plain_words(code_points(document.text), KINDS) for document in batch), strict=True)
+    words = segment([codes.tobytes().decode("utf-32-le", "surrogatepass") for codes in others])
+    return counts + words.count_between(words.documents)
 
 
 def join_texts(texts: Sequence[str]) -> tuple[str, np.ndarray]:

@@ -94,18 +94,6 @@ def word_keys(codes: np.ndarray, key_steps: np.ndarray, starts: np.ndarray, ends
 
 
 @kernel
-def count_between_spaces(codes: np.ndarray, kinds: np.ndarray) -> int:
-    """Return the number of stretches of characters that are not white space."""
-    count = 0
-    was_visible = False
-    for code in codes:
-        is_visible = kinds[code] > PARAGRAPH
-        count += is_visible & ~was_visible
-        was_visible = is_visible
-    return count
-
-
-@kernel
 def find_words(
     codes: np.ndarray, kinds: np.ndarray, folded: np.ndarray, key_steps: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -1,23 +1,26 @@
-"""Holds a batch of documents as arrays with an entry for each word, and defines what a tagger must offer."""
+"""The word table, which holds a batch of documents as arrays with an entry for each token."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
-from typing import Protocol
 
 import numpy as np
 
 from coelm.compiled.key_table import number_distinct
 from coelm.reading.documents import Document, GivenWord
-from coelm.words.characters import KEY_STEPS, code_points, fold
+from coelm.words.characters import KEY_STEPS, KINDS, code_points, fold
+from coelm.words.counting_kernel import have_letter_or_digit
 from coelm.words.segmenter_kernel import word_keys
 
 
 @dataclass(frozen=True)
 class Words:
-    """The words and sentences of a batch of documents. Words are numbered from 0 through the whole batch."""
+    """The words and sentences of a batch of documents. Words are numbered from 0 through the whole batch.
+
+    Punctuation marks have entries too, since patterns can name them. Rates and totals count only those in `is_word`.
+    """
 
     text: str
     """The texts of all the documents, joined into one."""
@@ -41,6 +44,10 @@ class Words:
     """Whether the words come from a file or a model, and not from our rules for English."""
     contractions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The words of each token in the batch that stands for several, such as "du". All are folded."""
+    are_given: bool = False
+    """Whether the words come from a file that is already tagged."""
+    spans: tuple[np.ndarray, np.ndarray] | None = None
+    """If `text` doesn't hold the documents as they are written, where each word begins and ends in its document."""
 
     @classmethod
     def from_given_words(cls, sentences: Sequence[Sequence[GivenWord]]) -> "Words":
@@ -57,7 +64,8 @@ class Words:
         starts = np.cumsum(lengths_with_spaces) - lengths_with_spaces
         first_words = np.cumsum([0, *map(len, sentences)])
         origins = starts[first_words[:-1]]
-        return cls.from_offsets(text, starts, starts + lengths, first_words, origins)
+        spans = np.array([word.start for word in words], np.int64), np.array([word.end for word in words], np.int64)
+        return replace(cls.from_offsets(text, starts, starts + lengths, first_words, origins), spans=spans)
 
     @classmethod
     def from_offsets(
@@ -72,16 +80,31 @@ class Words:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def offsets(self, number: int, document: Document) -> tuple[list[int], list[int]]:
-        """Return (starts, ends) of one document's words, as offsets in `document.text` and not in the batch's text.
+    def offsets(self, batch: Sequence[Document]) -> tuple[np.ndarray, np.ndarray]:
+        """Return where each word begins and ends in the text of its document, or for a piece, of the whole one."""
+        if self.spans:
+            return self.spans
+        shifts = np.array([piece.offset for piece in batch], np.int64) - self.origins[: len(batch)]
+        shifts = np.repeat(shifts, np.diff(self.documents))
+        return self.starts + shifts, self.ends + shifts
 
-        `number` is the document's index in the batch.
-        """
-        if document.words:
-            return [word.start for word in document.words], [word.end for word in document.words]
-        first, end = self.documents[number : number + 2]
-        origin = self.origins[number]
-        return (self.starts[first:end] - origin).tolist(), (self.ends[first:end] - origin).tolist()
+    def sentences_of(self, document: int) -> np.ndarray:
+        """Return the first word of each sentence of a document, followed by the index after its last word."""
+        first, last = self.sentences.searchsorted(self.documents[document : document + 2])
+        return self.sentences[first : last + 1]
+
+    @cached_property
+    def is_word(self) -> np.ndarray:
+        """Whether each token has a letter or a digit, which is what makes it a word in every rate and total."""
+        return have_letter_or_digit(self.codes, KINDS, self.starts, self.ends)
+
+    def count_between(self, bounds: np.ndarray) -> np.ndarray:
+        """Return the number of words from each of some indices to the next, such as in each of the `sentences`."""
+        return np.diff(np.append(0, self.is_word.cumsum())[bounds])
+
+    def form(self, word: int) -> str:
+        """Return one word as it is written."""
+        return self.spellings.get(word) or self.text[self.starts.item(word) : self.ends.item(word)]
 
     def forms(self, first: int = 0, last: int | None = None) -> list[str]:
         """Return the words as they are written, from the index `first` up to but not including `last`."""
@@ -161,13 +184,6 @@ class Tagged:
     """The index in the batch of each word's head, or -1 for a root."""
     relations: Column | None = None
     """Each word's relation to its head."""
-    tag_plainly: Callable[[], "Tagged"] | None = None
-    """If the tags are from a second model, this returns the table that a pattern without lemmas or trees reads."""
-
-    @cached_property
-    def plain(self) -> "Tagged":
-        """The table for patterns that need only tags. They match in the same way whatever other patterns need."""
-        return self.tag_plainly() if self.tag_plainly else self
 
     @classmethod
     def of(cls, words: Words, pairs: Sequence[tuple[str, str]]) -> "Tagged":
@@ -181,28 +197,5 @@ class Tagged:
         return [self.tagset[tag] for tag in self.tags.tolist()]
 
 
-class Tagger(Protocol):
-    """Gives words their part-of-speech tags. `taggers.load_tagger` returns one."""
-
-    @property
-    def name(self) -> str:
-        """The name under which the tagger was loaded."""
-
-    @property
-    def xpos(self) -> frozenset[str]:
-        """The XPOS tags that the tagger can give."""
-
-    def split(self, texts: Sequence[str]) -> Words:
-        """Return the words and sentences of texts, each of which is one document."""
-
-    def tag_texts(self, texts: Sequence[str]) -> Tagged:
-        """Split texts into words and sentences, and return the words with their tags. Each text is one document."""
-
-    def tag(self, words: Words) -> Tagged:
-        """Return words that are already split, with their tags."""
-
-    def parse(self, words: Words, needs: Needs) -> Tagged:
-        """Return words that are already split, with their tags and with what else is needed.
-
-        A column that the tagger can't give is left as None.
-        """
+TaggedCorpus = Iterator[tuple[list[Document], Tagged]]
+"""Pairs of a batch of documents and the batch's word table."""

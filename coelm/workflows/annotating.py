@@ -16,13 +16,26 @@ from coelm.data.shards import SPLITS, AnnotatedCorpus, split_prefix
 from coelm.data.text_shards import groups_per_shard, write_text_shards
 from coelm.errors import CorpusError, StorageError
 from coelm.hub_cards.cards import render_card
+from coelm.inventory.files import described_by_tokenizer
 from coelm.inventory.inventory import Inventory
 from coelm.models.loading import load_tokenizer, tokenizer_version
 from coelm.parser.taggers import tagger_version
 from coelm.progress import log, progress_bar
 from coelm.reading.documents import Document
 from coelm.settings import Recipe
-from coelm.storage import atomic, beside, check_writable, checksums, claim, claim_scratch, remove, write_manifest
+from coelm.storage import (
+    MANIFEST,
+    atomic,
+    beside,
+    check_writable,
+    checksums,
+    claim,
+    claim_scratch,
+    read_manifest,
+    remove,
+    write_manifest,
+)
+from coelm.storage.migrations.jobs import with_stored_parser
 from coelm.tokenization_cxg import STYLES, CxgTokenizer
 
 _FEWEST_WORDS = 500
@@ -105,7 +118,7 @@ def _search_duplicates(
 
 
 def _check_size(source: object, surveyed: Survey) -> None:
-    if surveyed.words < _FEWEST_WORDS:
+    if max(surveyed.words, surveyed.size) < _FEWEST_WORDS:
         raise CorpusError(f"{source} has {surveyed.words:,} words, too few to train on. Name a larger corpus.")
 
 
@@ -133,7 +146,7 @@ def hold_out(
             log.info(f"{name}: dropped {duplicates:,} duplicate documents")
         surveyed = survey(progress_bar(f"reading {name}", documents, unit=" documents"))
         _check_size(source, surveyed)
-        heldout_share = max(settings.heldout, _FEWEST_HELDOUT_WORDS / surveyed.words)
+        heldout_share = max(settings.heldout, _FEWEST_HELDOUT_WORDS / surveyed.size)
         split = Split(documents, surveyed, (1 - heldout_share, heldout_share), recipe.seed)
         corpora[name] = SplitCorpus(surveyed, split, duplicates)
     return corpora
@@ -141,15 +154,16 @@ def hold_out(
 
 def base_tokenizer(recipe: Recipe, trust_remote_code: bool) -> Any:
     """Return the tokenizer that the recipe names, or else its base model's. Return None if one must be trained."""
-    name = recipe.annotation.tokenizer
-    if name in STYLES:
-        if not recipe.model.base:
-            return None
-        name = str(recipe.model.base)
+    if not (name := _tokenizer_name(recipe)):
+        return None
     base = load_tokenizer(name, trust_remote_code)
     if not base.is_fast:
         raise StorageError(f"The tokenizer {base.name_or_path} gives no character offsets. Name a fast tokenizer.")
     return base
+
+
+def _tokenizer_name(recipe: Recipe) -> str | None:
+    return recipe.model.base if recipe.annotation.tokenizer in STYLES else recipe.annotation.tokenizer
 
 
 def annotate_into(
@@ -169,7 +183,7 @@ def annotate_into(
     versions = {}
     if any(corpus.survey.needs_tagger for corpus in corpora.values()):
         inventory.check_tagger(tagger)
-        versions["tagger"] = tagger_version(tagger, inventory.needs)
+        versions["tagger"] = tagger_version(tagger)
     if base:
         versions["tokenizer"] = tokenizer_version(base.name_or_path)
     if hasattr(base, "construction_ids"):
@@ -182,7 +196,7 @@ def annotate_into(
         "annotation": replace(recipe.annotation, tokenizer=base.name_or_path) if base else recipe.annotation,
         "versions": versions,
     }
-    manifest = claim(folder, "annotated", job, overwrite)
+    manifest = _claim(folder, job, overwrite)
     # The manifest lists the corpora only once all that the workers need has been written.
     if "corpora" not in manifest:
         inventory.save(folder / "inventory", overwrite=True)
@@ -208,6 +222,40 @@ def annotate_into(
     elif executor.name != "slurm":
         raise StorageError(f"Some shards failed. Read {folder / 'logs'}, and run the same command again.")
     return manifest
+
+
+def _claim(folder: Path, job: dict[str, Any], overwrite: bool) -> dict[str, Any]:
+    """Take the folder, and return its manifest. What an earlier parser annotated is kept if it is finished."""
+    earlier = {} if overwrite else _stored_job(folder)
+    as_begun = with_stored_parser(job, earlier, job["tagger"])
+    manifest = claim(folder, "annotated", as_begun, overwrite)
+    if as_begun != job and manifest.get("finished"):
+        log.info(f"{folder} was annotated with an earlier parser, and stays so. For today's, pass --overwrite.")
+    elif as_begun != job:
+        log.warning("The shards that were finished before the stop are done again, since the tagger has changed.")
+        remove(folder / "data")
+        manifest["job"]["versions"] = job["versions"]
+        write_manifest(folder, "annotated", **manifest)
+    return manifest
+
+
+def _stored_job(folder: Path) -> dict[str, Any]:
+    return read_manifest(folder, "annotated").get("job", {}) if (folder / MANIFEST).is_file() else {}
+
+
+def default_inventory(folder: Path, recipe: Recipe, overwrite: bool) -> Inventory:
+    """Return the inventory that the folder was begun with, or that the recipe's tokenizer has, or else en-trees."""
+    if not overwrite and _stored_job(folder) and (folder / "inventory" / MANIFEST).is_file():
+        return Inventory.load(folder)
+    tokenizer = Path(_tokenizer_name(recipe) or "")
+    wanted = None if overwrite else _stored_job(folder).get("inventory")
+    wanted = wanted or (tokenizer.name and described_by_tokenizer(tokenizer).get("fingerprint"))
+    if wanted and (english := Inventory.load("en")).fingerprint == wanted:
+        return english
+    for carrier in (tokenizer, tokenizer.parent) if wanted else ():
+        if (carrier / "inventory" / MANIFEST).is_file() and (own := Inventory.load(carrier)).fingerprint == wanted:
+            return own
+    return Inventory.load("en-trees")
 
 
 def _make_tokenizer(corpora: Mapping[str, SplitCorpus], inventory: Inventory, base: Any, recipe: Recipe) -> Any:

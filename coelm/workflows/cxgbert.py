@@ -1,11 +1,11 @@
 """The work of the `coelm cxgbert` commands. Each function checks its inputs before it imports torch."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from coelm.corpus.splits import ChainedCorpora
+from coelm.corpus.collection import Collection
 from coelm.cxgbert.data.bands import Band
 from coelm.cxgbert.data.document_files import write_documents
 from coelm.cxgbert.data.edge_files import read_edge_splits
@@ -18,11 +18,10 @@ from coelm.inventory.inventory import Inventory
 from coelm.progress import log
 from coelm.settings import DocumentSettings, FittingSettings, PairSettings, RunSettings
 from coelm.storage import check_writable
-from coelm.workflows.inputs import CorpusInput
 
 
 def make_documents(
-    corpus: CorpusInput,
+    corpus: Collection,
     inventory: Inventory,
     folder: Path,
     bands: Sequence[str],
@@ -32,12 +31,12 @@ def make_documents(
     """Write the construction documents and their two controls for bands such as "2-10000". Return the manifest."""
     ranges = [Band.parse(band) for band in bands]
     check_writable(folder, overwrite)
-    documents = ChainedCorpora(list(corpus.domains().values()))
-    return write_documents(folder, documents, partial(corpus.tag, inventory=inventory), inventory, ranges, settings)
+    lasting = [source for domain in corpus.domains().values() for source in domain.sources]
+    return write_documents(folder, replace(corpus, sources=lasting), inventory, ranges, settings)
 
 
 def make_pairs(
-    corpus: CorpusInput,
+    corpus: Collection,
     inventory: Inventory,
     folder: Path,
     bands: Sequence[str],
@@ -47,7 +46,7 @@ def make_pairs(
     """Write sentence pairs for bands such as "50-100". Return the manifest."""
     ranges = [Band.parse(band) for band in bands]
     check_writable(folder, overwrite)
-    sentences = Sentences.of(corpus.tagged(inventory), inventory)
+    sentences = Sentences.of(corpus.hits(inventory))
     return write_pairs(folder, sentences, inventory, ranges, settings)
 
 

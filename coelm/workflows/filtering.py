@@ -5,20 +5,22 @@ hidden folder. The second writes the three corpora.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from coelm.corpus.collection import Collection
 from coelm.errors import CorpusError
 from coelm.inventory.inventory import Inventory
+from coelm.matching.hits import Hits
 from coelm.parser.taggers import tagger_version
 from coelm.progress import log, progress_bar
 from coelm.reading.documents import Document, batches
-from coelm.reading.sources import Source
 from coelm.reading.writing import CorpusWriter
 from coelm.reports.conllu import as_conllu
 from coelm.storage import atomic, beside, check_writable, claim_scratch, remove, result_key, write_manifest
@@ -27,7 +29,6 @@ from coelm.studies.control_sample import ControlSample, keep_for_a_dose
 from coelm.studies.sentence_removal import FREE, MATCHED, survey_sentences, without
 from coelm.words.given import given_table
 from coelm.words.table import Needs
-from coelm.workflows.inputs import CorpusInput
 
 _PARTS = ("filtered", "control", "removed")
 _LARGEST_MISMATCH = 0.02
@@ -37,7 +38,7 @@ _LARGEST_MISMATCH = 0.02
 class Filtering:
     """Takes the sentences with the inventory's constructions out of a corpus, but for `keep` instances."""
 
-    def __init__(self, corpus: CorpusInput, inventory: Inventory, folder: Path, keep: int, seed: int) -> None:
+    def __init__(self, corpus: Collection, inventory: Inventory, folder: Path, keep: int, seed: int) -> None:
         self._corpus = corpus
         self._inventory = inventory
         self._folder = folder
@@ -50,9 +51,9 @@ class Filtering:
     def run(self, overwrite: bool) -> dict[str, Any]:
         """Write the three corpora, and return the figures that the manifest also has."""
         check_writable(self._folder, overwrite)
-        corpus, inventory = self._corpus, self._inventory
-        tagger = tagger_version(corpus.tagger_name(inventory), inventory.needs)
-        job = {"inventory": inventory.fingerprint, "tagger": tagger, "retag": corpus.retag, "parse": corpus.parse}
+        tagging, inventory = self._corpus.tagging, self._inventory
+        tagger = tagger_version(tagging.name(inventory))
+        job = {"inventory": inventory.fingerprint, "tagger": tagger, "retag": tagging.retag, "parse": tagging.parse}
         claim_scratch(self._scratch, job)
 
         matched, available, counts = self._survey()
@@ -88,20 +89,29 @@ class Filtering:
         return np.concatenate(matched), available, counts
 
     def _surveyed(
-        self, documents: Iterable[Document], purpose: str
-    ) -> Iterator[tuple[list[Document], np.ndarray, np.ndarray]]:
-        """Yield each batch with what `survey_sentences` gives for it, which is worked out only once."""
-        tag = partial(self._corpus.tag, inventory=self._inventory)
-        for batch in batches(progress_bar(purpose, documents, unit=" documents"), by_file=True):
-            key = result_key([(document.text, document.lines or document.words) for document in batch], size=16)
-            table, counts = remembered(self._scratch, key, partial(survey_sentences, batch, self._inventory, tag))
+        self, domain: Collection, purpose: str
+    ) -> Iterator[tuple[Sequence[Document], np.ndarray, np.ndarray]]:
+        """Yield each batch with what `survey_sentences` gives for it. Raw text is tagged only the first time."""
+        if domain.is_stored(domain.sources[0], self._inventory):
+            for hits in domain.hits(self._inventory):
+                from_zero = replace(hits, numbers=range(len(hits.documents)))
+                yield hits.documents, *survey_sentences(hits.documents, [from_zero], self._find)
+            return
+        for batch in batches(progress_bar(purpose, domain, unit=" documents")):
+            key = result_key("sentences", [(each.text, each.lines or each.words) for each in batch], size=16)
+            table, counts = remembered(
+                self._scratch, key, partial(survey_sentences, batch, self._find(batch), self._find)
+            )
             yield batch, table, counts
+
+    def _find(self, documents: Sequence[Document]) -> Iterator[Hits]:
+        return self._corpus.of(documents).hits(self._inventory)
 
     def _write(self, folder: Path, stays: Iterator[bool], control: ControlSample) -> None:
         """Write the three corpora. `stays` says for each matched sentence in turn whether it is part of the dose."""
         for number, (name, documents) in enumerate(self._domains.items(), 1):
             stem = name if Path(name).name == name and not name.startswith(".") else f"corpus-{number}"
-            keeps_files = isinstance(documents, Source) and (len(documents.files) > 1 or bool(documents.index))
+            keeps_files = any(len(source.files) > 1 or source.index for source in documents.sources)
             with ExitStack() as stack:
                 writers = {part: CorpusWriter(folder / part / stem, keeps_files, stack) for part in _PARTS}
                 for batch, table, _ in self._surveyed(documents, "writing"):
@@ -160,7 +170,7 @@ def _write_sentences(
     """Write a batch of tagged sentences, as `_write_texts` does."""
     blocks = [sentence.lines for sentence in batch]
     if not all(blocks):
-        text = "".join(as_conllu(iter([(list(batch), given_table(batch, Needs.LEMMAS))])))
+        text = "".join(as_conllu([Inventory([]).match(batch, given_table(batch, Needs.LEMMAS))]))
         blocks = [tuple(block.split("\n")) for block in text.split("\n\n")[:-1]]
     for number, lines in enumerate(blocks):
         for part, is_lost in losses.items():

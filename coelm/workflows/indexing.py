@@ -1,24 +1,34 @@
-"""Builds an index, adds files to it, and resumes either. The manifest is rewritten after each shard."""
+"""Builds an index, brings it up to date, and resumes either.
 
+All the documents are read each time, and cut into shards as for a new index. A shard is parsed only if the folder
+has none with the same digest. So an updated index is the same as a new one, and stopped work is not lost.
+"""
+
+import json
+import sys
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from itertools import chain, islice
+from dataclasses import asdict, replace
+from itertools import count
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from coelm.corpus.collection import Collection
+from coelm.corpus.fields import Subcorpus
+from coelm.corpus.index.search import has_earlier_parser
 from coelm.corpus.index.writing import write_shard
 from coelm.errors import CorpusError, StorageError
 from coelm.parser.taggers import load_tagger, tagger_version
 from coelm.progress import log, progress_bar
 from coelm.reading.documents import Document
-from coelm.reading.indexed import SHARD_FILES, check_shards, is_index, read_index_manifest
-from coelm.reading.sources import Source
-from coelm.storage import check_writable, file_checksum, remove, write_manifest
-from coelm.storage.inputs import STDIN
-from coelm.storage.mapped_arrays import MappedArrays
+from coelm.reading.indexed import SHARD_FILES, check_shards, documents_in, is_index, read_index_manifest, records_at
+from coelm.storage import check_writable, file_checksum, remove, result_key, write_manifest
+from coelm.storage.migrations.indexes import finished_shards, indexed_files, open_shard
 from coelm.words.given import given_columns
-from coelm.words.table import Needs
+from coelm.workflows.index_contents import IndexedFile, Part, named_parts, stored_parts, updated
 
 _SHARD_CHARACTERS = 12_000_000
 _COST_OF_A_GIVEN_WORD = 40
@@ -26,97 +36,149 @@ _COST_OF_A_GIVEN_WORD = 40
 _COST_OF_A_DOCUMENT = 50
 
 
-def build_index(
-    folder: Path, corpora: Sequence[Source], tagger: str, retag: bool, reparse: bool, workers: int, overwrite: bool
-) -> dict[str, int]:
-    """Add those files of the corpora that the index lacks, and return its numbers of documents, words and bytes."""
-    load_tagger(tagger)
-    models = {"tagger": tagger, "version": tagger_version(tagger, Needs.TREES), "retag": retag, "parse": reparse}
-    manifest = _claim(folder, models, overwrite)
-    files, corpora = _new_files(corpora, manifest["files"], folder)
-    unfinished = manifest["unfinished"]
-    if unfinished.get("files") != files or "stdin" in files:
-        # What another command left half done is taken out again.
-        kept = unfinished.get("earlier_shards", len(manifest["checksums"]))
-        manifest["checksums"] = dict(islice(manifest["checksums"].items(), kept))
-        unfinished = manifest["unfinished"] = {"files": files, "earlier_shards": kept, "documents": 0}
-    elif unfinished["documents"]:
-        log.info(f"Resuming after {unfinished['documents']:,} documents")
-    check_shards(folder, manifest["checksums"])
-    if not files:
-        log.info(f"{folder} already has these files")
+def build_index(folder: Path, corpus: Collection, workers: int, overwrite: bool) -> None:
+    """Make the index in a folder hold the corpus.
 
-    documents = progress_bar("indexing", chain.from_iterable(corpora), unit=" documents")
-    shards = _in_shards(islice(documents, unfinished["documents"], None))
+    If the folder itself is a source, the index's own text is parsed again wherever the parser has changed.
+    """
+    sources = [source for source in corpus.sources if source.path.resolve() != folder.resolve()]
+    tagging = corpus.tagging
+    if len(sources) < len(corpus.sources):
+        stored = read_index_manifest(folder)["models"]
+        tagging = replace(tagging, retag=stored["retag"], parse=stored["parse"])
+    load_tagger(tagging.name())
+    models = {"tagger": tagging.name(), "retag": tagging.retag, "parse": tagging.parse}
+    update = _Update(folder, models, overwrite)
+
+    subcorpus = Subcorpus(corpus.fields, corpus.conditions)
+    named = [(entry, _admitted(read, subcorpus)) for entry, read in named_parts(sources)]
+    parts = updated(update.stored_parts(), named)
     try:
-        for path, count in _write_all(folder, shards, len(manifest["checksums"]), models, workers):
-            manifest["checksums"][path.name] = file_checksum(path)
-            unfinished["documents"] += count
-            write_manifest(folder, "index", **manifest)
+        checksums = update.write(_in_shards(progress_bar("indexing", _counted(parts), unit=" documents")), workers)
+        subcorpus.check()
+        if not checksums:
+            raise CorpusError(f"{corpus.source} has no text. Name a corpus that has some.")
     except CorpusError:
-        if unfinished["earlier_shards"]:  # A broken new file must not make the index unusable.
-            earlier = dict(islice(manifest["checksums"].items(), unfinished["earlier_shards"]))
-            write_manifest(folder, "index", **manifest | {"checksums": earlier, "unfinished": {}})
+        update.give_up()
         raise
-    if not manifest["checksums"]:
-        raise CorpusError(f"{', '.join(corpus.source for corpus in corpora)} has no text. Name a corpus that has some.")
-    write_manifest(folder, "index", **manifest | {"files": manifest["files"] | files, "unfinished": {}})
-    for path in folder.glob(SHARD_FILES):
-        if path.name not in manifest["checksums"]:
-            remove(path)
-    check_shards(folder, manifest["checksums"])
-    return _figures([folder / name for name in manifest["checksums"]])
+    update.finish([entry for entry, _ in parts], checksums)
 
 
-def _claim(folder: Path, models: dict[str, Any], overwrite: bool) -> dict[str, Any]:
-    """Return the manifest of the index in a folder, or begin a new one."""
-    if is_index(folder) and not overwrite:
-        manifest = read_index_manifest(folder)
-        if manifest["models"] == models:
+class _Update:
+    """Writes new shards beside those of the index, which stays whole until `finish` lists them in the manifest."""
+
+    def __init__(self, folder: Path, models: dict[str, Any], overwrite: bool) -> None:
+        self._folder = folder
+        self._models = models
+        self._version = tagger_version(models["tagger"])
+        manifest = self._claim(overwrite)
+        self._checksums = finished_shards(manifest)
+        self._spare = manifest.get("spare", {}) | dict(manifest["checksums"].items() - self._checksums.items())
+        """The checksums of the shards that a stopped update wrote."""
+        check_shards(folder, self._checksums | self._spare)
+        self._shards = {name: open_shard(folder / name) for name in self._checksums | self._spare}
+        self._contents = manifest["contents"] if "contents" in manifest else indexed_files(manifest, self._sources())
+        if any(has_earlier_parser(shard, models["tagger"]) for shard in self._shards.values()):
+            log.warning(f"{folder} was made with an earlier parser, so all its text is parsed again.")
+        elif manifest["unfinished"] and self._spare:
+            log.info(f"Resuming after {len(self._spare):,} shards")
+        self._save(unfinished=True)
+
+    def _claim(self, overwrite: bool) -> dict[str, Any]:
+        """Return the manifest of the index in the folder, or of a new one."""
+        if is_index(self._folder) and not overwrite:
+            manifest = read_index_manifest(self._folder)
+            for name, value in self._models.items() if manifest["checksums"] else ():
+                if manifest["models"].get(name) != value:
+                    raise StorageError(
+                        f"{self._folder} was parsed with other models: {name} was {manifest['models'].get(name)} and "
+                        f"is now {value}. Use the same, or index all files again with --overwrite."
+                    )
             return manifest
-        if manifest["checksums"]:
-            name = next(name for name in models if manifest["models"].get(name) != models[name])
-            raise StorageError(
-                f"{folder} was parsed with other models: {name} was {manifest['models'].get(name)} and is now "
-                f"{models[name]}. Use the same, or index all files again with --overwrite."
-            )
-    elif not is_index(folder):
-        check_writable(folder, overwrite)
-    for path in folder.glob("*"):
-        remove(path)
-    manifest = {"models": models, "files": {}, "checksums": {}, "unfinished": {}}
-    write_manifest(folder, "index", **manifest | {"unfinished": {"files": {}, "earlier_shards": 0, "documents": 0}})
-    return manifest
+        if not is_index(self._folder):
+            check_writable(self._folder, overwrite)
+        for path in self._folder.glob("*"):
+            remove(path)
+        return {"contents": [], "checksums": {}, "unfinished": {}}
+
+    def _sources(self) -> Iterator[str]:
+        for shard in map(self._shards.__getitem__, self._checksums):
+            yield from (source for _, _, source, _ in records_at(shard, np.arange(len(shard["sizes"]))))
+
+    def stored_parts(self) -> list[Part]:
+        documents = documents_in(self._shards[name] for name in self._checksums)
+        return stored_parts([IndexedFile(**entry) for entry in self._contents], documents)
+
+    def write(self, shards: Iterable[list[Document]], workers: int) -> dict[str, int]:
+        """Write those of the shards that the folder lacks, several at once. Return all their checksums, in order."""
+        known = {shard.about.get("digest"): name for name, shard in self._shards.items()}
+        free_names = (name for n in count() if (name := SHARD_FILES.replace("*", f"{n:05}")) not in self._shards)
+        names = []
+        running: deque[Future[str]] = deque()
+        pool = ThreadPoolExecutor(workers)  # Threads are enough, since our kernels release the interpreter's lock.
+        try:
+            for documents in shards:
+                digest = self._digest(documents)
+                names.append(known.pop(digest, None) or next(free_names))
+                if names[-1] not in self._shards:
+                    running.append(pool.submit(self._write_shard, names[-1], documents, digest))
+                if len(running) > workers:
+                    self._record(running.popleft().result())
+            while running:
+                self._record(running.popleft().result())
+        finally:
+            pool.shutdown(wait=not isinstance(sys.exception(), KeyboardInterrupt), cancel_futures=True)
+        return {name: (self._checksums | self._spare)[name] for name in names}
+
+    def _digest(self, documents: Sequence[Document]) -> str:
+        """Return a hash of all that a shard depends on. How a file's path was typed is no part of that."""
+        rows = [(each.id, each.work, each.text, each.words, each.lines, each.metadata) for each in documents]
+        return result_key(self._models, self._version, json.dumps(rows, default=str), size=16)
+
+    def _write_shard(self, name: str, documents: list[Document], digest: str) -> str:
+        write_shard(self._folder / name, documents, digest=digest, **self._models)
+        return name
+
+    def _record(self, name: str) -> None:
+        self._spare[name] = file_checksum(self._folder / name)
+        self._save(unfinished=True)
+
+    def give_up(self) -> None:
+        """Let the index be searched as it was, since a broken new file must not make it unusable."""
+        self._save(unfinished=not self._checksums)
+
+    def finish(self, contents: Sequence[IndexedFile], checksums: dict[str, int]) -> None:
+        """Make the index consist of these shards, and delete the others."""
+        if list(checksums) == list(self._checksums):
+            log.info(f"{self._folder} already has these files")
+        self._shards.clear()  # Windows can't delete a file that is mapped into memory.
+        unused = (self._checksums | self._spare).keys() - checksums.keys()
+        self._contents, self._checksums, self._spare = list(map(asdict, contents)), checksums, {}
+        self._save(unfinished=False)
+        for name in unused:
+            remove(self._folder / name)
+        check_shards(self._folder, checksums)
+
+    def _save(self, unfinished: bool) -> None:
+        shards = {
+            "checksums": self._checksums,
+            "spare": self._spare,
+            "unfinished": {"update": True} if unfinished else {},
+        }
+        write_manifest(self._folder, "index", models=self._models, contents=self._contents, **shards)
 
 
-def _new_files(corpora: Sequence[Source], known: dict[str, Any], folder: Path) -> tuple[dict[str, Any], list[Source]]:
-    """Return the checksum of each file that is not `known`, and the corpora with those files alone."""
-    new: dict[str, Any] = {}
-    contents = {(Path(name).name, checksum) for name, checksum in known.items() if checksum is not None}
-    kept = []
-    for corpus in corpora:
-        if corpus.path.resolve() == folder.resolve():
-            raise CorpusError(f"{folder} can't be added to itself. Name only the new files.")
-        if not corpus.files or corpus.path == STDIN:
-            name = "stdin" if corpus.files else corpus.source
-            if name == "stdin" or name not in known:
-                new[name] = None
-                kept.append(corpus)
-            continue
-        own_files = []
-        for file in corpus.files:
-            name = str(file.path.resolve())
-            checksum = file_checksum(file.path) if file.path.is_file() else None
-            if name in known and known[name] != checksum:
-                raise CorpusError(f"{file} has changed since it was indexed. Index all files again with --overwrite.")
-            # A file that was moved is known by its name and its checksum.
-            if name not in known and name not in new and (file.path.name, checksum) not in contents:
-                new[name] = checksum
-                own_files.append(file)
-        if own_files:
-            corpus.files = own_files
-            kept.append(corpus)
-    return new, kept
+def _admitted(read: Callable[[], Iterable[Document]], subcorpus: Subcorpus) -> Callable[[], Iterable[Document]]:
+    return lambda: filter(subcorpus.admits, read())
+
+
+def _counted(parts: Iterable[Part]) -> Iterator[Document]:
+    """Yield the documents of the parts, and note in each entry how many it has."""
+    for entry, read in parts:
+        entry.documents = 0
+        for document in read():
+            entry.documents += 1
+            yield document
 
 
 def _in_shards(documents: Iterable[Document]) -> Iterator[list[Document]]:
@@ -139,37 +201,11 @@ def _in_shards(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield shard
 
 
-def _write_all(
-    folder: Path, shards: Iterable[list[Document]], first: int, models: dict[str, Any], workers: int
-) -> Iterator[tuple[Path, int]]:
-    """Write the shards, several at once, and yield each one's path and its number of documents, in order."""
-
-    def write(path: Path, documents: list[Document]) -> tuple[Path, int]:
-        write_shard(path, documents, models["tagger"], models["retag"], models["parse"])
-        return path, len(documents)
-
-    running: deque[Future[tuple[Path, int]]] = deque()
-    pool = ThreadPoolExecutor(workers)  # Threads are enough, since our kernels release the interpreter's lock.
-    try:
-        for number, documents in enumerate(shards, first):
-            running.append(pool.submit(write, folder / SHARD_FILES.replace("*", f"{number:05}"), documents))
-            if len(running) > workers:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
-    except KeyboardInterrupt:
-        pool.shutdown(wait=False, cancel_futures=True)
-        raise
-    except Exception:
-        pool.shutdown(cancel_futures=True)
-        raise
-    pool.shutdown()
-
-
-def _figures(paths: Sequence[Path]) -> dict[str, int]:
+def index_figures(folder: Path) -> dict[str, int]:
+    """Return an index's numbers of documents, words and tokens, and its size in bytes."""
     figures = dict.fromkeys(["documents", "words", "tokens", "bytes", "bytes_of_text"], 0)
-    for path in paths:
-        shard = MappedArrays(path)
+    for path in (folder / name for name in read_index_manifest(folder)["checksums"]):
+        shard = open_shard(path)
         figures["documents"] += len(shard["sizes"])
         figures["words"] += int(shard["sizes"].sum(dtype=int))
         figures["tokens"] += len(shard["types"])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from coelm.corpus.splits import Survey
-from coelm.induction.pipeline import induce_domains
+from coelm.induction.pipeline import check_domains, induce_domains
 from coelm.induction.sequences.domain import Choice
 from coelm.inventory.inventory import Inventory
 from coelm.parser.taggers import tagger_version
@@ -17,22 +17,24 @@ from coelm.reading.documents import Document
 from coelm.reports.inventory import inventory_page
 from coelm.settings import Recipe
 from coelm.storage import MANIFEST, atomic, beside, check_writable, claim_scratch, job_changes, read_manifest, remove
+from coelm.storage.migrations.jobs import with_stored_parser
 
 
 def induce_into(
     folder: Path,
     domains: Mapping[str, Iterable[Document]],
-    surveys: Mapping[str, Survey],
     recipe: Recipe,
     workers: int,
     overwrite: bool = False,
+    surveys: Mapping[str, Survey] | None = None,
 ) -> Inventory:
     """Induce an inventory from the domains, save it in the folder with its report, and return it.
 
-    `surveys` comes from `check_domains`. If the folder already holds the result of the same corpora and settings, that
+    If the folder already holds the result of the same corpora and settings, that
     is returned, unless `overwrite` is set. Finished stages wait in a hidden folder beside the output until the output
     is whole, so an induction that was stopped resumes.
     """
+    surveys = surveys or check_domains(domains, recipe.induction)
     job = {
         "corpora": {name: survey.digest for name, survey in surveys.items()},
         "seed": recipe.seed,
@@ -54,21 +56,14 @@ def induce_into(
     return inventory
 
 
-def began_without_trees(folder: Path) -> bool:
-    """Return whether an induction into this folder was begun or finished, and was not one from trees."""
-    for place, kind in ((folder, "inventory"), (beside(folder, "work"), "work")):
-        if (place / MANIFEST).is_file():
-            manifest = read_manifest(place, kind)
-            return not manifest.get("about", manifest).get("job", {}).get("induction", {}).get("trees")
-    return False
-
-
 def _holds_result(folder: Path, job: dict[str, Any]) -> bool:
-    """Return whether the folder holds the inventory that this job made."""
+    """Return whether the folder holds the inventory that this job made, even if that was with an earlier parser."""
     if not (folder / MANIFEST).is_file():
         return False
     about = read_manifest(folder, "inventory").get("about", {})
-    return "job" in about and not job_changes(about["job"], job)
+    return "job" in about and not job_changes(
+        about["job"], with_stored_parser(job, about["job"], job["induction"].tagger)
+    )
 
 
 def _save(folder: Path, inventory: Inventory, choices: Mapping[str, Choice]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from coelm.corpus.collection import Collection
 from coelm.evaluation.clustering import construct_texts, draw_from_texts
 from coelm.evaluation.evaluator import evaluators, probe_figures
 from coelm.evaluation.triplets import draw_triplets
@@ -10,12 +11,11 @@ from coelm.inventory.inventory import Inventory
 from coelm.progress import log
 from coelm.reports.evaluation import Results, probe_page
 from coelm.storage import check_new_file, write_text
-from coelm.workflows.inputs import CorpusInput
 
 
 def probe_models(
     models: Sequence[str],
-    corpus: CorpusInput,
+    corpus: Collection,
     inventory: Inventory,
     draws: int = 5,
     seed: int = 0,
@@ -30,7 +30,7 @@ def probe_models(
     """
     if page:
         check_new_file(page, overwrite)
-    texts = construct_texts(inventory, corpus.tagged(inventory))
+    texts = construct_texts(corpus.hits(inventory))
     constructs = draw_from_texts(inventory, texts, draws, seed)
     triplets = draw_triplets(texts, seed)
     if not triplets:

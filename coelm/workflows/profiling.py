@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from coelm.corpus.collection import Collection
 from coelm.errors import SettingsError, StorageError
 from coelm.evaluation.evaluator import ModelEvaluator
 from coelm.evaluation.profiles import FEWEST_INSTANCES, Profile, Profiler
@@ -22,7 +23,6 @@ from coelm.studies.contrasts import Contrast, draw_contrasts
 from coelm.studies.instances import Instances, Passage, find_instances
 from coelm.trainer.checkpoints import whole_checkpoints
 from coelm.words.table import Needs
-from coelm.workflows.inputs import CorpusInput
 
 _WORDS_IN_A_CHUNK = 4000
 _STEP_IN_A_NAME = re.compile(r"(.*?)(?:/model)?(?:/checkpoints)?(?:/checkpoint-|@.*?step\D?)(\d+)[^/]*/?")
@@ -30,13 +30,13 @@ _STEP_IN_A_NAME = re.compile(r"(.*?)(?:/model)?(?:/checkpoints)?(?:/checkpoint-|
 
 
 def profile_models(
-    models: Mapping[str, Any], corpus: CorpusInput, inventory: Inventory, contrasts: int | None, seed: int
+    models: Mapping[str, Any], corpus: Collection, inventory: Inventory, contrasts: int | None, seed: int
 ) -> Profile:
     """Return the profile of the models, each of which is a `ModelEvaluator` or a pair of a model and its tokenizer.
 
     Each construction gets at most so many `contrasts`, or if that is None, as many as the corpus's size allows.
     """
-    instances = find_instances(inventory, corpus.tagged_in_pieces(inventory, Needs.LEMMAS))
+    instances = find_instances(inventory, corpus.hits(inventory, Needs.LEMMAS))
     drawn = draw_contrasts(instances, FEWEST_INSTANCES, contrasts, seed)
     scores = {name: _score(name, model, instances, drawn) for name, model in models.items()}
     profile = Profiler(instances, drawn, scores, seed).profile()

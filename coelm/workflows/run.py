@@ -60,7 +60,7 @@ def run(
     claim(folder, "run", {"corpora": digests}, overwrite)
 
     log.info("[1/4] Inducing constructions")
-    inventory = induce_into(folder / "inventory", training, surveys, recipe, workers)
+    inventory = induce_into(folder / "inventory", training, recipe, workers, surveys=surveys)
     log.info("[2/4] Annotating")
     executor = Executor(workers=workers)
     annotate_into(folder / "annotated", corpora, inventory, recipe.induction.tagger, base, recipe, executor)

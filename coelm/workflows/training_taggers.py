@@ -1,33 +1,30 @@
 """Does the work of `coelm train-tagger`."""
 
-from itertools import chain, islice
 from pathlib import Path
 
+from coelm.corpus.collection import Collection
 from coelm.errors import CorpusError
-from coelm.parser.training.tagger_training import train_tagger
-from coelm.parser.training.tree_training import score_tree_model, train_tree_model
+from coelm.inventory.inventory import Inventory
+from coelm.parser.training.tree_training import score_tree_model, train_on_tags, train_tree_model
 from coelm.reading.documents import Document
 from coelm.words.given import given_columns
-from coelm.workflows.inputs import CorpusInput
 
 _HELD_OUT_RUNS = 30
 _RUN_SENTENCES = 10
 """Sentences are held out in runs of this many, and one run in `_HELD_OUT_RUNS` is."""
 
 
-def train_tagger_into(path: Path, corpus: CorpusInput, epochs: int) -> dict[str, float]:
+def train_tagger_into(path: Path, corpus: Collection, epochs: int) -> dict[str, float]:
     """Train a tagger and save it. If the corpus has lemmas or trees, learn those too, and return held-out scores."""
-    documents = corpus.documents()
-    head = list(islice(documents, 100))
-    is_treebank = any(any(given_columns(document)) for document in head) and not corpus.retag
+    is_treebank = any(any(given_columns(document)) for document in corpus.tagged_head()) and not corpus.tagging.retag
     if not is_treebank:
-        tagged = [table for _, table in corpus.tag(chain(head, documents))]
-        train_tagger(tagged, epochs).save(path, ",".join(corpus.taggers) or "the corpus's own tags")
+        tables = [hits.table for hits in corpus.hits(Inventory([]))]
+        train_on_tags(tables, epochs).save(path, corpus.tagging.tagger or "the corpus's own tags")
         return {}
 
     training: list[Document] = []
     heldout: list[Document] = []
-    for number, sentence in enumerate(chain(head, documents)):
+    for number, sentence in enumerate(corpus):
         if not sentence.has_tags:
             raise CorpusError(f"{sentence.source}: {sentence.id} has no tags, unlike the treebank. Leave it out.")
         (heldout if number // _RUN_SENTENCES % _HELD_OUT_RUNS == 1 else training).append(sentence)

@@ -10,7 +10,7 @@ from huggingface_hub import DatasetCard, ModelCard
 
 from coelm import Inventory
 from coelm.inventory.constructions import Construction
-from coelm.patterns.slots import Pattern
+from coelm.patterns.syntax import read_plain_pattern
 from tests.hub_cards.mock_hub import MockHub, sha
 from tests.support import COELM, PATTERNS, TINY, spawn
 
@@ -96,5 +96,5 @@ def test_a_missing_token_or_repository_and_a_broken_upload_are_explained(hub, in
 
 
 def test_a_corpuss_words_stay_text_in_a_card(tmp_path):
-    Inventory([Construction(Pattern.parse("a b"), examples=("<img src=x> | [a](b)",))]).save(tmp_path / "i")
+    Inventory([Construction(read_plain_pattern("a b"), examples=("<img src=x> | [a](b)",))]).save(tmp_path / "i")
     assert r"&lt;img src=x&gt; \| \[a\](b)" in (tmp_path / "i/README.md").read_text()

@@ -17,7 +17,7 @@ from coelm.induction.sequences.extraction import extract, nucleus
 from coelm.induction.sequences.objective import TEMPERATURE, Contrast
 from coelm.induction.sequences.slots import END, RARE, Vocabulary
 from coelm.parser.taggers import load_tagger
-from coelm.patterns.slots import Pattern
+from coelm.patterns.syntax import read_plain_pattern
 from coelm.settings import InductionSettings
 
 
@@ -30,7 +30,7 @@ class Domain:
         self.estimator = CountEstimator(self.text, self.vocabulary.levels, 7)
 
     def rows(self, *patterns):
-        numbers = ([self.vocabulary.slots.index(slot) for slot in Pattern.parse(text)] for text in patterns)
+        numbers = ([self.vocabulary.slots.index(slot) for slot in read_plain_pattern(text)] for text in patterns)
         return np.array([row + [0] * (7 - len(row)) for row in numbers], np.int32)
 
     def extract(self, **settings):

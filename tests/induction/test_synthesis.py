@@ -3,7 +3,7 @@
 import pytest
 
 from coelm.induction.sequences import synthesis
-from coelm.patterns.slots import Pattern
+from coelm.patterns.syntax import read_plain_pattern
 from tests.induction.toy_text import random_patterns, random_sentences, spans, tagged
 
 
@@ -16,22 +16,22 @@ def batches_of(sentences):
 def shared(inventories, min_domains):
     parsed = {}
     for domain, saliences in inventories.items():
-        parsed[domain] = {Pattern.parse(text): salience for text, salience in saliences.items()}
+        parsed[domain] = {read_plain_pattern(text): salience for text, salience in saliences.items()}
     return [(str(pattern), domains) for pattern, domains in synthesis.shared_patterns(parsed, min_domains).items()]
 
 
 def distinct(patterns, sentences, share=0.8, drop_names=False):
-    counts = synthesis.count_distinct(list(map(Pattern.parse, patterns)), batches_of(sentences), share, drop_names)
+    counts = synthesis.count_distinct(list(map(read_plain_pattern, patterns)), batches_of(sentences), share, drop_names)
     return {str(pattern): count for pattern, count in counts.items()}
 
 
 def redundant(patterns, sentences, novelty):
-    found = synthesis.redundant_patterns(list(map(Pattern.parse, patterns)), batches_of(sentences), novelty)
+    found = synthesis.redundant_patterns(list(map(read_plain_pattern, patterns)), batches_of(sentences), novelty)
     return set(map(str, found))
 
 
 def constructions(frequencies, sentences, seed=0):
-    parsed = {Pattern.parse(text): frequency for text, frequency in frequencies.items()}
+    parsed = {read_plain_pattern(text): frequency for text, frequency in frequencies.items()}
     return synthesis.with_examples(parsed, dict.fromkeys(parsed, ("law", "news")), batches_of(sentences), seed)
 
 
@@ -92,7 +92,7 @@ def plain_redundant(patterns, sentences, novelty):
     shortest = min(len(pattern.split()) for pattern in patterns)
 
     def turn(pattern):
-        return -len(pattern.split()), not Pattern.parse(pattern).anchored, -len(uses[pattern])
+        return -len(pattern.split()), not read_plain_pattern(pattern).anchored, -len(uses[pattern])
 
     covered = set()
     dropped = set()

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from coelm import CoelmError, Inventory
 from coelm.inventory.constructions import Construction
-from coelm.patterns.slots import Pattern
+from coelm.patterns.syntax import read_plain_pattern
 from tests.support import run
 
 
@@ -58,8 +58,11 @@ def test_offsets_slice_the_original_text(before, after):
 
 
 def test_a_saved_inventory_reads_back_here_and_in_datasets(tmp_path):
-    odd = Pattern.parse("ADJA <$,> haus", frozenset(["ADJA", "$,"]))
-    constructions = [Construction(Pattern.parse("as ADJ as"), 2.0, 7, ("law",), ("as good as",)), Construction(odd)]
+    odd = read_plain_pattern("ADJA <$,> haus", frozenset(["ADJA", "$,"]))
+    constructions = [
+        Construction(read_plain_pattern("as ADJ as"), 2.0, 7, ("law",), ("as good as",)),
+        Construction(odd),
+    ]
     Inventory(constructions, "de_core_news_sm").save(tmp_path / "i")
     loaded = Inventory.load(tmp_path / "i")
     assert list(loaded) == constructions
@@ -117,7 +120,7 @@ def test_a_link_out_of_an_inventory_is_refused(inventory, tmp_path):
 
 
 def test_tags_that_the_tagger_never_gives_are_refused():
-    german = Inventory([Construction(Pattern.parse("ART ADJA NN", frozenset(["ART", "ADJA", "NN"])))])
+    german = Inventory([Construction(read_plain_pattern("ART ADJA NN", frozenset(["ART", "ADJA", "NN"])))])
     with pytest.raises(CoelmError, match="ADJA, ART, which the tagger builtin never gives"):
         german.find("das alte Haus")
 

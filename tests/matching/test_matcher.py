@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coelm.matching.matcher import Matcher
-from coelm.patterns.slots import Pattern
+from coelm.patterns.syntax import read_plain_pattern
 from coelm.reading.documents import GivenWord
 from coelm.words.table import Tagged, Words
 from tests.support import run, shared
@@ -30,7 +30,7 @@ def brute_force(patterns, sentences):
 
 @given(st.lists(PATTERNS, unique=True, max_size=80), SENTENCES)
 def test_it_agrees_with_brute_force(texts, sentences):
-    patterns = [Pattern.parse(text) for text in texts]
+    patterns = [read_plain_pattern(text) for text in texts]
     words = Words.from_given_words([[GivenWord(*word, -1, 0, 1) for word in sentence] for sentence in sentences])
     matches = Matcher(patterns).match(Tagged.of(words, [word[1:] for sentence in sentences for word in sentence]))
     assert list(zip(*matches, strict=True)) == sorted(brute_force(patterns, sentences))
@@ -43,4 +43,4 @@ def test_it_gives_exactly_the_authors_matches_on_the_treebank():
     rows = map(json.loads, run("match", treebank, "--inventory", inventory, "--format", "jsonl").out.splitlines())
     found = [(row["id"], *construct["words"], construct["pattern"]) for row in rows for construct in row["constructs"]]
     assert len(found) == 13_547
-    assert sorted(found) == sorted((*place, str(Pattern.parse(pattern))) for *place, pattern in expected)
+    assert sorted(found) == sorted((*place, str(read_plain_pattern(pattern))) for *place, pattern in expected)

@@ -8,7 +8,7 @@ from coelm import CxgTokenizer, Inventory
 from coelm.inventory.constructions import Construction
 from coelm.models.building import load_base_model
 from coelm.models.loading import load_model, load_tokenizer
-from coelm.patterns.slots import Pattern
+from coelm.patterns.syntax import read_plain_pattern
 from coelm.settings.recipes import load_recipe
 from coelm.tokenization_cxg import END, STYLES
 from tests.support import TINY, from_hub, refusal, run
@@ -21,7 +21,7 @@ SIZES = {
     "eos_token_id": 0,
     "bos_token_id": 0,
 }
-EXAMPLE = Inventory([Construction(Pattern.parse("as ADJ as"), examples=("as good as",))])
+EXAMPLE = Inventory([Construction(read_plain_pattern("as ADJ as"), examples=("as good as",))])
 
 
 @pytest.fixture(scope="module", params=["gpt2", "gpt_neox", "llama"])

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coelm.parser.taggers import english_tree_model, load_tagger
+from coelm.parser.taggers import english_parser, load_tagger
 from coelm.parser.training.tree_training import score_tree_model, train_tree_model
 from coelm.patterns.syntax import read_pattern
 from coelm.reading.sources import Source
@@ -18,7 +18,7 @@ from tests.support import refusal, run, sample, shared
 
 
 def parsed(texts):
-    model = english_tree_model()
+    model = english_parser()
     return model.parse(model.split(texts), Needs.TREES)
 
 
@@ -47,13 +47,13 @@ def test_a_sentence_of_100_000_words_gets_one_tree():
 
 
 def test_the_built_in_model_meets_its_targets_on_the_treebank():
-    scores = score_tree_model(english_tree_model(), list(Source(shared("treebank/en_ewt-ud-dev.conllu.gz"))))
+    scores = score_tree_model(english_parser(), list(Source(shared("treebank/en_ewt-ud-dev.conllu.gz"))))
     assert scores["las"] >= 84 and scores["lemma"] >= 96.5 and min(scores["upos"], scores["xpos"]) >= 95
 
 
 def test_every_word_holds_one_of_its_lemmas_forms_so_the_filter_loses_no_hit(texts):
     table = parsed(texts[:8])
-    lemmatizer = english_tree_model().lemmatizer
+    lemmatizer = english_parser().lemmatizer
     pairs = {(fold(form), fold(table.lemmas[word])) for word, form in enumerate(table.words.forms())}
     for form, lemma in sorted(pair for pair in pairs if pair[0] != pair[1]):
         assert any(text in form for text in lemmatizer.forms(lemma)), (form, lemma)

@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coelm.errors import PatternError
-from coelm.patterns.slots import Level, Pattern, Slot
+from coelm.patterns.pattern import Pattern
+from coelm.patterns.slots import Level, Slot
+from coelm.patterns.syntax import read_plain_pattern
 from coelm.reading.tagset import PENN, UPOS
 from coelm.words.characters import fold
 
@@ -21,7 +23,7 @@ from coelm.words.characters import fold
     ],
 )
 def test_spellings(text, printed, kind):
-    assert (str(Pattern.parse(text)), Pattern.parse(text).kind) == (printed, kind)
+    assert (str(read_plain_pattern(text)), read_plain_pattern(text).kind) == (printed, kind)
 
 
 @pytest.mark.parametrize(
@@ -30,7 +32,7 @@ def test_spellings(text, printed, kind):
 )
 def test_mistakes_are_named(text, message):
     with pytest.raises(PatternError, match=message):
-        Pattern.parse(text)
+        read_plain_pattern(text)
 
 
 WORDS = (st.text(min_size=1, max_size=6) | st.text("-–<>\"'#nAX. ", min_size=1, max_size=6)).map(fold).filter(bool)
@@ -43,13 +45,13 @@ SLOTS = (
 
 @given(st.lists(SLOTS, min_size=1, max_size=5).map(Pattern))
 def test_every_pattern_survives_being_printed(pattern):
-    assert Pattern.parse(str(pattern)) == pattern
+    assert read_plain_pattern(str(pattern)) == pattern
 
 
 @given(st.text() | st.lists(st.sampled_from([*'-–<>" \\a', "--", "NOUN", "n't", '<"', '">', "\xad"])).map("".join))
 def test_any_text_is_a_pattern_or_a_pattern_error(text):
     try:
-        pattern = Pattern.parse(text)
+        pattern = read_plain_pattern(text)
     except PatternError:
         return
-    assert Pattern.parse(str(pattern)) == pattern
+    assert read_plain_pattern(str(pattern)) == pattern

@@ -7,8 +7,7 @@ from hypothesis import strategies as st
 from coelm import Inventory
 from coelm.errors import PatternError
 from coelm.patterns.pattern import Query
-from coelm.patterns.slots import Pattern
-from coelm.patterns.syntax import read_pattern
+from coelm.patterns.syntax import read_pattern, read_plain_pattern
 from coelm.reading.documents import Document
 from coelm.studies.concordance import Search
 
@@ -139,7 +138,7 @@ def test_syntax_that_is_not_understood_is_refused_with_its_place(pattern, messag
     ],
 )
 def test_punctuation_stays_a_word(pattern):
-    assert read_pattern(pattern) == Pattern.parse(pattern)
+    assert read_pattern(pattern) == read_plain_pattern(pattern)
 
 
 NOISE = st.lists(st.sampled_from([*'|?()*{}[]<>=:;!,1 a"', "...", "NOUN", "OBJ", "\xad", "--", "-obj->", 'word="a"']))

@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from coelm import Inventory
 from coelm.inventory.constructions import Construction
-from coelm.patterns.slots import Pattern
+from coelm.patterns.syntax import read_plain_pattern
 from coelm.reading.tagset import PENN, UPOS
 from coelm.reports.glossary import TERMS
 from tests.support import refusal, run
@@ -31,10 +31,10 @@ def address(tmp_path_factory):
     """A page of 15,000 constructions."""
     folder = tmp_path_factory.mktemp("browse")
     named = [
-        Construction(Pattern.parse("as ADJ as"), 1, 9, ("law",), ("as good as", "as tall as", HOSTILE)),
-        Construction(Pattern.parse("as good as new"), 1, 2, ("chat",), ("as good as new",)),
+        Construction(read_plain_pattern("as ADJ as"), 1, 9, ("law",), ("as good as", "as tall as", HOSTILE)),
+        Construction(read_plain_pattern("as good as new"), 1, 2, ("chat",), ("as good as new",)),
     ]
-    filling = (Construction(Pattern.parse(" ".join(("x", *tags)))) for tags in product(sorted(UPOS), repeat=4))
+    filling = (Construction(read_plain_pattern(" ".join(("x", *tags)))) for tags in product(sorted(UPOS), repeat=4))
     Inventory([*named, *islice(filling, 14_998)]).save(folder / "inventory")
     run("browse", folder / "inventory", "-o", folder / "page.html")
     return (folder / "page.html").as_uri()

@@ -3,7 +3,7 @@ import json
 import pytest
 from scipy.stats import chi2_contingency
 
-from coelm.studies.association import log_likelihood
+from coelm.studies.contingency import log_likelihood
 from tests.support import run
 
 

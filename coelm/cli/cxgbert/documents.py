@@ -24,5 +24,7 @@ def run(args: Namespace) -> None:
 
     settings = setting_flags.read_settings(args, "documents", DocumentSettings())
     inventory = Inventory.load(args.inventory)
-    manifest = make_documents(options.corpus_input(args), inventory, args.output, args.bands, settings, args.overwrite)
+    manifest = make_documents(
+        options.corpus(args).collection, inventory, args.output, args.bands, settings, args.overwrite
+    )
     print(json.dumps(manifest) if args.json else documents_table(manifest))

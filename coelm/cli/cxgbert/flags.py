@@ -10,7 +10,7 @@ def add_source(parser: ArgumentParser, contents: str, default_bands: str) -> Non
     """Add the arguments of a command that sorts a corpus's sentences by construction, and writes `contents`."""
     options.add_corpus(parser, "The text to take sentences from.")
     options.add_output(parser, contents)
-    options.add_inventory(parser)
+    options.add_inventory(parser, "en")
     options.add_tagger(parser)
     options.add_retag(parser)
     options.add_json(parser)

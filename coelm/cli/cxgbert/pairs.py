@@ -21,5 +21,5 @@ def run(args: Namespace) -> None:
 
     settings = setting_flags.read_settings(args, "pairs", PairSettings())
     inventory = Inventory.load(args.inventory)
-    manifest = make_pairs(options.corpus_input(args), inventory, args.output, args.bands, settings, args.overwrite)
+    manifest = make_pairs(options.corpus(args).collection, inventory, args.output, args.bands, settings, args.overwrite)
     print(json.dumps(manifest) if args.json else pairs_table(manifest))

@@ -7,21 +7,21 @@ import numpy as np
 from coelm.corpus.index.tables import part_of, ranges
 from coelm.matching.respelling import may_be_split_otherwise
 from coelm.patterns.conditions import Has
-from coelm.patterns.definitions import AnyPattern, Definition
-from coelm.patterns.pattern import ROLES, Query, Step
-from coelm.patterns.slots import Level, Pattern, Slot
+from coelm.patterns.pattern import ROLES, Pattern, Step
+from coelm.patterns.slots import Level, Slot
 from coelm.storage.mapped_arrays import MappedArrays
+from coelm.storage.migrations.indexes import flat_tags
 from coelm.words.characters import word_key
 
 _FEW_SENTENCES = 0.01
 """Once no more than this share of the sentences is left, matching them is quicker than reading all the relations."""
 
 
-def plain_starts(shard: MappedArrays, pattern: AnyPattern) -> np.ndarray | None:
+def plain_starts(shard: MappedArrays, pattern: Pattern) -> np.ndarray | None:
     """Return the first word of each match of a plain pattern, in order. For any other, return None."""
-    if not isinstance(pattern, Pattern) or _has_other_spellings(shard, pattern):
+    if not pattern.run or _has_other_spellings(shard, pattern):
         return None
-    masks = [_types_that_fill(shard, slot) for slot in pattern]
+    masks = [_types_that_fill(shard, slot) for slot in pattern.run]
     rarest, *others = sorted(range(len(masks)), key=lambda place: _count(shard, masks[place]))
     starts = _places(shard, masks[rarest]) - rarest
     starts = starts[(starts >= 0) & (starts <= len(shard["types"]) - len(masks))]
@@ -32,7 +32,7 @@ def plain_starts(shard: MappedArrays, pattern: AnyPattern) -> np.ndarray | None:
     return starts[starts + len(masks) <= sentence_ends]
 
 
-def likely_sentences(shard: MappedArrays, pattern: AnyPattern) -> np.ndarray:
+def likely_sentences(shard: MappedArrays, pattern: Pattern) -> np.ndarray:
     """Return the numbers of some sentences, in order, among which are all that have a match."""
     bounds = shard["sentences"]
     is_likely = np.zeros(len(bounds) - 1, bool)
@@ -40,16 +40,16 @@ def likely_sentences(shard: MappedArrays, pattern: AnyPattern) -> np.ndarray:
         is_likely[part_of(bounds, starts)] = True
         return np.flatnonzero(is_likely)
     is_doubtful = _has_other_spellings(shard, pattern) or (pattern.needs and not shard.about["has_lemmas"])
-    for query in pattern.patterns if isinstance(pattern, Definition) else [Query.of(pattern)]:
+    for variant in pattern.variants:
         has_needs = np.ones(len(is_likely), bool)
-        masks = [] if is_doubtful else [_types_that_meet(shard, leaves) for leaves in query.needed_leaves]
+        masks = [] if is_doubtful else [_types_that_meet(shard, leaves) for leaves in variant.needed_leaves]
         for mask in sorted(masks, key=lambda mask: _count(shard, mask)):
             # To list a common word's places takes longer than to match the few sentences that are left.
             if _count(shard, mask) < 20 * has_needs.sum():
                 has_need = np.zeros(len(is_likely), bool)
                 has_need[part_of(bounds, _places(shard, mask))] = True
                 has_needs &= has_need
-        for relations in _needed_relations(query) if shard.about["has_trees"] else ():
+        for relations in _needed_relations(variant) if shard.about["has_trees"] else ():
             fits = np.array([any(leaf.accepts(name) for leaf in relations) for name in shard.about["relations"]])
             if has_needs.mean() > _FEW_SENTENCES:
                 has_needs &= np.logical_or.reduceat(fits.take(shard["relations"]), bounds[:-1].astype(np.int64))
@@ -57,28 +57,29 @@ def likely_sentences(shard: MappedArrays, pattern: AnyPattern) -> np.ndarray:
     return np.flatnonzero(is_likely)
 
 
-def _needed_relations(query: Query) -> Iterator[list[Has]]:
+def _needed_relations(variant: Pattern) -> Iterator[list[Has]]:
     """Yield lists of relations, such that a sentence can match only if it has one from each list."""
-    for node in query.sequence:
+    for node in variant.sequence:
         if isinstance(node, Step) and node.phrase in ROLES:
             yield [Has("deprel", relation) for relation in ROLES[node.phrase]]
-    for link in query.links:
+    for link in variant.links:
         if not link.sign and isinstance(link.relation, Has):
             yield [link.relation]
 
 
-def _has_other_spellings(shard: MappedArrays, pattern: AnyPattern) -> bool:
+def _has_other_spellings(shard: MappedArrays, pattern: Pattern) -> bool:
     """Return whether the matcher might also look for other words than the pattern's (see `respelling.py`)."""
     if shard.about["has_own_splitting"]:
-        return may_be_split_otherwise(list(pattern), shard.about["contractions"])
-    return any(slot.value[1:] == "." for slot in pattern)
+        return may_be_split_otherwise(pattern.slots, shard.about["contractions"])
+    return any(slot.value[1:] == "." for slot in pattern.slots)
 
 
 def _types_that_fill(shard: MappedArrays, slot: Slot) -> np.ndarray:
     if slot.level == Level.WORD:
         return shard["type_keys"] == np.uint64(word_key(slot.value))
     fits = np.array([pair[slot.level == Level.XPOS] == slot.value for pair in shard.about["tagset"]], bool)
-    return fits.take(shard["type_plain_tags"])
+    tags = flat_tags(shard)
+    return fits.take(shard["type_tags"] if tags is None else tags)
 
 
 def _types_that_meet(shard: MappedArrays, leaves: list[Has]) -> np.ndarray:

@@ -1,7 +1,6 @@
 """Parses documents, and writes them as one shard of an index."""
 
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -9,36 +8,39 @@ import numpy as np
 
 from coelm.compiled import kernel
 from coelm.compiled.key_table import number_distinct
-from coelm.parser.taggers import tag_corpus
+from coelm.parser.taggers import tag_corpus, tagger_version
 from coelm.reading.documents import Document
 from coelm.reading.indexed import as_lists
 from coelm.storage import atomic
 from coelm.storage.mapped_arrays import as_bytes, write_arrays
 from coelm.words.characters import word_key
 from coelm.words.pieces import in_pieces
-from coelm.words.segmenter import count_words
 from coelm.words.table import Needs, Tagged
 
 _WORD_COLUMNS = ("types", "starts", "lengths", "heads", "relations", "sentences", "documents")
 
 
-def write_shard(path: Path, documents: Sequence[Document], tagger: str, retag: bool, reparse: bool) -> None:
-    """Write documents that are all raw text, or all tagged sentences with the same columns."""
+def write_shard(path: Path, documents: Sequence[Document], tagger: str, retag: bool, parse: bool, digest: str) -> None:
+    """Write documents that are all raw text, or all tagged sentences with the same columns, and their `digest`."""
     table = _GrowingTable()
-    for batch, tagged in tag_corpus(in_pieces(documents), tagger, retag, Needs.TREES, reparse):
+    for batch, tagged in tag_corpus(in_pieces(documents), tagger, retag, Needs.TREES, parse):
         table.add(batch, tagged)
     arrays, lists = table.finish()
-    arrays["sizes"] = np.array([count_words([document]) for document in documents])
     with atomic(path) as draft:
-        write_arrays(draft, arrays, lists | as_lists(documents), table.about)
+        write_arrays(
+            draft,
+            arrays,
+            lists | as_lists(documents),
+            table.about | {"version": tagger_version(tagger), "digest": digest},
+        )
 
 
 class _GrowingTable:
     """Joins the word tables of many batches."""
 
     def __init__(self) -> None:
-        self._types: dict[tuple[int, str, str, int, int], int] = {}
-        """The number of each type: a key, a form, a lemma, a pair of tags, and the pair that plain patterns read."""
+        self._types: dict[tuple[int, str, str, int, bool], int] = {}
+        """The number of each type: a key, a form, a lemma, a pair of tags, and whether it is a word."""
         self._tags: dict[tuple[str, str], int] = {}
         self._relations: dict[str, int] = {}
         self._columns: dict[str, list[np.ndarray]] = {name: [] for name in _WORD_COLUMNS}
@@ -47,7 +49,7 @@ class _GrowingTable:
 
     def add(self, batch: Sequence[Document], tagged: Tagged) -> None:
         words = tagged.words
-        starts, ends = _offsets_in_documents(batch, tagged)
+        starts, ends = words.offsets(batch)
         own = {
             "types": self._number_types(tagged),
             "starts": starts,
@@ -71,16 +73,16 @@ class _GrowingTable:
 
     def _number_types(self, tagged: Tagged) -> np.ndarray:
         spelt = tagged.words.spelt_out()
-        tags, plain_tags = (_numbers(self._tags, table.tagset)[table.tags] for table in (tagged, tagged.plain))
+        tags = _numbers(self._tags, tagged.tagset)[tagged.tags]
         lemmas = tagged.lemmas.indices if tagged.lemmas else np.zeros(len(spelt), np.int32)
-        others = np.column_stack([lemmas, tags, plain_tags]).astype(np.int64)
+        others = np.column_stack([lemmas, tags]).astype(np.int64)
         firsts, indices = number_distinct(_exact_hashes(spelt.codes, spelt.starts, spelt.ends, others))
         types = zip(
             tagged.words.keys[firsts].tolist(),
             spelt.forms_at(firsts),
             (tagged.lemmas[word] if tagged.lemmas else "_" for word in firsts.tolist()),
             tags[firsts].tolist(),
-            plain_tags[firsts].tolist(),
+            tagged.words.is_word[firsts].tolist(),
             strict=True,
         )
         return _numbers(self._types, types)[indices]
@@ -90,7 +92,7 @@ class _GrowingTable:
         arrays = {name: np.concatenate(parts) for name, parts in self._columns.items()}
         for name in ("sentences", "documents"):
             arrays[name] = np.append(arrays[name], self._size)
-        keys, forms, lemmas, tags, plain_tags = zip(*self._types, strict=True) if self._types else [()] * 5
+        keys, forms, lemmas, tags, is_word = zip(*self._types, strict=True) if self._types else [()] * 5
         lemma_numbers: dict[str, int] = {}
         arrays |= {
             "postings": arrays["types"].argsort(kind="stable"),
@@ -98,9 +100,11 @@ class _GrowingTable:
             "type_keys": np.array(keys, np.uint64),
             "type_lemmas": _numbers(lemma_numbers, lemmas),
             "type_tags": np.array(tags, np.int32),
-            "type_plain_tags": np.array(plain_tags, np.int32),
+            "type_is_word": np.array(is_word, np.int32),
             "lemma_keys": np.array([word_key(lemma) for lemma in lemma_numbers], np.uint64),
         }
+        words_so_far = np.append(0, arrays["type_is_word"][arrays["types"]].cumsum())
+        arrays["sizes"] = np.diff(words_so_far[arrays["documents"]])
         self.about |= {"tagset": list(self._tags), "relations": list(self._relations)}
         return arrays, {"forms": list(map(as_bytes, forms)), "lemmas": list(map(as_bytes, lemma_numbers))}
 
@@ -108,16 +112,6 @@ class _GrowingTable:
 def _numbers(numbers: dict[Any, int], values: Any) -> np.ndarray:
     """Return the number of each value, and give the next numbers to new ones."""
     return np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int32)
-
-
-def _offsets_in_documents(batch: Sequence[Document], tagged: Tagged) -> tuple[np.ndarray, np.ndarray]:
-    """Return where each word begins and ends in the text of its whole document."""
-    words = tagged.words
-    if batch[0].words:
-        spans = np.array([(word.start, word.end) for word in chain.from_iterable(each.words for each in batch)])
-        return spans[:, 0], spans[:, 1]
-    shifts = np.repeat([piece.offset for piece in batch] - words.origins[: len(batch)], np.diff(words.documents))
-    return words.starts + shifts, words.ends + shifts
 
 
 @kernel

@@ -4,8 +4,8 @@ The folder is a Hub dataset. `sentences.parquet` has the text of every sentence.
 each corpus and split, such as `2-10000/cxg.train.parquet`, in which a row is a document: a list of sentence ids.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from coelm.corpus.collection import Collection
 from coelm.corpus.splits import Split, survey
 from coelm.cxgbert.data.bands import DOCUMENT_BANDS, Band, fill_bands
 from coelm.cxgbert.data.documents import Documents, three_corpora
@@ -21,7 +22,6 @@ from coelm.cxgbert.data.sentences import Sentences
 from coelm.errors import SettingsError, StorageError, first_line
 from coelm.hub_cards.cards import render_card
 from coelm.inventory.inventory import Inventory
-from coelm.parser.taggers import TaggedCorpus
 from coelm.progress import progress_bar
 from coelm.reading.documents import Document
 from coelm.settings import DocumentSettings
@@ -30,15 +30,14 @@ from coelm.storage import atomic, check_files, checksums, read_manifest, write_m
 
 def write_documents(
     folder: Path,
-    corpus: Iterable[Document],
-    tag: Callable[[Iterable[Document]], TaggedCorpus],
+    corpus: Collection,
     inventory: Inventory,
     bands: Sequence[Band],
     settings: DocumentSettings,
 ) -> dict[str, Any]:
     """Write the construction documents and their two controls for each band, and return the folder's manifest.
 
-    `corpus` is read twice, and `tag` is the function that tags it. Whole works are held out before the documents are
+    `corpus` is read twice. Whole works are held out before the documents are
     made, because one sentence belongs to many construction documents.
     """
     surveyed = survey(progress_bar("reading", corpus, unit=" documents"))
@@ -51,7 +50,7 @@ def write_documents(
             document_is_heldout.append(part == 1)
             yield document
 
-    sentences = Sentences.of(tag(progress_bar("matching", documents(), unit=" documents")), inventory)
+    sentences = Sentences.of(replace(corpus.of(documents()), show_progress=True).hits(inventory))
     is_heldout = np.array(document_is_heldout, bool)[sentences.documents]
 
     job = {"corpus": surveyed.digest, "inventory": inventory.fingerprint, **asdict(settings)}

@@ -1,5 +1,6 @@
 """Numbers the sentences of a corpus, and records which of them hold each construction."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -8,8 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from coelm.errors import CorpusError
-from coelm.inventory.inventory import Inventory
-from coelm.parser.taggers import TaggedCorpus
+from coelm.matching.hits import Hits
 
 
 @dataclass(frozen=True)
@@ -26,28 +26,27 @@ class Sentences:
     """A boolean matrix of shape (constructions, sentences), which is true where the sentence holds the construction."""
 
     @classmethod
-    def of(cls, corpus: TaggedCorpus, inventory: Inventory) -> "Sentences":
-        """Match the inventory against the corpus, and return the corpus's sentences."""
+    def of(cls, found: Iterable[Hits]) -> "Sentences":
+        """Return the sentences of all the batches in which an inventory was matched."""
         texts: list[str] = []
         document_works: list[str] = []
         documents_by_batch = []
         occurrences_by_batch = []
-        for batch, tagged in corpus:
-            words = tagged.words
+        for matches in found:
+            words = matches.table.words
             first_words = words.sentences[:-1]
             last_words = words.sentences[1:] - 1
             spans = zip(words.starts[first_words].tolist(), words.ends[last_words].tolist(), strict=True)
             texts += [" ".join(words.text[start:end].split()) for start, end in spans]
 
             documents_in_batch = words.documents.searchsorted(first_words, "right") - 1
-            documents_by_batch.append(len(document_works) + documents_in_batch)
-            document_works += [document.work for document in batch]
+            documents_by_batch.append(np.array(matches.numbers)[documents_in_batch])
+            document_works += [piece.work for piece in matches.documents if not piece.offset]
 
-            matches = inventory.match(batch, tagged)
             match_sentences = words.sentences.searchsorted(matches.starts, "right") - 1
             entries = np.ones(len(matches.starts), bool)
-            shape = (len(inventory), len(first_words))
-            occurrences_by_batch.append(csr_array((entries, (matches.patterns, match_sentences)), shape))
+            shape = (len(matches.patterns), len(first_words))
+            occurrences_by_batch.append(csr_array((entries, (matches.ids, match_sentences)), shape))
         if not texts:
             raise CorpusError("The corpus has no sentences. Name one that has text.")
 

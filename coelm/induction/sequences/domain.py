@@ -98,7 +98,7 @@ class Domain:
         parts = [list(read_tagged(self.work / part)) for part in PARTS]
         batches = [batch for part in parts for batch in part]
         xpos = None if self.settings.xpos == "all" else set(self.settings.xpos.split())
-        max_words = round(100 * self.survey.words**0.25)
+        max_words = round(100 * self.survey.size**0.25)
         vocabulary = Vocabulary(batches, _MIN_WORD_COUNT, max_words, xpos)
         return vocabulary, [vocabulary.encode(part) for part in parts]
 
@@ -156,7 +156,7 @@ class Domain:
         price_factors = _PRICE_FACTORS if settings.size else [1]
         choices = [self._choose(pool, learner_text, vocabulary, factor) for factor in price_factors]
 
-        figures = {"words": len(whole_text), "min_frequency": min_frequency, **pool.sizes_by_stage}
+        figures = {"words": self.survey.words, "min_frequency": min_frequency, **pool.sizes_by_stage}
         xpos = [slot.value for slot in vocabulary.slots if slot.level == Level.XPOS]
         return Findings(figures, xpos, choices)
 

@@ -14,8 +14,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coelm.compiled.key_table import KeyTable
-from coelm.matching.matcher import Trie
-from coelm.patterns.slots import Level, Pattern, Slot
+from coelm.matching.trie import Trie
+from coelm.patterns.pattern import Pattern
+from coelm.patterns.slots import Level, Slot
 from coelm.reading.tagset import UPOS
 from coelm.words.characters import fold
 from coelm.words.table import Tagged
@@ -69,7 +70,7 @@ class Vocabulary:
 
     def pattern(self, row: np.ndarray) -> Pattern:
         """Return the pattern that a row stands for."""
-        return Pattern(self.slots[number] for number in row.tolist() if number)
+        return Pattern.of(self.slots[number] for number in row.tolist() if number)
 
     def _tag_number(self, level: Level, tag: str) -> int:
         return self._tag_numbers.get(Slot(level, tag), 0)

@@ -1,21 +1,19 @@
 """Joins the domains' inventories into one (CoELM, Appendix D.6), and gives its patterns frequencies and examples."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import count
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from coelm.induction.examples import SAMPLE_SIZE, commonest_texts
 from coelm.inventory.constructions import Construction
-from coelm.matching.matcher import Matcher, Matches
-from coelm.patterns.slots import Level, Pattern
+from coelm.matching.hits import Hits
+from coelm.matching.matcher import Matcher
+from coelm.patterns.pattern import Pattern
+from coelm.patterns.slots import Level
 from coelm.words.table import Tagged
-
-_MAX_EXAMPLES = 10
-SAMPLE_SIZE = 300
-"""A construction's examples are picked from a random sample of about this many of its constructs."""
 
 
 def shared_patterns(
@@ -57,8 +55,8 @@ def count_distinct(
     same_span_counts = csr_array((size, size), dtype=np.int64)
     for tagged in corpus:
         matches = matcher.match(tagged)
-        counts += np.bincount(matches.patterns, minlength=size)
-        name_counts += np.bincount(matches.patterns[_has_fixed_name(matches, tagged, is_fixed)], minlength=size)
+        counts += np.bincount(matches.ids, minlength=size)
+        name_counts += np.bincount(matches.ids[_has_fixed_name(matches, tagged, is_fixed)], minlength=size)
         same_span_counts += _count_same_spans(matches, size)
 
     def generality(index: int) -> tuple[int, int, int]:
@@ -76,22 +74,22 @@ def count_distinct(
 
 def _fixed_word_mask(patterns: Sequence[Pattern]) -> np.ndarray:
     """Return a mask (patterns, slots of the longest) of the slots that are words."""
-    is_fixed = np.zeros((len(patterns), max(map(len, patterns))), bool)
+    is_fixed = np.zeros((len(patterns), max(len(pattern.run) for pattern in patterns)), bool)
     for row, pattern in zip(is_fixed, patterns, strict=True):
-        row[: len(pattern)] = [slot.level == Level.WORD for slot in pattern]
+        row[: len(pattern.run)] = [slot.level == Level.WORD for slot in pattern.run]
     return is_fixed
 
 
-def _has_fixed_name(matches: Matches, tagged: Tagged, is_fixed: np.ndarray) -> np.ndarray:
+def _has_fixed_name(matches: Hits, tagged: Tagged, is_fixed: np.ndarray) -> np.ndarray:
     """Return, for each match, whether a proper noun stands where its pattern has a fixed word."""
     is_proper_noun = np.array([upos == "PROPN" for upos, _ in tagged.tagset], bool)[tagged.tags]
     positions = matches.starts[:, None] + np.arange(is_fixed.shape[1])
     # A position can lie beyond the text only if it is beyond its match, where `is_fixed` is false.
-    is_name = is_proper_noun.take(positions, mode="clip") & is_fixed[matches.patterns]
+    is_name = is_proper_noun.take(positions, mode="clip") & is_fixed[matches.ids]
     return is_name.any(axis=1)
 
 
-def _count_same_spans(matches: Matches, size: int) -> csr_array:
+def _count_same_spans(matches: Hits, size: int) -> csr_array:
     """Return an array (size, size) of how often two patterns match the very same words. The lower index is the row."""
     counts = csr_array((size, size), dtype=np.int64)
     # The matches are sorted, so those of one span are neighbours. Each is compared with the one `gap` places later.
@@ -99,7 +97,7 @@ def _count_same_spans(matches: Matches, size: int) -> csr_array:
         same = (matches.starts[gap:] == matches.starts[:-gap]) & (matches.ends[gap:] == matches.ends[:-gap])
         if not same.any():
             break
-        pairs = (matches.patterns[:-gap][same], matches.patterns[gap:][same])
+        pairs = (matches.ids[:-gap][same], matches.ids[gap:][same])
         counts += csr_array((np.ones(same.sum(), np.int64), pairs), (size, size))
     return counts
 
@@ -112,19 +110,19 @@ def redundant_patterns(patterns: Sequence[Pattern], sample: Iterable[Tagged], no
     patterns come last, when little is left, and need only a third of that. A pattern that the sample lacks is kept.
     """
     starts, word_count = _starts_by_pattern(patterns, sample)
-    shortest = min(map(len, patterns), default=0)
+    shortest = min((len(pattern.run) for pattern in patterns), default=0)
 
     def turn(index: int) -> tuple[int, bool, int]:
-        return -len(patterns[index]), not patterns[index].anchored, -len(starts[index])
+        return -len(patterns[index].run), not patterns[index].anchored, -len(starts[index])
 
     in_sample = [index for index in range(len(patterns)) if len(starts[index])]
     covered = np.zeros(word_count, bool)
     redundant = set()
     for index in sorted(in_sample, key=turn):
         pattern = patterns[index]
-        words = starts[index][:, None] + np.arange(len(pattern))
+        words = starts[index][:, None] + np.arange(len(pattern.run))
         new_share = 1 - covered[words].mean()
-        needed_share = novelty / 3 if len(pattern) == shortest else novelty
+        needed_share = novelty / 3 if len(pattern.run) == shortest else novelty
         if new_share >= needed_share:
             covered[words] = True
         else:
@@ -144,7 +142,7 @@ def _starts_by_pattern(patterns: Sequence[Pattern], corpus: Iterable[Tagged]) ->
     for tagged in corpus:
         matches = matcher.match(tagged)
         start_batches.append(matches.starts.astype(np.int64) + word_count)
-        pattern_batches.append(matches.patterns)
+        pattern_batches.append(matches.ids)
         word_count += len(tagged.words)
     matched_patterns = np.concatenate(pattern_batches)
     starts = np.concatenate(start_batches)[matched_patterns.argsort(kind="stable")]
@@ -166,35 +164,12 @@ def with_examples(
     for tagged in corpus:
         words = tagged.words
         matches = matcher.match(tagged)
-        drawn = rng.random(len(matches.starts)) < chances[matches.patterns]
+        drawn = rng.random(len(matches.starts)) < chances[matches.ids]
         text_starts = words.starts[matches.starts[drawn]]
         text_ends = words.ends[matches.ends[drawn] - 1]
-        for start, end, index in np.column_stack([text_starts, text_ends, matches.patterns[drawn]]).tolist():
+        for start, end, index in np.column_stack([text_starts, text_ends, matches.ids[drawn]]).tolist():
             samples[index].append(words.text[start:end])
     return [
         Construction(pattern, frequency=frequency, domains=domains[pattern], examples=commonest_texts(sample))
         for (pattern, frequency), sample in zip(frequencies.items(), samples, strict=True)
     ]
-
-
-def with_frequencies(
-    constructions: Sequence[Construction], domains: Mapping[str, Iterable[Tagged]]
-) -> list[Construction]:
-    """Return the constructions, each with its frequency in every domain."""
-    matcher = Matcher([construction.slots for construction in constructions])
-    counts = np.zeros((len(domains), len(constructions)), np.int64)
-    for row, batches in zip(counts, domains.values(), strict=True):
-        for tagged in batches:
-            row += np.bincount(matcher.match(tagged).patterns, minlength=len(constructions))
-    return [
-        replace(construction, frequencies=dict(zip(domains, by_domain, strict=True)))
-        for construction, by_domain in zip(constructions, counts.T.tolist(), strict=True)
-    ]
-
-
-def commonest_texts(texts: list[str]) -> tuple[str, ...]:
-    """Return the commonest texts, ignoring case. Each is spelled in lower case if it occurs that way."""
-    # Lower case sorts last, so it replaces the other spellings.
-    spellings = {text.lower(): text for text in sorted(texts)}
-    counts = Counter(text.lower() for text in texts)
-    return tuple(spellings[text] for text, _ in counts.most_common(_MAX_EXAMPLES))

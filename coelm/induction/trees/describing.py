@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from coelm.induction.sequences.synthesis import SAMPLE_SIZE, commonest_texts, with_frequencies
+from coelm.induction.examples import SAMPLE_SIZE, commonest_texts, with_frequencies
 from coelm.inventory.constructions import Construction
 from coelm.matching.matcher import Matcher
 from coelm.words.characters import fold
@@ -26,7 +26,7 @@ def described(
     """Return those of the constructions that match, filled in. `lemma_shares` has each lemma's share of the text."""
     counted = [each for each in with_frequencies(constructions, read_domains()) if any(each.frequencies.values())]
     totals = [sum(construction.frequencies.values()) for construction in counted]
-    matcher = Matcher([construction.slots for construction in counted])
+    matcher = Matcher([construction.form for construction in counted])
     rng = np.random.default_rng(seed)
     chances = SAMPLE_SIZE / np.array(totals)
     texts: list[list[str]] = [[] for _ in counted]
@@ -34,13 +34,15 @@ def described(
     for tagged in (batch for batches in read_domains().values() for batch in batches):
         assert tagged.lemmas
         words = tagged.words
-        slotted = matcher.match_with_slots(tagged)
-        drawn = np.flatnonzero(rng.random(len(slotted.heads)) < chances[slotted.matches.patterns])
-        for index, start, end, number in np.column_stack([drawn, *(row[drawn] for row in slotted.matches)]).tolist():
+        hits = matcher.match(tagged)
+        drawn = np.flatnonzero(rng.random(len(hits)) < chances[hits.ids])
+        for index, start, end, number in np.column_stack(
+            [drawn, hits.starts[drawn], hits.ends[drawn], hits.ids[drawn]]
+        ).tolist():
             texts[number].append(" ".join(words.text[words.starts[start] : words.ends[end - 1]].split()))
-            for filling in slotted.fillings(index):
-                if not filling.step.is_fixed:
-                    fillers[number][filling.step.label][fold(tagged.lemmas[filling.head])] += 1
+            for step, _, _, head in hits.fillings_of(index):
+                if not step.is_fixed:
+                    fillers[number][step.label][fold(tagged.lemmas[head])] += 1
     return [
         replace(
             construction,

@@ -13,7 +13,8 @@ from coelm.induction.trees.measures import spread_over_bar
 from coelm.induction.trees.shapes import Shape
 from coelm.induction.trees.spelling import Spelling, commonest, verb_slot
 from coelm.induction.trees.text import ParsedText
-from coelm.patterns.slots import Level, Pattern, Slot
+from coelm.patterns.slots import Level, Slot
+from coelm.patterns.slots import spell as spell_slots
 
 _NONE, _IOBJ, _OBJ, _ADJECTIVE, _NOMINAL, _CLAUSE, _PARTICLE, _FIRST_VERB_FORM = range(8)
 """The kinds of dependent. A verb as a complement has a kind for each fine tag, with a marker and without."""
@@ -98,11 +99,11 @@ def _candidate(
         if kind >= _CLAUSE and len(own_markers) >= len(words) / 2:
             marker, share = commonest(text.forms, own_markers)
             if share * len(own_markers) >= len(words) / 2:
-                slots.append(str(Pattern([Slot(Level.WORD, marker)])))
+                slots.append(spell_slots(Slot(Level.WORD, marker)))
                 lemmas.append(marker)
         if kind == _PARTICLE:
             tag, _ = commonest(text.xpos, words)
-            slots.append('[deprel="compound:prt"]' if tag == "_" else str(Pattern([Slot(Level.XPOS, tag)])))
+            slots.append('[deprel="compound:prt"]' if tag == "_" else spell_slots(Slot(Level.XPOS, tag)))
         else:
             slots.append("CLAUSE" if kind == _CLAUSE else _SLOTS.get(kind) or verb_slot(text, words))
     (passages,), (domains,) = spread(text, uses[:, 0], np.array([0, len(uses)]))

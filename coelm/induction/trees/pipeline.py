@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from coelm.corpus.splits import Survey
 from coelm.errors import CorpusError
 from coelm.induction.cleaning import clean_document
 from coelm.induction.store import read_tagged, write_tagged
@@ -25,15 +26,20 @@ from coelm.progress import log, progress_bar
 from coelm.reading.documents import Document
 from coelm.reading.tagset import PENN
 from coelm.settings import InductionSettings
+from coelm.settings.induction import READ_BY_TREES
 from coelm.words.table import Needs, Tagged
 
 _USUAL_PASSAGES = 5
 _MOST_WORDS = 6
-_SETTINGS_READ = ("trees", "tagger", "size", "price", "min_frequency", "min_domains", "max_slots")
 
 
 def induce_from_trees(
-    corpora: Mapping[str, Iterable[Document]], settings: InductionSettings, seed: int, work: Path, workers: int
+    corpora: Mapping[str, Iterable[Document]],
+    surveys: Mapping[str, Survey],
+    settings: InductionSettings,
+    seed: int,
+    work: Path,
+    workers: int,
 ) -> Inventory:
     """Return the inventory of some domains. What the folder `work` already holds is not made again."""
     _warn_of_unread(settings)
@@ -63,9 +69,9 @@ def induce_from_trees(
         "chosen": len(constructions),
     }
     about = {
-        "settings": {name: getattr(settings, name) for name in _SETTINGS_READ},
+        "settings": {name: getattr(settings, name) for name in READ_BY_TREES},
         "seed": seed,
-        "domains": _domain_figures(list(corpora), text, constructions),
+        "domains": _domain_figures(surveys, constructions),
         "stages": stages,
         "shapes": {
             shape.value: [number for number, each in enumerate(constructions) if shapes[each.pattern] == shape]
@@ -90,7 +96,7 @@ def as_construction(candidate: Candidate, text: ParsedText) -> Construction:
 
 def _warn_of_unread(settings: InductionSettings) -> None:
     usual = asdict(InductionSettings())
-    unread = [name for name, value in asdict(settings).items() if value != usual[name] and name not in _SETTINGS_READ]
+    unread = [name for name, value in asdict(settings).items() if value != usual[name] and name not in READ_BY_TREES]
     if unread:
         log.warning(f"With --trees, these settings have no effect: {', '.join(unread)}.")
 
@@ -103,8 +109,8 @@ def _parse(name: str, documents: Iterable[Document], tagger: str, folder: Path) 
         for batch, tagged in tag_corpus(cleaned, tagger, needs=Needs.TREES):
             if not tagged.lemmas or not tagged.relations:
                 raise CorpusError(
-                    f"--trees needs lemmas and dependency trees, and {batch[0].source or name} gets none from the "
-                    f"tagger {tagger}. Name a --tagger that parses, or a CoNLL-U file that has them."
+                    f"Induction needs lemmas and dependency trees, and {batch[0].source or name} gets none from the "
+                    f"tagger {tagger}. Name a --tagger that parses, or pass --no-trees."
                 )
             yield tagged
 
@@ -130,9 +136,9 @@ def _harvests(text: ParsedText, limits: Limits, price: float, seed: int, work: P
         return list(progress_bar("finding catenae", harvests, total=len(blocks), unit=" blocks"))
 
 
-def _domain_figures(names: list[str], text: ParsedText, constructions: Sequence[Construction]) -> dict[str, dict]:
+def _domain_figures(surveys: Mapping[str, Survey], constructions: Sequence[Construction]) -> dict[str, dict]:
     """Return each domain's number of words, and how many of the constructions occur in it."""
     return {
-        name: {"words": words, "size": sum(name in construction.domains for construction in constructions)}
-        for name, words in zip(names, np.diff(text.domain_starts).tolist(), strict=True)
+        name: {"words": survey.words, "size": sum(name in construction.domains for construction in constructions)}
+        for name, survey in surveys.items()
     }

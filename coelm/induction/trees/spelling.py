@@ -11,7 +11,8 @@ from coelm.induction.trees.shapes import Shape
 from coelm.induction.trees.text import BEFORE_CLAUSE, BEFORE_NOMINAL, Item, ParsedText
 from coelm.induction.trees.word_classes import WordClass, WordClasses
 from coelm.inventory.fixed_lemmas import POSSESSIVE
-from coelm.patterns.slots import Level, Pattern, Slot
+from coelm.patterns.slots import Level, Slot
+from coelm.patterns.slots import spell as spell_slots
 from coelm.words.table import Column
 
 _ONE_FORM = 0.9
@@ -99,7 +100,7 @@ class Speller:
         # A few uses of a verb may all be in one tense by chance.
         is_verb_by_chance = is_first and word.upos == "VERB" and len(places) < _ENOUGH_FOR_ONE_TENSE
         if share >= _ONE_FORM and not is_verb_by_chance:
-            return str(Pattern([Slot(Level.WORD, form)]))
+            return spell_slots(Slot(Level.WORD, form))
         return f"{{{word.item.text}}}"
 
     def _gap(self, lefts: np.ndarray, rights: np.ndarray) -> str:
@@ -146,4 +147,4 @@ def verb_slot(text: ParsedText, words: np.ndarray) -> str:
     if are_verbs.mean() < _USUAL:
         return _EMPTY
     tag, share = commonest(text.xpos, words[are_verbs])
-    return str(Pattern([Slot(Level.XPOS, tag)])) if tag != "_" and share >= _USUAL else "VERB"
+    return spell_slots(Slot(Level.XPOS, tag)) if tag != "_" and share >= _USUAL else "VERB"

@@ -29,7 +29,8 @@ from coelm.parser.tree_model import TreeModel, Vocabulary, sentence_bounds
 from coelm.progress import progress_bar
 from coelm.reading.documents import Document
 from coelm.words.given import check_tree, given_columns, given_heads, given_table
-from coelm.words.table import Needs, Tagged
+from coelm.words.segmenter import join_texts
+from coelm.words.table import Needs, Tagged, Words
 
 _FEWEST_WORDS = 1000
 _MOST_TAGS = 255
@@ -49,30 +50,48 @@ def train_tree_model(
 ) -> TreeModel:
     """Return a model that has learnt the sentences' tags, and the lemmas and trees of those that have them."""
     gold = given_table(sentences, Needs.TAGS)
+    model, lessons = _learn_tags(gold, epochs, seed)
+    has_lemmas, has_tree = np.array([given_columns(sentence) for sentence in sentences]).T
+    if has_lemmas.any():
+        model = replace(model, lemmatizer=train_lemmatizer(model, sentences))
+    if has_tree.any():
+        relations, parser = lessons.teach_parser(sentences, sentence_bounds(gold.words)[has_tree])
+        model = replace(model, relations=relations, parser=parser.quantised())
+    return replace(model, splitter=Splitter.train(sentences, lessons.rng)) if learns_splitting else model
+
+
+def train_on_tags(tables: Sequence[Tagged], epochs: int = 4, seed: int = 0) -> TreeModel:
+    """Return a model that has learnt only the tags of some word tables. It splits text by the rules for English."""
+    if not tables:
+        raise CorpusError("The corpus is empty. Name one that has text.")
+    parts = [table.words.spelt_out() for table in tables]
+    text, origins = join_texts([words.text for words in parts])
+    first_words = np.cumsum([0, *map(len, parts)])
+    starts = np.concatenate([words.starts + origin for words, origin in zip(parts, origins, strict=True)])
+    ends = np.concatenate([words.ends + origin for words, origin in zip(parts, origins, strict=True)])
+    sentences = [words.sentences[:-1] + first for words, first in zip(parts, first_words, strict=False)]
+    joined = Words.from_offsets(text, starts, ends, np.concatenate([*sentences, first_words[-1:]]), origins)
+    model, _ = _learn_tags(Tagged.of(joined, [pair for table in tables for pair in table.pairs()]), epochs, seed)
+    return model
+
+
+def _learn_tags(gold: Tagged, epochs: int, seed: int) -> tuple[TreeModel, "_Lessons"]:
+    """Return a model that only tags, and the lessons from which it can go on to learn trees."""
     if len(gold.words) < _FEWEST_WORDS:
         raise CorpusError(f"A tagger needs at least {_FEWEST_WORDS:,} tagged words, and 40,000 to be useful. Add text.")
-    rng = np.random.default_rng(seed)
     seed_kernels(seed)
+    rng = np.random.default_rng(seed)
     tagset, tags = _commonest_tags(gold)
     vocabulary, counts = _vocabulary(gold.words.keys, tags)
     model = TreeModel(
         "", vocabulary, tagset, Network.untrained(*_TAGGER_SHAPE, len(tagset), rng), ["root"], None, None, None
     )
     lessons = _Lessons(model, gold, tags, counts, epochs, rng)
-    bounds = sentence_bounds(gold.words)
-    lessons.teach_tagger(model.tagger, bounds, lessons.passes, "tags")
+    lessons.teach_tagger(model.tagger, sentence_bounds(gold.words), lessons.passes, "tags")
     contexts = tagging_context(vocabulary.classes[vocabulary.ranks(gold.words.keys)])
     tagger = model.tagger.quantised().limited_to(contexts, tags)
     tagger.allowed[0] = True  # A rare word may have any tag.
-    model = replace(model, tagger=tagger)
-
-    has_lemmas, has_tree = np.array([given_columns(sentence) for sentence in sentences]).T
-    if has_lemmas.any():
-        model = replace(model, lemmatizer=train_lemmatizer(model, sentences))
-    if has_tree.any():
-        relations, parser = lessons.teach_parser(sentences, bounds[has_tree])
-        model = replace(model, relations=relations, parser=parser.quantised())
-    return replace(model, splitter=Splitter.train(sentences, rng)) if learns_splitting else model
+    return replace(model, tagger=tagger), lessons
 
 
 def train_lemmatizer(model: TreeModel, sentences: Sequence[Document]) -> Lemmatizer:
@@ -109,7 +128,7 @@ class _Lessons:
         self._words = gold.words
         self._tags = tags
         self._counts = counts
-        self._rng = rng
+        self.rng = rng
         self._traits = model.vocabulary.traits(gold.words)
         self._is_small = len(tags) < _WORDS_IN_A_PASS
         self._dropout = 0.25 if self._is_small else 0.06
@@ -135,7 +154,7 @@ class _Lessons:
         right = (heads, np.array([numbers.get(word.deprel, 0) for word in words], np.int32))
 
         tags = self._realistic_tags(bounds)
-        network = Network.untrained(*_PARSER_SHAPE, ACTION_COUNT + 2 * len(relations), self._rng)
+        network = Network.untrained(*_PARSER_SHAPE, ACTION_COUNT + 2 * len(relations), self.rng)
         for traits, chunk, rate, progress in self._chunks(bounds, 2 * self.passes, "trees"):
             learning: tuple[Any, ...] = (network.squares, rate, self._dropout, 0.9 if progress > 0.1 else 0.0)
             parse_words(traits, tags, chunk, self._model.is_verb, *network.layers, *right, *learning)
@@ -149,7 +168,7 @@ class _Lessons:
         tags = np.zeros_like(self._tags)
         folds = np.arange(len(bounds)) * _JACKKNIFE_FOLDS // len(bounds)
         for fold in range(_JACKKNIFE_FOLDS):
-            network = Network.untrained(*_TAGGER_SHAPE, len(self._model.tagset), self._rng)
+            network = Network.untrained(*_TAGGER_SHAPE, len(self._model.tagset), self.rng)
             self.teach_tagger(
                 network, bounds[folds != fold], max(1, self.passes // 3), f"tags for trees, part {fold + 1}"
             )
@@ -169,18 +188,18 @@ class _Lessons:
         """Yield (traits, some sentences' bounds, learning rate, share of the training that is done)."""
         for number in progress_bar(description, range(passes), unit=" passes"):
             traits = self._disguised()
-            for place, chunk in enumerate(np.array_split(self._rng.permutation(bounds), _CHUNKS_IN_A_PASS)):
+            for place, chunk in enumerate(np.array_split(self.rng.permutation(bounds), _CHUNKS_IN_A_PASS)):
                 progress = (number + place / _CHUNKS_IN_A_PASS) / passes
                 yield traits, chunk, _RATE * min(1, 1.5 * (1 - progress)), progress
 
     def _disguised(self) -> np.ndarray:
         """Return the traits with some rare words made unknown, and a few sentences put in lower case."""
         traits = self._traits.copy()
-        is_unknown = self._rng.random(len(traits)) < 1.5 / (1.5 + self._counts[traits[:, RANK]]) + 0.002
+        is_unknown = self.rng.random(len(traits)) < 1.5 / (1.5 + self._counts[traits[:, RANK]]) + 0.002
         traits[is_unknown, RANK] = 0
         traits[is_unknown, CLASS] = 0
         lengths = np.diff(self._words.sentences)
-        is_lowered = np.repeat(self._rng.random(len(lengths)) < 0.04, lengths) & (traits[:, SHAPE] & HAS_CAPITAL > 0)
+        is_lowered = np.repeat(self.rng.random(len(lengths)) < 0.04, lengths) & (traits[:, SHAPE] & HAS_CAPITAL > 0)
         traits[is_lowered, SHAPE] = traits[is_lowered, SHAPE] & ~HAS_CAPITAL | HAS_LOWER
         return traits
 

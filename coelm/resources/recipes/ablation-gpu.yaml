@@ -16,6 +16,7 @@ data:
 training:
   optim: adamw_torch_fused
   lr_scheduler_type: cosine_with_min_lr
+  lr_scheduler_kwargs: {min_lr_rate: 0.1}
   num_train_epochs: 1
   per_device_train_batch_size: 64
   warmup_steps: 0.02

@@ -9,3 +9,4 @@ curriculum:
 training:
   optim: adamw_torch_fused
   lr_scheduler_type: cosine_with_min_lr
+  lr_scheduler_kwargs: {min_lr_rate: 0.1}

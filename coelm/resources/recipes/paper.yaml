@@ -1,6 +1,7 @@
 # CoELM's own method and sizes (§4.1, Table 7, Appendix D), for eight GPUs: 8 x 2 x 32 rows make a step.
 format_version: 1
 induction:
+  trees: false
   estimator_size: small
   top_p: 0.6
   nucleus_by_level: false
@@ -35,6 +36,7 @@ curriculum:
 training:
   optim: adamw_torch_fused
   lr_scheduler_type: cosine_with_min_lr
+  lr_scheduler_kwargs: {min_lr_rate: 0.1}
   max_steps: 250_000
   per_device_train_batch_size: 2
   gradient_accumulation_steps: 32

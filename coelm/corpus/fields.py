@@ -2,12 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
+from coelm.corpus.tally import Record
 from coelm.errors import CorpusError, SettingsError, did_you_mean
 from coelm.patterns.conditions import compiled_regex
+from coelm.reading.documents import Document
 
 _YEAR = re.compile(r"(?<![0-9])(?:1[0-9]|20)[0-9]{2}(?![0-9])")
 _NUMBER = r"-?[0-9]+(?:\.[0-9]+)?"
@@ -49,27 +51,27 @@ class Fields:
                     f"--field {definition}: the regular expression is wrong ({error}). Correct it."
                 ) from None
 
-    def value(self, name: str, id: str, metadata: Mapping[str, Any]) -> str | None:
+    def value(self, name: str, document: Document | Record) -> str | None:
         if name in self._defined:
             source, expression = self._defined[name]
-            found = expression.search(self._own_value(source, id, metadata) or "")
+            found = expression.search(self._own_value(source, document) or "")
             return as_text(found and (found.groups() or [found.group()])[0])
-        if name == "decade" and name not in metadata:
-            year = _YEAR.search(self.value("year", id, metadata) or "")
+        if name == "decade" and name not in document.metadata:
+            year = _YEAR.search(self.value("year", document) or "")
             return year[0][:3] + "0" if year else None
-        return self._own_value(name, id, metadata)
+        return self._own_value(name, document)
 
-    def _own_value(self, name: str, id: str, metadata: Mapping[str, Any]) -> str | None:
+    def _own_value(self, name: str, document: Document | Record) -> str | None:
+        metadata, work = document.metadata, document.work
         if name in metadata:
             return as_text(metadata[name])
-        work = id.partition("#")[0]
         if name == "year":
             # An id that the reader made up is a file's name and a row's number, and that number is no year.
-            own_id = "" if str(metadata.get("file")) in id else work
+            own_id = "" if str(metadata.get("file")) in work else work
             places = (metadata.get("date"), own_id, metadata.get("file"))
             years = (year[0] for place in places if (year := _YEAR.search(str(place))))
             return next((year for year in years if int(year) <= date.today().year), None)
-        return {"id": id, "work": work}.get(name)
+        return {"id": document.id, "work": work}.get(name)
 
     def refuse_missing(self, name: str, known: Iterable[str]) -> CorpusError:
         """Return the error for a field that no document has. `known` has the names in their metadata."""
@@ -82,21 +84,28 @@ class Fields:
         )
 
 
-class Where:
-    """Conditions such as "genre=law" and "year=1900..1949". A field must pass all its own, but only one with "="."""
+class Condition(NamedTuple):
+    """What one field must pass: all of its tests, but only one of those with "="."""
 
-    def __init__(self, conditions: Iterable[str]) -> None:
-        self.by_field: dict[str, list[tuple[str, str]]] = {}
-        for condition in conditions:
-            parts = _CONDITION.fullmatch(condition)
-            if not parts or (parts[2][0] in "<>" and math.isnan(as_number(parts[3]))):
-                raise SettingsError(f"--where {condition} is no condition. Write genre=law, or year=1900..1949.")
-            self.by_field.setdefault(parts[1], []).append((parts[2], parts[3]))
+    field: str
+    tests: list[tuple[str, str]]
+    """Pairs of a sign and a value, such as ("=", "law") and ("=", "1900..1949")."""
 
-    def passes(self, name: str, value: str | None) -> bool:
-        results = [(sign, _holds(value, sign, wanted)) for sign, wanted in self.by_field[name]]
+    def passes(self, value: str | None) -> bool:
+        results = [(sign, _holds(value, sign, wanted)) for sign, wanted in self.tests]
         choices = [holds for sign, holds in results if sign == "="]
         return all(holds for sign, holds in results if sign != "=") and (any(choices) or not choices)
+
+
+def read_conditions(texts: Iterable[str]) -> list[Condition]:
+    """Return a condition for each field that some texts such as "genre=law" name."""
+    by_field: dict[str, list[tuple[str, str]]] = {}
+    for text in texts:
+        parts = _CONDITION.fullmatch(text)
+        if not parts or (parts[2][0] in "<>" and math.isnan(as_number(parts[3]))):
+            raise SettingsError(f"--where {text} is no condition. Write genre=law, or year=1900..1949.")
+        by_field.setdefault(parts[1], []).append((parts[2], parts[3]))
+    return list(map(Condition._make, by_field.items()))
 
 
 def _holds(value: str | None, sign: str, wanted: str) -> bool:
@@ -113,21 +122,23 @@ def _holds(value: str | None, sign: str, wanted: str) -> bool:
 class Subcorpus:
     """Picks the documents that pass the conditions on some fields, and remembers enough to say why none did."""
 
-    def __init__(self, fields: Fields, where: Where, names: Sequence[str]) -> None:
+    def __init__(self, fields: Fields, conditions: Sequence[Condition]) -> None:
         self._fields = fields
-        self._where = where
-        self._seen: dict[str, dict[str, None]] = {name: {} for name in names}
+        self.conditions = conditions
+        self._seen: dict[str, dict[str, None]] = {condition.field: {} for condition in conditions}
         self._known: dict[str, Any] = {}
         self._count = 0
 
-    def __call__(self, id: str, metadata: Mapping[str, Any]) -> bool:
-        self._known |= metadata
+    def admits(self, document: Document | Record) -> bool:
+        """Return whether a document passes all the conditions."""
+        self._known |= document.metadata
         passes = True
-        for name, seen in self._seen.items():
-            value = self._fields.value(name, id, metadata)
+        for condition in self.conditions:
+            value = self._fields.value(condition.field, document)
+            seen = self._seen[condition.field]
             if value is not None and len(seen) < _VALUES_IN_AN_ERROR:
                 seen[value] = None
-            passes &= self._where.passes(name, value)
+            passes &= condition.passes(value)
         self._count += passes
         return passes
 
@@ -136,6 +147,6 @@ class Subcorpus:
         for name, seen in self._seen.items():
             if not seen:
                 raise self._fields.refuse_missing(name, self._known)
-        if not self._count:
+        if self.conditions and not self._count:
             values = "; ".join(f"{name} has values such as {', '.join(seen)}" for name, seen in self._seen.items())
             raise CorpusError(f"No document meets the conditions of --where. The field {values}.")

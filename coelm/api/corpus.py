@@ -1,0 +1,440 @@
+"""Defines `Corpus`. Its methods import their own work, so that none waits for a library that it doesn't use."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from coelm.api.arguments import (
+    InventorySource,
+    Paths,
+    Texts,
+    as_conditions,
+    as_documents,
+    as_frame,
+    as_list,
+    frame_with_metadata,
+)
+from coelm.corpus.choosing import NAMED, choose
+from coelm.corpus.collection import Collection
+from coelm.corpus.fields import Fields, read_conditions
+from coelm.corpus.tagging import Tagging
+from coelm.errors import SettingsError
+from coelm.inventory.inventory import Inventory
+from coelm.reading.options import ReadingOptions
+from coelm.reading.sources import Source, SourceInMemory, open_sources
+from coelm.reports.concordance import coding_sheet, concordance_rows
+from coelm.settings import Recipe
+from coelm.settings.machine import usual_workers
+from coelm.storage import check_new_file, write_text
+from coelm.storage.locks import holding
+from coelm.studies.coding import Coding, check_new_sheet
+from coelm.studies.concordance import concordance
+from coelm.studies.results import Result
+from coelm.studies.search import Search
+from coelm.words.table import Needs
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from coelm.workflows.run import RunResult
+
+
+class Corpus:
+    """A body of text, with all that the commands can do to one.
+
+    `sources` is the path of a file, a folder, a zip archive or an index, or the id of a Hub dataset, or a list of
+    those. It is never a text: for those, use `Corpus.from_texts`. A path that doesn't exist is refused at once, but
+    the text is read only when a method needs it, and anew each time. Iterating over a corpus gives its texts.
+
+    The keywords are the commands' flags of the same names. `metadata` is a table with a row for each file. `tagger`
+    names a tagger, or several that vote. `field` defines fields as NAME=SOURCE:REGEX.
+
+    Wherever a method takes a `pattern`, that may be the name of a construction in `inventory`, or without one, in
+    en-named. `coded` names one or more coded sheets, whose rejected hits are left out and whose columns are fields.
+    """
+
+    def __init__(
+        self,
+        sources: Paths,
+        *,
+        metadata: str | Path | None = None,
+        text_column: str = "text",
+        encoding: str | None = None,
+        quotes: str | None = None,
+        word_tags: bool = False,
+        skip_bad: bool = False,
+        tagger: Paths | None = None,
+        retag: bool = False,
+        parse: bool = False,
+        field: str | Sequence[str] | None = None,
+    ) -> None:
+        table = Path(metadata) if metadata else None
+        options = ReadingOptions(text_column, skip_bad, encoding, quotes, word_tags, table)
+        tagging = Tagging(",".join(map(str, as_list(tagger))), retag, parse)
+        self.collection = Collection(open_sources(as_list(sources), options), tagging, Fields(as_list(field)))
+        """What the commands stream their results from. It may change between releases."""
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Texts | pd.DataFrame,
+        *,
+        text_column: str = "text",
+        tagger: Paths | None = None,
+        field: str | Sequence[str] | None = None,
+    ) -> Corpus:
+        """Return a corpus of one string, several, or the rows of a list of dicts, a DataFrame or a `Dataset`.
+
+        A string is always a text, and never a path. A row's other columns are its metadata, and `id` is its id.
+        """
+        return cls([], tagger=tagger, field=field).changed(
+            sources=[SourceInMemory(as_documents(texts, text_column), "texts")]
+        )
+
+    def changed(self, **changes: Any) -> Corpus:
+        """Return a corpus whose `collection` has other values in some fields. This may change between releases."""
+        changed = copy(self)
+        changed.collection = replace(self.collection, **changes)
+        return changed
+
+    def __iter__(self) -> Iterator[str]:
+        return (document.text for document in self.collection)
+
+    def __repr__(self) -> str:
+        conditions = [f"{each.field}{sign}{value}" for each in self.collection.conditions for sign, value in each.tests]
+        return f"<Corpus of {self.collection.source}{' where ' * bool(conditions)}{', '.join(conditions)}>"
+
+    def where(self, *conditions: str, **fields: Any) -> Corpus:
+        """Return the part of the corpus whose fields pass some conditions, as with `--where`.
+
+        Write `where(genre="law")`, with a list for a choice and a pair for a range, as in `year=(1900, 1949)`, or
+        write texts such as `where("genre!=law")`. In a search, a slot and a coded column are fields too.
+        """
+        return self.changed(
+            conditions=[*self.collection.conditions, *read_conditions([*conditions, *as_conditions(fields)])]
+        )
+
+    def index(self, folder: str | Path, *, overwrite: bool = False, workers: int | None = None) -> Corpus:
+        """Parse the corpus once into a folder, and return that index as a corpus, which is much faster to search.
+
+        An index that is there already is brought up to date, as by `coelm index`.
+        """
+        from coelm.workflows.indexing import build_index
+
+        with holding(Path(folder)):
+            build_index(Path(folder), self.collection, workers or usual_workers(), overwrite)
+        tagging = replace(self.collection.tagging, retag=False)
+        return self.changed(sources=[Source(folder)], tagging=tagging)
+
+    def documents(self) -> pd.DataFrame:
+        """Return a row for each document, with its `id`, its `work`, its `text` and its metadata."""
+        groups = (([(each.id, each.work, each.text)], each.metadata) for each in self.collection)
+        return frame_with_metadata(groups, ("id", "work", "text"))
+
+    def tag(self, *, parse: bool = False) -> pd.DataFrame:
+        """Return a row for each token, with the columns of CoNLL-U and its offsets. `parse` adds lemmas and trees."""
+        from coelm.reports.words import WORD_COLUMNS, word_rows
+
+        batches = self.collection.hits(Inventory([]), Needs.TREES if parse else Needs.TAGS)
+        return as_frame(word_rows(batches), WORD_COLUMNS)
+
+    def match(self, inventory: InventorySource = NAMED, *, slots: bool = False) -> pd.DataFrame:
+        """Return a row for each hit of an inventory's constructions, as `coelm match --format csv` does."""
+        from coelm.reports.constructs import construct_columns, construct_rows
+
+        inventory = self.collection.load_inventory(inventory)
+        found = self.collection.hits(inventory, Needs.LEMMAS if slots else Needs.TAGS)
+        return frame_with_metadata(construct_rows(found, inventory, slots), construct_columns(inventory, slots))
+
+    def explain(self, inventory: InventorySource = NAMED) -> pd.DataFrame:
+        """Return a row for each hit with its sentence, meaning and roles, as `coelm explain --format csv` does."""
+        from coelm.reports.explanation import EXPLANATION_COLUMNS, explanation_rows
+        from coelm.studies.explanation import explain
+
+        inventory = self.collection.load_inventory(inventory)
+        sentences = explain(inventory, self.collection.hits(inventory, Needs.LEMMAS))
+        return frame_with_metadata(map(explanation_rows, sentences), EXPLANATION_COLUMNS)
+
+    def searches(self, patterns: Sequence[str], inventory: InventorySource | None, coded: Paths | None) -> list[Search]:
+        """Return a lazy search for each pattern, for the commands, which print its hits as they come. It may change."""
+        coding = Coding([Path(path) for path in as_list(coded)])
+        source = None if inventory is None else self.collection.load_inventory(inventory)
+        return [
+            Search(self.collection, choose(self.collection, [text], source, prefers_words=True), coding)
+            for text in patterns
+        ]
+
+    def search(
+        self,
+        pattern: str,
+        *,
+        inventory: InventorySource | None = None,
+        coded: Paths | None = None,
+        sample: int | None = None,
+        seed: int = 0,
+        sort: str | None = None,
+        context: int = 40,
+        sheet: str | Path | None = None,
+    ) -> pd.DataFrame:
+        """Return a pattern's hits, with a row for each.
+
+        The columns are the document's `id`, the text as `left`, `text` and `right`, the offsets `start` and `end`, each
+        open or named slot with its lemma (`verb`, `verb_lemma`), the id `hit` that a sheet has, and the metadata.
+        The frame's `attrs` has the numbers of hits and words.
+
+        `sample` draws so many hits by `seed`. `sort` is "left", "match", "right" or a slot. `context` is the number of
+        characters on each side. With `sheet`, the hits are also written to that new CSV file, to be coded.
+        """
+        if sheet:
+            check_new_sheet(Path(sheet))
+        (search,) = self.searches([pattern], inventory, coded)
+        table = concordance(search, context, sample, seed, sort, slots=True, ids=True)
+        table = table._replace(lines=list(table.lines))
+        if sheet:
+            write_text(Path(sheet), coding_sheet(table))
+        return as_frame(concordance_rows(table), table.columns, search.totals())
+
+    def rates(
+        self,
+        pattern: str,
+        by: str | Sequence[str],
+        *,
+        inventory: InventorySource | None = None,
+        coded: Paths | None = None,
+        seed: int = 0,
+    ) -> pd.DataFrame:
+        """Return a row for each group of the fields `by`: its hits, words and works, and its rate with an interval.
+
+        The interval comes from resamples of the works, which `seed` draws.
+        """
+        from coelm.studies.counts import count_by
+
+        (search,) = self.searches([pattern], inventory, coded)
+        return _frame_of(count_by(search, as_list(by), seed))
+
+    def frequencies(
+        self,
+        pattern: str,
+        slot: str,
+        *,
+        lemmas: bool = False,
+        inventory: InventorySource | None = None,
+        coded: Paths | None = None,
+    ) -> pd.DataFrame:
+        """Return the frequency list of the forms, or the `lemmas`, that fill a slot.
+
+        The frame's `attrs` has the numbers of tokens, types and hapaxes.
+        """
+        from coelm.studies.counts import frequency_list
+
+        (search,) = self.searches([pattern], inventory, coded)
+        return _frame_of(frequency_list(search, slot, lemmas))
+
+    def collexemes(
+        self,
+        pattern: str | Sequence[str],
+        slot: str | Sequence[str] = (),
+        *,
+        total: str | int = "auto",
+        inventory: InventorySource | None = None,
+        coded: Paths | None = None,
+    ) -> pd.DataFrame:
+        """Return a collexeme analysis: simple for one pattern, distinctive for a list of them, covarying for two slots.
+
+        `total` is as in `coelm collexemes`, and the frame's `attrs` says what it counts.
+        """
+        from coelm.studies.collexemes import find_collexemes
+
+        return _frame_of(find_collexemes(self.searches(as_list(pattern), inventory, coded), as_list(slot), str(total)))
+
+    def compare(self, other: Corpus | Paths, inventory: InventorySource = NAMED) -> pd.DataFrame:
+        """Return the constructions, from the most typical of this corpus to the most typical of the `other`.
+
+        `keyness` is the log-likelihood G², and `dispersion` is Gries's DP in the corpus that a row is typical of.
+        """
+        from coelm.studies.keyness import ConstructionCounts, KeyConstruction, keyness
+
+        second = (
+            other.collection
+            if isinstance(other, Corpus)
+            else replace(Corpus(other).collection, tagging=self.collection.tagging)
+        )
+        inventory = self.collection.load_inventory(inventory)
+        counts = (ConstructionCounts(inventory, text) for text in (self.collection, second))
+        return as_frame(keyness(inventory, *counts), KeyConstruction._fields)
+
+    def stats(self, inventory: InventorySource, *, dictionary: Paths | None = None) -> dict[str, Any]:
+        """Return how well an inventory describes the corpus, as `coelm inventory stats --json` does."""
+        from coelm.workflows.measuring import measure_inventory
+
+        return measure_inventory(inventory, self.collection, [Path(path) for path in as_list(dictionary)])
+
+    def browse(self, page: str | Path, inventory: InventorySource = NAMED, *, overwrite: bool = False) -> None:
+        """Write an inventory as a web page, with counts, sentences and slot fillers from this corpus."""
+        from coelm.workflows.browsing import write_constructicon
+
+        write_constructicon(inventory, self.collection, Path(page), overwrite)
+
+    def filter(
+        self,
+        pattern: str | Sequence[str],
+        folder: str | Path,
+        *,
+        inventory: InventorySource | None = None,
+        keep: int = 0,
+        seed: int = 0,
+        overwrite: bool = False,
+    ) -> dict[str, Any]:
+        """Write the corpus without some constructions, and a control, as `coelm filter` does. Return the figures.
+
+        `keep` leaves so many instances in. With no patterns, all of the `inventory` is taken out.
+        """
+        from coelm.workflows.filtering import Filtering
+
+        if not pattern and inventory is None:
+            raise SettingsError('Say what to take out, as in --pattern "as ADJ as" or --pattern passive.')
+        if keep < 0:
+            raise SettingsError(f"--keep is {keep}. Give a number of instances, or 0.")
+        chosen = choose(self.collection, as_list(pattern), inventory)
+        with holding(Path(folder)):
+            return Filtering(self.collection, chosen, Path(folder), keep, seed).run(overwrite)
+
+    def induce(
+        self,
+        folder: str | Path | None = None,
+        *,
+        recipe: str | Path | Recipe = "default",
+        seed: int | None = None,
+        workers: int = 1,
+        overwrite: bool = False,
+        **settings: Any,
+    ) -> Inventory:
+        """Find the corpus's constructions, and return them as an inventory. Each of its sources is a domain.
+
+        With a `folder`, the inventory and its report are written there, and a stopped induction resumes.
+        `coelm.induce` explains the other arguments.
+        """
+        from coelm.workflows.inducing import induce_into
+
+        with tempfile.TemporaryDirectory(prefix="coelm-") as temporary:
+            output = Path(folder or Path(temporary, "inventory"))
+            recipe = self._recipe(output, recipe, overwrite, seed, induction=settings)
+            with holding(output):
+                return induce_into(output, self.collection.domains(), recipe, workers, overwrite)
+
+    def annotate(
+        self,
+        folder: str | Path,
+        inventory: InventorySource | None = None,
+        *,
+        recipe: str | Path | Recipe = "default",
+        seed: int | None = None,
+        workers: int = 1,
+        executor: str | None = None,
+        executor_options: Mapping[str, Any] | None = None,
+        overwrite: bool = False,
+        trust_remote_code: bool = False,
+        **settings: Any,
+    ) -> dict[str, Any]:
+        """Write the corpus as training data for `coelm train`, and return the folder's manifest.
+
+        The `inventory` is en-trees, unless the folder or the tokenizer has one. `settings` override the recipe's
+        `annotation` section, as in `vocab_size=8000`. The other arguments are as the flags of `coelm annotate`.
+        """
+        domains = self.collection.domains()
+        recipe = self._recipe(Path(folder), recipe, overwrite, seed, annotation=settings)
+        named = None if inventory is None else self.collection.load_inventory(inventory)
+
+        from coelm.data.executors import Executor  # These load torch, which takes seconds, so the checks come first.
+        from coelm.workflows.annotating import annotate_corpora, default_inventory
+
+        inventory = default_inventory(Path(folder), recipe, overwrite) if named is None else named
+        tagger = self.collection.tagging.name(inventory)
+        pool = Executor(executor, workers, dict(executor_options or {}))
+        with holding(Path(folder)):
+            return annotate_corpora(
+                domains, Path(folder), inventory, tagger, recipe, pool, overwrite, trust_remote_code
+            )
+
+    def run(
+        self,
+        folder: str | Path,
+        *,
+        recipe: str | Path | Recipe = "default",
+        seed: int | None = None,
+        workers: int = 1,
+        overwrite: bool = False,
+        trust_remote_code: bool = False,
+        **sections: Mapping[str, Any],
+    ) -> RunResult:
+        """Induce an inventory, train a model with it and write a report, as `coelm run` does.
+
+        `sections` override the recipe's, as in `training={"max_steps": 100}`. The result has the `inventory`, the
+        manifest of the `model`, and some `samples` of its writing.
+        """
+        domains = self.collection.domains()
+        recipe = self._recipe(Path(folder), recipe, overwrite, seed, **sections)
+
+        from coelm.workflows.run import run
+
+        with holding(Path(folder)):
+            return run(domains, Path(folder), recipe, workers, overwrite, trust_remote_code)
+
+    def train_tagger(self, file: str | Path, *, epochs: int = 4, overwrite: bool = False) -> dict[str, float]:
+        """Train a tagger and save it. From a treebank it learns trees too, and returns held-out scores."""
+        from coelm.workflows.training_taggers import train_tagger_into
+
+        check_new_file(Path(file), overwrite)
+        return train_tagger_into(Path(file), self.collection, epochs)
+
+    def profile(
+        self,
+        model: Any,
+        inventory: InventorySource | None = None,
+        *,
+        pattern: str | Sequence[str] = (),
+        tokenizer: Any = None,
+        slots: bool = False,
+        checkpoints: bool = False,
+        contrasts: int | None = None,
+        seed: int = 0,
+        trust_remote_code: bool = False,
+    ) -> pd.DataFrame:
+        """Return what a causal model knows of each construction. `coelm.profile` explains the arguments and columns."""
+        from coelm.workflows import profiling
+
+        chosen = choose(self.collection, as_list(pattern), inventory)
+        given = list(model) if isinstance(model, list | tuple) else [model]
+        if checkpoints:
+            given = profiling.with_checkpoints(list(map(str, given)))
+        with profiling.opened_models(given, trust_remote_code, tokenizer) as models:
+            found = profiling.profile_models(models, self.collection, chosen, contrasts, seed)
+        frame = as_frame(found.slots if slots else found.rows, (), found.about | {"means": found.means})
+        return frame.astype({name: float for name in frame if name != "note" and frame[name].isna().all()})
+
+    def _recipe(
+        self,
+        output: Path,
+        recipe: str | Path | Recipe,
+        overwrite: bool,
+        seed: int | None,
+        **sections: Mapping[str, Any],
+    ) -> Recipe:
+        """Return the settings for some work. A command has made them from its flags already."""
+        from coelm.settings.recipes import recipe_for
+
+        if isinstance(recipe, Recipe):
+            return recipe
+        flags: dict[str, Any] = sections | ({} if seed is None else {"seed": seed})
+        if tagger := self.collection.tagging.tagger:
+            flags["induction"] = {"tagger": tagger, **sections.get("induction", {})}
+        return recipe_for(None if overwrite else output, recipe, flags)
+
+
+def _frame_of(result: Result) -> pd.DataFrame:
+    return as_frame(result.rows, result.columns, result.figures)

@@ -1,0 +1,134 @@
+"""A collection is the text that some work reads: its sources, how they are tagged, and which documents count."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, groupby
+from pathlib import Path
+from typing import TypeVar
+
+from coelm.corpus.fields import Condition, Fields, Subcorpus
+from coelm.corpus.index.search import IndexSearch
+from coelm.corpus.raw_text import TextSearch
+from coelm.corpus.tagging import Tagging
+from coelm.corpus.tally import Tally
+from coelm.errors import CorpusError
+from coelm.inventory.inventory import Inventory
+from coelm.matching.hits import Hits
+from coelm.parser.taggers import BUILTIN, known_labels
+from coelm.progress import progress_bar
+from coelm.reading.documents import Document
+from coelm.reading.sources import Source, SourceInMemory
+from coelm.reading.tagset import PENN
+from coelm.words.table import Needs
+
+_SENTENCES_TO_FIND_LABELS = 2000
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Collection:
+    """Iterating over it reads its documents. `coelm.Corpus` is its public face."""
+
+    sources: Sequence[Source]
+    tagging: Tagging = field(default_factory=Tagging)
+    fields: Fields = field(default_factory=Fields)
+    conditions: Sequence[Condition] = ()
+    """What the fields of a document must pass."""
+    show_progress: bool = True
+
+    @property
+    def source(self) -> str:
+        """The sources as they were named, for messages."""
+        return ", ".join(source.source for source in self.sources)
+
+    def __iter__(self) -> Iterator[Document]:
+        subcorpus = Subcorpus(self.fields, self.conditions)
+        yield from _admitted(self.sources, subcorpus)
+        subcorpus.check()
+
+    def hits(
+        self, inventory: Inventory, needs: Needs = Needs.TAGS, tally: Tally | None = None, skips: bool = False
+    ) -> Iterator[Hits]:
+        """Yield the inventory's hits in the order of the corpus, batch by batch. Every command gets its hits here.
+
+        The word tables have what the inventory reads, and at least what the caller `needs`. The `tally` counts the
+        text. With `skips`, text that can't hold a hit is counted but not matched, which changes no hit. A batch then
+        has only bits of its documents, so the indices of their words mean nothing.
+        """
+        needs = max(needs, inventory.needs, Needs.TREES if self.tagging.parse else Needs.TAGS)
+        tally = tally or Tally()
+        subcorpus = Subcorpus(self.fields, self.conditions)
+        in_text = TextSearch(inventory, self.tagging, needs, tally, skips)
+        in_index = IndexSearch(inventory, subcorpus, needs, tally, skips)
+        for is_stored, sources in groupby(self.sources, lambda source: self.is_stored(source, inventory)):
+            if is_stored:
+                found = chain.from_iterable(in_index.hits(source.index) for source in sources if source.index)
+                yield from self._with_progress(found, " batches")
+            else:
+                yield from in_text.hits(self._with_progress(_admitted(sources, subcorpus), " documents"))
+        subcorpus.check()
+
+    def is_stored(self, source: Source, inventory: Inventory) -> bool:
+        """Return whether a source's word tables are read from an index."""
+        return source.index is not None and self.tagging.can_read(source.index, inventory)
+
+    def of(self, documents: Iterable[Document]) -> "Collection":
+        """Return a collection of other documents, which are tagged as these are."""
+        return Collection([SourceInMemory(documents, self.source)], self.tagging, show_progress=False)
+
+    def domains(self) -> dict[str, "Collection"]:
+        """Return a collection for each source, by the name of its file or folder, or as it was typed if two share one.
+
+        Every domain can be read many times: a pipe, which can't, is read into memory.
+        """
+        names = [source.name for source in self.sources]
+        paths = [source.path.resolve() for source in self.sources]
+        domains = {}
+        for source, path in zip(self.sources, paths, strict=True):
+            if paths.count(path) > 1:
+                raise CorpusError(f"{source.source} is named twice. Name each corpus once.")
+            name = source.name if names.count(source.name) == 1 else source.source
+            lasting = source if source.can_be_read_again else SourceInMemory(source, source.source)
+            domains[name] = replace(self, sources=[lasting])
+        return domains
+
+    def load_inventory(self, source: str | Path | Inventory) -> Inventory:
+        """Return an inventory. If it is a file of patterns, those may name the tagger's tags and the corpus's."""
+        is_file = not isinstance(source, Inventory) and Path(source).is_file()
+        return Inventory.load(source, tags=self.known_labels(self.tagged_head()) if is_file else ())
+
+    def tagged_head(self) -> list[Document]:
+        """Return the first sentences of the corpus, if it begins with a tagged file."""
+        head: list[Document] = []
+        for source in self.sources:
+            if source.index and not len(next(source.index.shards())["given"]):
+                break
+            head += source.head(_SENTENCES_TO_FIND_LABELS - len(head))
+            if head and (len(head) == _SENTENCES_TO_FIND_LABELS or not head[-1].has_tags):
+                break
+        return [document for document in head if document.words]
+
+    def known_labels(self, head: Iterable[Document]) -> frozenset[str]:
+        """Return the fine tags and the relations that a pattern may name, given the `tagged_head`.
+
+        They are the Penn Treebank's tags, the tagger's labels, and those that an index or a tagged file has.
+        """
+        labels = set(PENN | known_labels(self.tagging.tagger) if self.tagging.tagger else PENN)
+        for index in (source.index for source in self.sources if source.index):
+            for shard in index.shards() if index.tagger != BUILTIN else ():
+                labels.update(xpos for _, xpos in shard.about["tagset"] if len(xpos) > 1)
+                labels.update(f"-{relation}->" for relation in shard.about["relations"])
+        for word in (word for document in head for word in document.words):
+            labels.add(f"-{word.deprel}->")
+            if len(word.xpos) > 1 and not self.tagging.retag:  # A single capital stays a word, such as "I" or "A".
+                labels.add(word.xpos)
+        return frozenset(labels)
+
+    def _with_progress(self, items: Iterable[Item], unit: str) -> Iterable[Item]:
+        return progress_bar("reading", items, unit=unit) if self.show_progress else items
+
+
+def _admitted(sources: Iterable[Source], subcorpus: Subcorpus) -> Iterator[Document]:
+    documents = chain.from_iterable(sources)
+    return filter(subcorpus.admits, documents) if subcorpus.conditions else documents

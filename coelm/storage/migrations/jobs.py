@@ -1,0 +1,32 @@
+"""Brings the job that an earlier release stored with its work into today's form, so that the two can be compared."""
+
+from dataclasses import asdict, is_dataclass
+from typing import Any
+
+_FLAT_TAGGER_OF_0_2_0 = "9f5f3ad2e279c71b"
+_PARSER_OF_0_2_0 = "702444f2"
+
+
+def in_todays_form(earlier: dict[str, Any], job: dict[str, Any]) -> dict[str, Any]:
+    """Return the `earlier` job, with all that its release did not record yet. `job` is today's."""
+    # Release 0.1.0 recorded no versions, so its finished stages are kept.
+    completed: dict[str, Any] = earlier | {"versions": earlier.get("versions", job.get("versions"))}
+    for name, section in job.items():
+        if is_dataclass(section) and not isinstance(section, type):
+            completed[name] = asdict(type(section)()) | earlier.get(name, {})
+    if "induction" in earlier:
+        from_trees = completed["induction"]["trees"] = earlier["induction"].get("trees", False)
+        # Release 0.2.0 recorded the flat tagger for an induction from trees too, though that used only the parser.
+        if from_trees and completed["versions"] == {"tagger": _FLAT_TAGGER_OF_0_2_0}:
+            completed["versions"] = {"tagger": _PARSER_OF_0_2_0}
+    return completed
+
+
+def with_stored_parser(job: dict[str, Any], earlier: dict[str, Any], tagger: str) -> dict[str, Any]:
+    """Return today's job as it would be with the built-in parser of the `earlier` one. `tagger` is the job's tagger."""
+    present, stored = (each.get("versions", {}).get("tagger") for each in (job, earlier))
+    if not present or not stored:
+        return job
+    voters = zip(tagger.split(","), present.split(","), stored.split(","), strict=False)
+    version = ",".join(old if name.strip() == "builtin" else new for name, new, old in voters)
+    return job | {"versions": job["versions"] | {"tagger": version}}

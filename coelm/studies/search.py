@@ -1,0 +1,77 @@
+"""A search is one construction in a corpus, without the hits that conditions or a coded sheet leave out."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import Any
+
+from coelm.corpus.collection import Collection
+from coelm.corpus.tally import Tally
+from coelm.errors import CorpusError, PatternError, did_you_mean
+from coelm.inventory.inventory import Inventory
+from coelm.matching.hits import Hit
+from coelm.studies.coding import Coding
+from coelm.words.table import Needs
+
+
+class Search:
+    """Finds the only construction of an inventory. Once its `hits` have been read, `tally` and `totals` are complete.
+
+    A slot and a column of the `coding` are fields of a hit, so the corpus's conditions may name them too.
+    """
+
+    def __init__(self, corpus: Collection, inventory: Inventory, coding: Coding) -> None:
+        (construction,) = inventory
+        self.form = construction.form
+        self.columns = list(self.form.columns.values())
+        """The names of the slots that are open or named."""
+        self.corpus = corpus
+        self.coding = coding
+        self.tally = Tally()
+        self._inventory = inventory
+        self._count = 0
+
+    def is_of_hits(self, field: str) -> bool:
+        """Return whether a field belongs to a hit, and not to its document."""
+        return field in self.columns or field in self.coding.columns
+
+    def value(self, field: str, hit: Hit) -> str | None:
+        """Return a hit's value for one of its own fields. A slot's is its lemma."""
+        if field in self.coding.columns:
+            return self.coding.value(field, hit)
+        slot = hit.columns.get(field)
+        return (slot.lemmas or slot.forms) if slot else None
+
+    def check_slot(self, name: str) -> None:
+        """Refuse a name that no slot of the pattern has."""
+        if name not in self.columns:
+            advice = f"It has: {', '.join(self.columns)}." if self.columns else "Give one a name, as in verb:VERB."
+            raise PatternError(f"The pattern has no slot {name}.{did_you_mean(name, self.columns)} {advice}")
+
+    def hits(self, needs: Needs = Needs.TAGS, tally: Tally | None = None) -> Iterator[Hit]:
+        """Yield the hits that pass the conditions and were not rejected. `tally` says what else to count."""
+        self.tally = tally or Tally()
+        self._count = 0
+        of_hits = [condition for condition in self.corpus.conditions if self.is_of_hits(condition.field)]
+        corpus = replace(self.corpus, conditions=[each for each in self.corpus.conditions if each not in of_hits])
+        needs = max(needs, Needs.LEMMAS if of_hits else Needs.TAGS)
+        hits = chain.from_iterable(corpus.hits(self._inventory, needs, self.tally, skips=True))
+        for hit in self.coding.without_rejected(hits):
+            if not of_hits or all(condition.passes(self.value(condition.field, hit)) for condition in of_hits):
+                self._count += 1
+                yield hit
+
+    def totals(self) -> dict[str, Any]:
+        """Return the numbers of hits and words, the rate, and the figures of the coded hits."""
+        rate = 1e6 * self._count / max(self.tally.words, 1)
+        return {"hits": self._count, "words": self.tally.words, "per_million": rate} | self.precision()
+
+    def precision(self) -> dict[str, Any]:
+        """Return the figures of the coded hits, if there is a sheet. Call it once all its searches have ended."""
+        return self.coding.precision(expects_all=not self.corpus.conditions)
+
+
+def check_lemmas(hit: Hit, slot: str) -> None:
+    """Refuse a hit whose corpus gives no lemma for what fills a slot."""
+    if not hit.columns[slot].lemmas:
+        raise CorpusError(f"{hit.document.id} has no lemmas. Pass --retag --parse, with a --tagger that gives them.")
