@@ -2,26 +2,23 @@ PYTHON ?= python3
 BIN := .venv/bin
 
 # These tests need no model and no network.
-FAST_TESTS := tests/analysis tests/corpus tests/grammar tests/index tests/parsing tests/storage \
-	tests/cli/test_help.py tests/cli/test_match.py tests/cli/test_search.py tests/test_layout.py
+FAST_TESTS := tests/reading tests/words tests/parser tests/patterns tests/matching tests/inventory tests/corpus \
+	tests/studies tests/cli/test_help.py tests/cli/test_match.py tests/cli/test_search.py tests/test_layout.py
 
 # pip compiles nothing here, so Python must keep what it compiles. Otherwise each process takes three times as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-fast lint format api
+.PHONY: demo test test-fast lint format api
 
 demo: .venv/base
 	$(BIN)/coelm demo
 
 test: lint
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not slow"
-
-test-slow: .venv/dev
-	$(BIN)/pytest --numprocesses 2 --dist worksteal -m slow
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 test-fast: lint
-	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal -m "not slow" $(FAST_TESTS)
+	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal $(FAST_TESTS)
 
 lint: .venv/dev
 	$(BIN)/ruff check .

@@ -20,7 +20,7 @@ SIZES = {
 
 name, options = SIZES[sys.argv[1]]
 folder = Path(sys.argv[2])
-command("annotate", *CORPORA, "-o", folder / "data", "--heldout", 0.02)
+command("annotate", *CORPORA, "--inventory", "en", "-o", folder / "data", "--heldout", 0.02)
 recipe = Path(__file__).with_suffix(".yaml")
 out = folder / sys.argv[1]
 command("ablate", folder / "data", "-o", out, "--recipe", recipe, *options)

@@ -52,7 +52,11 @@ FORMATS = {
     "conllu": lambda texts: each_word(texts, "{}\t{}\t_\tNOUN\tNN\t_\t_\t_\t_\t_\n", "\n"),
     "vrt": lambda texts: each_word(texts, "{1}\tNN\tx\n", "\n"),
 }
-COMMANDS = {"match": ["match", "--format", "jsonl"], "search": ["search", "as ADJ as"], "tag": ["tag"]}
+COMMANDS = {
+    "match": ["match", "--inventory", "en", "--format", "jsonl"],
+    "search": ["search", "as ADJ as"],
+    "tag": ["tag"],
+}
 
 one_thread()
 results = {}

@@ -9,11 +9,8 @@ from collections import deque
 from pathlib import Path
 
 from benchmarks.common import CORPORA, command, cpu_seconds, one_thread, report
-from coelm.corpus.index.tables import document_tables
-from coelm.matching.matcher import Matcher
-from coelm.reading.indexed import StoredIndex
-from coelm.workflows.inputs import CorpusInput
-from coelm.workflows.studies import Finding, Study
+from coelm import Corpus, Inventory
+from coelm.studies.concordance import concordance
 
 QUERIES = [
     "umbrella",
@@ -46,25 +43,24 @@ def scale(folder):
 
 
 def search(pattern, sources):
-    finding = Finding(Study(CorpusInput(sources, show_progress=False)), pattern)
-    deque(finding.hits(), maxlen=0)
-    return finding
+    (found,) = Corpus(sources).searches([pattern], None, None)
+    deque(concordance(found).lines, maxlen=0)
+    return found.totals()["hits"]
 
 
 def queries(folder):
     """The scan matches every stored batch. It only counts the hits, where a search also gives their lines."""
     results = {}
     for pattern in QUERIES:
-        finding = search(pattern, [folder])
-        matcher, counts = Matcher([finding.query], respells=True), []
+        count = search(pattern, [folder])
+        inventory, counts = Inventory.from_patterns([pattern]), []
 
-        def scan(matcher=matcher, counts=counts, needs=finding.query.needs):
-            tables = (table for shard in StoredIndex(folder).shards() for _, table in document_tables(shard, needs))
-            counts.append(sum(len(matcher.match(table).starts) for table in tables))
+        def scan(inventory=inventory, counts=counts):
+            counts.append(sum(map(len, Corpus(folder).collection.hits(inventory))))
 
         (seconds,) = cpu_seconds(lambda pattern=pattern: search(pattern, [folder]), repeats=2)
         (scanning,) = cpu_seconds(scan, repeats=1)
-        assert counts == [finding.tally.hits], pattern
+        assert counts == [count], pattern
         results[pattern] = {"hits": counts[0], "seconds": seconds, "scan": scanning, "ratio": scanning / seconds}
     raw, indexed = cpu_seconds(lambda: search("as ADJ as", CORPORA), lambda: search("as ADJ as", [folder]), repeats=2)
     results["as ADJ as"] |= {"raw": raw, "ratio_to_raw": raw / indexed}

@@ -55,7 +55,7 @@ def stages(folder):
     for name, change in VARIANTS.items():
         settings = {"estimator": "counts"} | change
         inventory = coelm.induce(domains, **settings)
-        yield name, asdict(measure_quality(inventory, treebank))
+        yield name, asdict(measure_quality(inventory, (inventory.match(*batch) for batch in treebank)))
 
 
 def time(folder):

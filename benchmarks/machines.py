@@ -75,5 +75,7 @@ def shards(folder, data):
 
 with tempfile.TemporaryDirectory() as name:
     folder = Path(name)
-    command("annotate", write_corpus(folder / "corpus.jsonl", mixed(20_000)), "-o", folder / "data")
+    command(
+        "annotate", write_corpus(folder / "corpus.jsonl", mixed(20_000)), "--inventory", "en", "-o", folder / "data"
+    )
     report(sys.argv[1], {"busy": busy, "shards": shards}[sys.argv[1]](folder, folder / "data"))

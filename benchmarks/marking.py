@@ -34,10 +34,10 @@ def against_the_authors(inventory, documents):
     """Their matcher is given numbered slots, ready made. Ours numbers its own inside the timing."""
     (package,) = importlib.util.find_spec("cxglearner").submodule_search_locations
     spec = importlib.util.spec_from_file_location("ac_matcher", next(Path(package).rglob("ac_matcher*.so")))
-    numbers = {slot: n for n, slot in enumerate({slot for c in inventory for slot in c.slots}, 1)}
+    numbers = {slot: n for n, slot in enumerate({slot for c in inventory for slot in c.form.run}, 1)}
     theirs = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(theirs)
-    automaton = theirs.ACMatcherMemory({tuple(map(numbers.get, c.slots)): n for n, c in enumerate(inventory)})
+    automaton = theirs.ACMatcherMemory({tuple(map(numbers.get, c.form.run)): n for n, c in enumerate(inventory)})
 
     tagged = tag_batch(documents, "builtin")
     spelt = ((fold(form), *pair) for form, pair in zip(tagged.words.forms(), tagged.pairs(), strict=True))

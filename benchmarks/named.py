@@ -27,7 +27,7 @@ from coelm.words.table import Needs
 LABELS = Path(__file__).parent / "labels"
 NAMED = Inventory.load("en-named")
 CLAUSES = ("conditional", "existential", "polar-question", "wh-question", "indirect-question", "relative-clause")
-OTHERS = [entry.name for entry in NAMED if not entry.slots.group and entry.name not in CLAUSES]
+OTHERS = [entry.name for entry in NAMED if not entry.form.group and entry.name not in CLAUSES]
 SAMPLE_SIZE = 20
 
 
@@ -83,7 +83,8 @@ def corpus_matches():
     for path in CORPORA:
         for batch, tagged in tag_corpus(Source(path), "builtin", needs=Needs.TREES):
             words = tagged.words
-            for start, end, number in zip(*(column.tolist() for column in NAMED.match(batch, tagged)), strict=True):
+            hits = NAMED.match(batch, tagged)
+            for start, end, number in zip(hits.starts.tolist(), hits.ends.tolist(), hits.ids.tolist(), strict=True):
                 name = NAMED.labels[number]
                 counts[name][path.name.split(".")[0]] += 1
                 place = rng.randrange(counts[name].total())

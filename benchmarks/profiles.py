@@ -14,7 +14,6 @@ from pathlib import Path
 import coelm
 from benchmarks.common import DATA, TREEBANK, command, documents, mixed, one_thread, report, write_corpus
 from benchmarks.planting import PLANTED, joined, planted, sentences_of
-from coelm.parser.taggers import tag_corpus
 from coelm.reading.sources import Source
 from coelm.storage import RESOURCES
 
@@ -104,7 +103,7 @@ def triplets(folder):
     from coelm.evaluation.evaluator import ModelEvaluator
     from coelm.evaluation.triplets import draw_triplets
 
-    texts = construct_texts(coelm.Inventory.load("en"), tag_corpus(Source(RESOURCES / "sample"), "builtin"))
+    texts = construct_texts(coelm.Corpus(RESOURCES / "sample").collection.hits(coelm.Inventory.load("en")))
     drawn = draw_triplets(texts, seed=0)
     return {model: ModelEvaluator(model).probe_with_triplets(drawn, seed=0) for model in MODELS[:1]}
 

@@ -24,7 +24,7 @@ LARGER = {"released": (256, 768), "fast": (192, 512)}
 SCORED_TOKENS = 25_000
 """So many held-out tokens of each domain are scored."""
 STEPS = {
-    "linear schedule": ("--lr-scheduler-type", "cosine_with_min_lr"),
+    "linear schedule": ("--lr-scheduler-type", "cosine_with_min_lr", "--lr-scheduler-kwargs", '{"min_lr_rate": 0.1}'),
     "muon": ("--optim", "adamw_torch_fused"),
     "zero projections": ("--no-zero-projections",),
     "pair memory": ("--pair-memory", 0, "--no-pair-gate"),
@@ -56,7 +56,7 @@ def annotated(folder):
     with chdir(released_code(folder / "code")):
         if not data.exists():
             # So little is held out that the released default scores no more text at its end than `fast` does.
-            command("annotate", *CORPORA, "-o", data, "--heldout", 0.005, "--workers", 1)
+            command("annotate", *CORPORA, "--inventory", "en", "-o", data, "--heldout", 0.005, "--workers", 1)
     return data
 
 

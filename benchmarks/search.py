@@ -1,19 +1,15 @@
 """Searching with paragraphs picked first, against tagging everything. One thread, CPU time, reading included."""
 
-from itertools import chain
-
 from benchmarks.common import CORPORA, cpu_seconds, report
-from coelm.patterns.syntax import read_pattern
-from coelm.reading.sources import Source
-from coelm.studies.concordance import Search
+from coelm import Corpus, Inventory
 
 
 def compare(pattern):
     found = {}
 
-    def search(filtered):
-        documents = chain(*map(Source, CORPORA[2:5]))
-        found[filtered] = list(Search(read_pattern(pattern), documents, filter_paragraphs=filtered))
+    def search(skips):
+        batches = Corpus(CORPORA[2:5]).collection.hits(Inventory.from_patterns([pattern]), skips=skips)
+        found[skips] = [(hit.number, hit.start, hit.text) for hits in batches for hit in hits]
 
     picked, everything = cpu_seconds(lambda: search(True), lambda: search(False), repeats=2)
     assert found[True] == found[False]

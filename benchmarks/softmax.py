@@ -28,7 +28,7 @@ class FullSoftmaxRun(ArmRun):
 folder = Path(sys.argv[1])
 ablation = json.loads((RESULTS / "ablation.json").read_text())
 paper = ablation["arms"]["paper"]["bits_per_byte"]
-command("annotate", *CORPORA, "-o", folder / "data", "--heldout", 0.02)
+command("annotate", *CORPORA, "--inventory", "en", "-o", folder / "data", "--heldout", 0.02)
 
 scores = []
 for seed in range(len(paper)):

@@ -12,7 +12,8 @@ inventory = Inventory.load(AUTHORS)
 tagged = {
     name: tag_batch(sentences, name, retag=name != "treebank") for name in ("treebank", "builtin", "en_core_web_sm")
 }
-constructs = {name: set(zip(*inventory.matcher.match(tags), strict=True)) for name, tags in tagged.items()}
+found = {name: inventory.matcher.match(tags) for name, tags in tagged.items()}
+constructs = {name: set(zip(hits.starts, hits.ends, hits.ids, strict=True)) for name, hits in found.items()}
 
 
 def agreement(first, second):

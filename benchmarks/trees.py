@@ -50,7 +50,7 @@ FEWEST_CONSTRUCTS = 5
 
 def constructs_by_sentence(inventory, sentences):
     batches = tag_corpus(sentences, "builtin", retag=True, needs=Needs.TREES, reparse=True)
-    return [found for batch in batches for found in inventory.constructs(*batch, all_slots=True)]
+    return [found for batch in batches for found in inventory.constructs(*batch)]
 
 
 def rediscovered(inventory):
@@ -168,7 +168,7 @@ def stages():
     for stage, own in lemmas.items():
         short = (words for words in own if len(words) > 1)
         inventory = Inventory(
-            Construction(Pattern(Slot(Level.WORD, word) for word in words), lemmas=words) for words in short
+            Construction(Pattern.of(Slot(Level.WORD, word) for word in words), lemmas=words) for words in short
         )
         results[stage] = {"size": counts[stage], "hits": len(dictionary_hits(inventory, expressions, "builtin"))}
         for row in drawn[stage]:
@@ -182,18 +182,18 @@ def time():
         for words in (1_000_000, 10_000_000):
             corpus = write_corpus(Path(folder) / "corpus.jsonl", mixed(words))
             options = ("-o", Path(folder) / "out", "--overwrite", "--workers", 1)
-            results[f"{words:,} words"], _ = command("induce", "--trees", corpus, *options)
+            results[f"{words:,} words"], _ = command("induce", corpus, *options)
     report("trees-time", results)
 
 
 def recovery():
     sentences = sentences_of(documents(DATA / "corpora" / "fiction.jsonl.gz", 310_000), 300_000)
-    found = recovered(coelm.induce(planted_with_gaps(sentences), trees=True))
+    found = recovered(coelm.induce(planted_with_gaps(sentences)))
     report("trees-recovery", {"planted": len(PLANTED_WITH_GAPS), "found": len(found)})
 
 
 def portuguese():
-    inventory = coelm.induce({"bosque": TREEBANK.with_name("pt_bosque-ud-train.conllu.gz")}, trees=True)
+    inventory = coelm.induce({"bosque": TREEBANK.with_name("pt_bosque-ud-train.conllu.gz")})
     best = {
         shape: [inventory[number].pattern for number in ids[:12]] for shape, ids in inventory.about["shapes"].items()
     }

@@ -10,7 +10,11 @@ from typing import NamedTuple
 
 import pytest
 
+from coelm import Inventory
 from coelm.cli.main import main
+from coelm.corpus.collection import Collection
+from coelm.parser.taggers import tag_batch
+from coelm.reading.documents import Document
 from coelm.reading.sources import Source
 from coelm.storage import RESOURCES
 
@@ -93,3 +97,14 @@ def conllu(*sentences):
         words = ([*word.split("/"), "_", "_"] for word in sentence.split())
         blocks.append("".join(f"{n}\t{w[0]}\t_\t{w[1]}\t{w[2]}\t_\t{w[3]}\t_\t_\t_\n" for n, w in enumerate(words, 1)))
     return "\n".join([*blocks, ""])
+
+
+def hits_in(documents, pattern, skips=True):
+    """The hits of a pattern in some documents, or in one text."""
+    documents = [Document("d", documents)] if isinstance(documents, str) else documents
+    found = Collection([]).of(documents).hits(Inventory.from_patterns([pattern]), skips=skips)
+    return [hit for hits in found for hit in hits]
+
+
+def tag_texts(tagger, texts):
+    return tag_batch([Document("d", text) for text in texts], str(tagger))

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+import zipfile
 
 import pytest
 
@@ -32,27 +33,26 @@ def test_an_install_from_git_has_the_wheels_files(wheel, tmp_path):
     assert install(f"git+{ROOT.as_uri()}", tmp_path / "git") == install(wheel, tmp_path / "wheel")
 
 
-@pytest.mark.slow
-def test_an_installed_wheel_runs_the_demo(wheel, tmp_path):
+def test_the_wheel_has_every_file_of_the_package(wheel):
+    files = (path for path in (ROOT / "coelm").rglob("*") if path.is_file() and "__pycache__" not in path.parts)
+    assert {path.relative_to(ROOT).as_posix() for path in files} <= set(zipfile.ZipFile(wheel).namelist())
+
+
+def test_an_installed_wheel_runs_the_main_commands(wheel, tmp_path):
     site = tmp_path / "site"
     install(wheel, site)
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site), "HF_HUB_OFFLINE": "1"}}
     assert str(site) in spawn(sys.executable, "-c", "import coelm; print(coelm.__file__)", **options).out
-    quick = [
-        "--estimator",
-        "counts",
-        "--max-slots",
-        4,
-        "--sweeps",
-        4,
-        "--vocab-size",
-        300,
-        "--heldout",
-        0.01,
-        *TINY,
-        "--max-steps",
-        2,
-    ]
-    assert "Bits per byte" in spawn(site / "bin/coelm", "demo", *quick, **options).out
-    spawn(site / "bin/coelm", "browse", "en", "-o", "en.html", **options)
-    assert (site / "coelm/py.typed").exists()
+
+    def coelm(*words):
+        return spawn(site / "bin/coelm", *words, **options)
+
+    quick = [*TINY, "--max-steps", 2, "--final-tokens", 2000]
+    assert "Bits per byte" in coelm("demo", "--size", 200, "--max-slots", 3, "--vocab-size", 300, *quick).out
+    assert "mover: She" in coelm("explain", "--text", "She elbowed her way out.").out
+    speeches = site / "coelm/resources/sample/speeches.jsonl.gz"
+    coelm("index", speeches, "-o", "index")
+    assert coelm("search", "ditransitive", "index").out == coelm("search", "ditransitive", speeches).out
+    coelm("browse", "-o", "named.html")
+    based = coelm("train", "coelm-demo/annotated", "--base", "coelm-demo/model", "-o", "based", *quick)
+    assert "Bits per byte" in based.out

@@ -4,23 +4,24 @@ import ast
 import sys
 
 import coelm
-from tests.support import ROOT, spawn
+from tests.support import ROOT, run, spawn
 
 PACKAGE = ROOT / "coelm"
 COPIED_INTO_CHECKPOINTS = ["configuration_coelm", "modeling_coelm", "tokenization_cxg"]
-WITHOUT_TORCH = (
-    "errors progress storage settings compiled key_table hub_cards corpus parsing grammar index analysis"
-).split()
+WITHOUT_TORCH = [
+    *"errors progress compiled storage settings hub_cards reading words parser".split(),
+    *"patterns matching inventory corpus studies".split(),
+]
 LAYERS = [
     *COPIED_INTO_CHECKPOINTS,
     *WITHOUT_TORCH,
-    *"descent induction data models evaluation trainer ablation".split(),
-    *"cxgbert cxgbert.data cxgbert.pretraining cxgbert.probes reports workflows cli __main__ __init__".split(),
+    *"induction data models evaluation trainer ablation".split(),
+    *"cxgbert cxgbert.data cxgbert.pretraining cxgbert.probes reports workflows api cli __main__ __init__".split(),
 ]
 
 
 def layer_of(module):
-    """Return the layer of a module such as "corpus.readers": the longest name in LAYERS that it begins with."""
+    """Return the layer of a module such as "reading.sources": the longest name in LAYERS that it begins with."""
     return max((layer for layer in LAYERS if f"{module}.".startswith(f"{layer}.")), key=len)
 
 
@@ -99,3 +100,9 @@ def test_help_loads_no_large_library(tmp_path):
 
 def test_the_resources_stay_under_25_megabytes():
     assert sum(path.stat().st_size for path in (PACKAGE / "resources").rglob("*")) < 25e6
+
+
+def test_a_search_of_an_index_for_plain_words_loads_no_large_library(files, tmp_path):
+    run("index", files / "corpus.jsonl", "-o", tmp_path / "index")
+    loaded = loaded_by([["search", "people", "index"], ["search", "as ADJ as", "index", "--slots"]], tmp_path)
+    assert not loaded & {"numba", "pandas", "scipy", "pyarrow", "yaml"}

@@ -15,9 +15,8 @@ from coelm.data.shards import AnnotatedCorpus
 from coelm.data.spans import COLUMNS, Spans
 from coelm.modeling_coelm import PairMemory
 from coelm.models.loading import load_model, load_tokenizer
-from coelm.parser.taggers import load_tagger
 from coelm.settings.recipes import load_recipe
-from tests.support import ROOT, TINY, refusal, run
+from tests.support import ROOT, TINY, refusal, run, tag_texts
 
 STORED = ROOT / "tests/stored/v1"
 
@@ -101,7 +100,7 @@ def test_version_2_of_a_tagger_and_of_results_open_and_are_refused_once_changed(
     tagger = tmp_path / "tagger.safetensors"
     contents = bytearray(lzma.decompress((V2 / "tagger.safetensors.xz").read_bytes()))
     tagger.write_bytes(contents)
-    assert load_tagger(str(tagger)).tag_texts(["in the house"]).pairs()[2] == ("NOUN", "NN")
+    assert tag_texts(tagger, ["in the house"]).pairs()[2] == ("NOUN", "NN")
     contents[len(contents) // 2] ^= 1
     (tmp_path / "changed.safetensors").write_bytes(contents)
     assert "changed.safetensors was changed" in refusal(

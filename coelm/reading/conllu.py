@@ -171,7 +171,8 @@ def _locate_words(tokens: list[_Token], text: str) -> tuple[str, tuple[GivenWord
             end = start + len(row[_FORM]) if words_spell_token else token_end
             has_head = row[_HEAD].isdecimal() and len(row[_HEAD]) < 10  # Like an id, a head has at most nine digits.
             head = int(row[_HEAD]) if has_head else -1
-            words.append(GivenWord(row[_FORM], row[_UPOS], row[_XPOS], head, start, end, row[_LEMMA], row[_DEPREL]))
+            analysis = (row[_LEMMA], row[_DEPREL], row[_FEATS])
+            words.append(GivenWord(row[_FORM], row[_UPOS], row[_XPOS], head, start, end, *analysis))
             if words_spell_token:
                 start = end
     return text[:token_end], tuple(words)

@@ -20,6 +20,8 @@ class GivenWord(NamedTuple):
     lemma: str = "_"
     deprel: str = "_"
     """The word's relation to its head."""
+    feats: str = "_"
+    """The word's morphological features, as in "Case=Dat|Number=Sing"."""
 
     def __repr__(self) -> str:
         # This goes into a corpus's stored digest (`splits.survey`), so it must never change.

@@ -6,7 +6,7 @@ from typing import Any
 from coelm.matching.hits import Hits
 
 WORD_COLUMNS = ("id", "sentence", "word", "form", "lemma", "upos", "xpos", "head", "deprel", "start", "end")
-"""`id` is the document's. Sentences count from 1 in their document and words in their sentence, and a root has head 0."""
+"""`id` is the document's. Sentences count from 1 in a document, and words in a sentence. A root has head 0."""
 
 
 def word_rows(batches: Iterable[Hits]) -> Iterator[tuple[Any, ...]]:

@@ -46,7 +46,7 @@ def named_parts(sources: Sequence[Source]) -> list[Part]:
 
 
 def stored_parts(contents: Sequence[IndexedFile], documents: Iterator[Document]) -> list[Part]:
-    """Return a part for each entry of an index with these documents. Some may be left out, but they are read in order."""
+    """Return a part for each entry of an index with these documents. Read them in order; some may be left out."""
     position = 0
 
     def read(start: int, end: int) -> Iterator[Document]:

@@ -19,7 +19,7 @@ RECIPE = """
 model: {hidden_size: 32, intermediate_size: 64, num_hidden_layers: 1, zero_projections: false}
 data: {block_size: 64}
 training: {max_steps: 24, per_device_train_batch_size: 4, eval_steps: 0.5, save_steps: 0.5, bf16: false,
-  optim: adamw_torch_fused, lr_scheduler_type: cosine_with_min_lr}
+  optim: adamw_torch_fused, lr_scheduler_type: cosine_with_min_lr, lr_scheduler_kwargs: {min_lr_rate: 0.1}}
 ablation: {seeds: 2, learning_rates: [1e-5, 1e-3], shares: [0.25]}
 attempts:
   stuck: {training: {learning_rate: 1e-6}}

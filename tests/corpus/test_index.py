@@ -94,13 +94,12 @@ def test_a_treebank_keeps_its_own_words_and_trees(tmp_path):
     assert run("match", tmp_path / "index", *match).out == run("match", german, *match).out
 
 
-def test_files_are_added_once_and_a_changed_or_broken_one_loses_nothing(corpus, index, write, tmp_path):
+def test_files_are_added_once_and_a_broken_one_loses_nothing(corpus, index, write, tmp_path):
     grown = shutil.copytree(index, tmp_path / "grown")
     more = write("more.txt", "A zeppelin came.")
     assert "already has" in run("index", corpus, "-o", grown).err
     run("index", corpus, more, "-o", grown)
     assert run("search", "NOUN came", grown).out == run("search", "NOUN came", corpus, more).out
-    assert "has changed" in refusal("index", write("more.txt", "Other."), "-o", grown)
     assert "bad.jsonl" in refusal("index", write("bad.jsonl", '{"text": "A zeppelin."}\n{"text'), "-o", grown)
     assert "other models" in refusal("index", write("new.txt", "New."), "-o", grown, "--retag")
     assert "\n1 in " in run("search", "zeppelin", grown).out
@@ -110,11 +109,11 @@ def test_a_stopped_build_is_refused_and_resumes(corpus, index, tmp_path, monkeyp
     monkeypatch.setattr(building, "_SHARD_CHARACTERS", 60_000)
     write_shard, written = building.write_shard, []
 
-    def stopping(path, *arguments):
+    def stopping(path, *arguments, **keywords):
         written.append(path.name)
         if len(written) == 3:
             raise OSError(28, "No space left on device")
-        write_shard(path, *arguments)
+        write_shard(path, *arguments, **keywords)
 
     monkeypatch.setattr(building, "write_shard", stopping)
     command = ["index", corpus, "-o", tmp_path / "index", "--workers", 1]
@@ -135,7 +134,7 @@ def test_a_damaged_index_is_refused_by_name(index, tmp_path, damage):
         "flip": data[:-99] + bytes([data[-99] ^ 1]) + data[-98:],
         "cut": data[:-1],
         "manifest": data[:40],
-        "version": data.replace(b'"format_version": 1', b'"format_version": 9'),
+        "version": data.replace(b'"format_version": 2', b'"format_version": 9'),
     }
     if damage in changed:
         path.write_bytes(changed[damage])

@@ -1,14 +1,18 @@
 import pytest
 
-from coelm.patterns.syntax import read_pattern
-from coelm.studies.concordance import Search
+from coelm import Corpus, Inventory
+from coelm.corpus.tally import Tally
 from tests.support import sample
 
 
-@pytest.mark.parametrize("pattern", ["as ADJ as", "ADJ house|room ... VERB", "PRON ca n't VERB"])
+@pytest.mark.parametrize("pattern", ["as ADJ as", "ADJ house|room ... VERB", "PRON ca n't VERB", "{bring} OBJ"])
 def test_picking_paragraphs_first_changes_nothing(pattern):
-    documents = sample("fiction")[::3]
-    picked = Search(read_pattern(pattern), documents, filter_paragraphs=True)
-    everything = Search(read_pattern(pattern), documents, filter_paragraphs=False)
-    assert list(picked) == list(everything)
-    assert picked.tally.per_million == everything.tally.per_million > 0
+    corpus = Corpus([]).collection.of(sample("fiction")[::3])
+    inventory = Inventory.from_patterns([pattern])
+    tallies = {True: Tally(records=[]), False: Tally(records=[])}
+    picked, everything = (
+        [(hit, hit.number) for hits in corpus.hits(inventory, tally=tally, skips=skips) for hit in hits]
+        for skips, tally in tallies.items()
+    )
+    assert picked == everything != []
+    assert tallies[True] == tallies[False]

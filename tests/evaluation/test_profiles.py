@@ -13,9 +13,6 @@ from transformers import AutoModelForCausalLM, GPT2Config, GPTNeoXConfig, OPTCon
 import coelm
 from coelm.evaluation.profiles import Profiler
 from coelm.evaluation.word_losses import Scores, score_passages
-from coelm.parser.taggers import tag_corpus
-from coelm.reading.documents import Document
-from coelm.reading.sources import Source
 from coelm.studies.contrasts import draw_contrasts
 from coelm.studies.instances import find_instances
 from coelm.workflows.profiling import runs_and_steps
@@ -28,8 +25,12 @@ def _own_cache(tmp_path, monkeypatch):
 
 
 def instances_in(texts, *patterns):
-    documents = [Document(f"work{number}", text) for number, text in enumerate(texts)]
-    return find_instances(coelm.Inventory.from_patterns(patterns), tag_corpus(documents, "builtin"))
+    return instances_of(coelm.Corpus.from_texts(texts), *patterns)
+
+
+def instances_of(corpus, *patterns):
+    inventory = coelm.Inventory.from_patterns(patterns)
+    return find_instances(inventory, corpus.collection.hits(inventory))
 
 
 def untrained(kind, tokenizer, context=512):
@@ -88,9 +89,9 @@ def test_a_long_document_is_read_once_in_windows_that_fit(texts, tokenizer):
 def test_a_slot_takes_the_whole_of_a_token_that_stands_for_two_words(write):
     rows = ["1 va _ VERB", "2-3 au _ _", "2 à _ ADP", "3 le _ DET", "4 marché _ NOUN"]
     file = write("a.conllu", "".join(row.replace(" ", "\t") + "\t_" * 6 + "\n" for row in rows))
-    found = find_instances(coelm.Inventory.from_patterns(["DET NOUN"]), tag_corpus(Source(file), "builtin"))
+    found = instances_of(coelm.Corpus(file), "DET NOUN")
     (instance,) = found.by_construction["DET NOUN"]
-    assert [found.sizes[slot.first : slot.end].sum() for slot in instance.slots] == [
+    assert [found.sizes[slice(*slot.words)].sum() for slot in instance] == [
         len(" au"),
         len(" marché".encode()),
     ]
@@ -110,11 +111,7 @@ def test_the_loss_and_the_control_are_those_of_a_plain_count(texts):
     found = instances_in(texts, "ADJ NOUN")
     losses = np.random.default_rng(0).random(len(found.forms))
     profile = Profiler(found, [], {"model": Scores(losses, np.zeros(0))}, seed=0).profile()
-    inside = {
-        found.first_words[instance.passage] + slot.first
-        for instance in found.by_construction["ADJ NOUN"]
-        for slot in instance.slots
-    }
+    inside = {slot.words[0] for instance in found.by_construction["ADJ NOUN"] for slot in instance}
     outside = defaultdict(list)
     for word in set(range(len(losses))) - inside:
         outside[found.forms[word]].append(losses[word])

@@ -67,7 +67,7 @@ def test_the_papers_method_ranks_planted_phrases_first_and_uses_none_of_our_addi
 @pytest.mark.parametrize("options", [{"recipe": "paper", "estimator": "counts"}, {"estimator": "delta-p"}])
 def test_the_papers_method_and_equation_1_obey_the_limits_on_length_and_frequency(speeches, options):
     inventory = coelm.induce(joined(speeches), min_slots=4, max_slots=5, min_frequency=15, **options)
-    assert {len(construction.slots) for construction in inventory} == {4, 5}
+    assert {len(construction.form.run) for construction in inventory} == {4, 5}
     assert min(construction.frequency for construction in inventory) >= 15
 
 

@@ -16,21 +16,21 @@ from coelm.induction.sequences.estimator import CountEstimator
 from coelm.induction.sequences.extraction import extract, nucleus
 from coelm.induction.sequences.objective import TEMPERATURE, Contrast
 from coelm.induction.sequences.slots import END, RARE, Vocabulary
-from coelm.parser.taggers import load_tagger
 from coelm.patterns.syntax import read_plain_pattern
 from coelm.settings import InductionSettings
+from tests.support import tag_texts
 
 
 class Domain:
     def __init__(self, texts):
-        tagged = [load_tagger("builtin").tag_texts(texts)]
+        tagged = [tag_texts("builtin", texts)]
         self.vocabulary = Vocabulary(tagged, 3, 1000, set())
         self.text = self.vocabulary.encode(tagged)
         self.allowed = pruning.by_rule(self.vocabulary, self.text)
         self.estimator = CountEstimator(self.text, self.vocabulary.levels, 7)
 
     def rows(self, *patterns):
-        numbers = ([self.vocabulary.slots.index(slot) for slot in read_plain_pattern(text)] for text in patterns)
+        numbers = ([self.vocabulary.slots.index(slot) for slot in read_plain_pattern(text).run] for text in patterns)
         return np.array([row + [0] * (7 - len(row)) for row in numbers], np.int32)
 
     def extract(self, **settings):

@@ -123,7 +123,7 @@ def test_the_built_in_inventory_finds_idioms_frames_and_schemas():
     found = {use.pattern for use in inventory.find("In spite of the rain, nobody prevented us from giving her a hat.")}
     assert {"in spite of NP", "{prevent} OBJ from VBG", "VERB IOBJ OBJ"} <= found
     assert sum(entry.kind != "idiomatic" for entry in inventory) >= len(inventory) / 3
-    assert any("@" in entry.pattern and len(*entry.slots.lists.values()) > 3 for entry in inventory)
+    assert any("@" in entry.pattern and len(*entry.form.lists.values()) > 3 for entry in inventory)
 
 
 def test_stats_counts_the_hits_in_a_users_list(write):

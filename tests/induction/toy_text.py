@@ -8,7 +8,7 @@ import random
 import numpy as np
 
 from coelm.induction.sequences.slots import Vocabulary
-from coelm.patterns.syntax import read_plain_pattern
+from coelm.patterns.slots import read_slots
 from coelm.reading.documents import GivenWord
 from coelm.words.table import Tagged, Words
 
@@ -36,7 +36,7 @@ def encode(sentences, patterns):
     corpus = [tagged(sentences)]
     vocabulary = Vocabulary(corpus, min_count=1, max_words=1000, xpos=None)
     rows = np.zeros((len(patterns), 7), np.int32)
-    for row, pattern in zip(rows, map(read_plain_pattern, patterns), strict=True):
+    for row, pattern in zip(rows, map(read_slots, patterns), strict=True):
         row[: len(pattern)] = [vocabulary.slots.index(slot) for slot in pattern]
     return rows, vocabulary.encode(corpus), vocabulary
 

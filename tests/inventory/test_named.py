@@ -42,7 +42,7 @@ def test_en_named_has_a_hundred_whole_entries():
     assert len(NAMED) >= 100
     for entry in NAMED:
         described = entry.description
-        assert all([described.title, entry.meaning, entry.slots.roles, entry.examples, described.near_misses]), (
+        assert all([described.title, entry.meaning, entry.form.roles, entry.examples, described.near_misses]), (
             entry.name
         )
         assert described.precision and described.measured and entry.frequency, entry.name
@@ -58,7 +58,7 @@ def test_an_entry_matches_its_examples_and_not_its_near_misses(entry):
 
 
 def test_a_verb_has_at_most_one_argument_structure(texts):
-    heads = [use.head for use in NAMED.find(" ".join(texts[:5])) if NAMED[use.name].slots.group]
+    heads = [use.head for use in NAMED.find(" ".join(texts[:5])) if NAMED[use.name].form.group]
     assert len(heads) == len(set(heads)) > 200
 
 

@@ -19,7 +19,7 @@ def brute_force(patterns, sentences):
     at = 0
     for sentence in sentences:
         for start in range(len(sentence)):
-            for number, pattern in enumerate(patterns):
+            for number, pattern in enumerate(pattern.run for pattern in patterns):
                 words = sentence[start : start + len(pattern)]
                 if len(words) == len(pattern) and all(
                     w[s.level] == s.value for w, s in zip(words, pattern, strict=True)
@@ -33,7 +33,7 @@ def test_it_agrees_with_brute_force(texts, sentences):
     patterns = [read_plain_pattern(text) for text in texts]
     words = Words.from_given_words([[GivenWord(*word, -1, 0, 1) for word in sentence] for sentence in sentences])
     matches = Matcher(patterns).match(Tagged.of(words, [word[1:] for sentence in sentences for word in sentence]))
-    assert list(zip(*matches, strict=True)) == sorted(brute_force(patterns, sentences))
+    assert list(zip(matches.starts, matches.ends, matches.ids, strict=True)) == sorted(brute_force(patterns, sentences))
 
 
 def test_it_gives_exactly_the_authors_matches_on_the_treebank():

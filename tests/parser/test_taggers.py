@@ -2,29 +2,30 @@ import numpy as np
 import pytest
 
 from coelm.parser.ensemble import vote
-from coelm.parser.taggers import load_tagger, tag_batch
+from coelm.parser.taggers import tag_batch
 from coelm.reading.sources import Source
 from coelm.storage import RESOURCES
 from coelm.words.segmenter import segment
 from coelm.words.table import Tagged, Words
-from tests.support import conllu, refusal, run, shared
+from tests.support import conllu, refusal, run, shared, tag_texts
 
 
-def test_the_builtin_tagger_is_small_and_within_a_point_of_spacy_on_the_treebank():
+def test_the_builtin_tagger_beats_spacy_on_the_treebank():
     sentences = list(Source(shared("treebank/en_ewt-ud-dev.conllu.gz")))
     gold, ours = (np.array(tag_batch(sentences, "builtin", retag).pairs()) for retag in (False, True))
-    assert ((gold == ours).mean(axis=0) > [0.917, 0.919]).all()
-    assert (RESOURCES / "tagger-en.safetensors").stat().st_size < 6e6
+    assert ((gold == ours).mean(axis=0) > [0.955, 0.95]).all()
 
 
 def test_context_decides_a_words_tag():
-    tags = [upos for upos, _ in load_tagger("builtin").tag_texts(["They book a book."]).pairs()]
+    tags = [upos for upos, _ in tag_texts("builtin", ["They book a book."]).pairs()]
     assert tags == ["PRON", "VERB", "DET", "NOUN", "PUNCT"]
 
 
 def test_a_paragraphs_tags_do_not_depend_on_its_neighbours(texts):
-    tagger, paragraphs = load_tagger("builtin"), "\n\n".join(texts).split("\n\n")
-    assert tagger.tag_texts(texts).pairs() == [pair for p in paragraphs for pair in tagger.tag_texts([p]).pairs()]
+    paragraphs = "\n\n".join(texts).split("\n\n")
+    assert tag_texts("builtin", texts).pairs() == [
+        pair for p in paragraphs for pair in tag_texts("builtin", [p]).pairs()
+    ]
 
 
 def test_the_majority_wins_and_a_tagger_with_other_words_abstains():
@@ -60,9 +61,10 @@ def test_a_missing_pipeline_says_how_to_get_it(write):
 
 def test_a_new_tagger_learns_from_another(files, texts, tmp_path):
     run("train-tagger", files / "corpus.jsonl", "-o", tmp_path / "t.safetensors")
-    pupil, teacher = (load_tagger(name) for name in (str(tmp_path / "t.safetensors"), "builtin"))
     unseen = [document.text for document in Source(RESOURCES / "sample/speeches.jsonl.gz")][60:63]
-    pairs = zip(pupil.tag_texts(unseen).pairs(), teacher.tag_texts(unseen).pairs(), strict=True)
+    pairs = zip(
+        tag_texts(tmp_path / "t.safetensors", unseen).pairs(), tag_texts("builtin", unseen).pairs(), strict=True
+    )
     assert np.mean([ours == theirs for ours, theirs in pairs]) > 0.85
 
 

@@ -7,14 +7,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coelm.parser.taggers import english_parser, load_tagger
+from coelm.parser.taggers import english_parser
 from coelm.parser.training.tree_training import score_tree_model, train_tree_model
-from coelm.patterns.syntax import read_pattern
 from coelm.reading.sources import Source
-from coelm.studies.concordance import Search
 from coelm.words.characters import fold
 from coelm.words.table import Needs
-from tests.support import refusal, run, sample, shared
+from tests.support import hits_in, refusal, run, sample, shared, tag_texts
 
 
 def parsed(texts):
@@ -58,8 +56,7 @@ def test_every_word_holds_one_of_its_lemmas_forms_so_the_filter_loses_no_hit(tex
     for form, lemma in sorted(pair for pair in pairs if pair[0] != pair[1]):
         assert any(text in form for text in lemmatizer.forms(lemma)), (form, lemma)
 
-    query = read_pattern("{bring} OBJ")
-    filtered, whole = (list(Search(query, sample("speeches")[:60], filter_paragraphs=on)) for on in (True, False))
+    filtered, whole = (hits_in(sample("speeches")[:60], "{bring} OBJ", on) for on in (True, False))
     assert filtered == whole != []
     assert "brought" in lemmatizer.forms("bring")
 
@@ -86,7 +83,7 @@ def made_up_treebank(rng, between):
     return "\n".join(blocks)
 
 
-@pytest.mark.parametrize("between", [pytest.param(" ", marks=pytest.mark.slow), ""], ids=["spaces", "no spaces"])
+@pytest.mark.parametrize("between", [" ", ""], ids=["spaces", "no spaces"])
 def test_a_treebank_of_any_language_gives_a_tagger_for_raw_text(between, write, tmp_path):
     tagger = tmp_path / "tagger.safetensors"
     treebank = write("a.conllu", made_up_treebank(random.Random(0), between))
@@ -96,7 +93,7 @@ def test_a_treebank_of_any_language_gives_a_tagger_for_raw_text(between, write, 
     assert [line["text"] for line in found["lines"]] == [between.join("λυκες στο μηλα τρωγει".split())]
     tagged = run("tag", text, "--parse", "--tagger", tagger).out
     assert tagged.count("# sent_id") == tagged.count("2-3\tστο\t") == tagged.count("3\tτο\tτο\tDET\t_\t_\t4\tdet") == 2
-    assert load_tagger(str(tagger)).tag_texts(["", " "]).words.forms() == []
+    assert tag_texts(tagger, ["", " "]).words.forms() == []
 
     damaged = bytearray(tagger.read_bytes())
     damaged[-1000] ^= 1

@@ -43,9 +43,9 @@ SLOTS = (
 )
 
 
-@given(st.lists(SLOTS, min_size=1, max_size=5).map(Pattern))
+@given(st.lists(SLOTS, min_size=1, max_size=5).map(Pattern.of))
 def test_every_pattern_survives_being_printed(pattern):
-    assert read_plain_pattern(str(pattern)) == pattern
+    assert read_plain_pattern(str(pattern)).run == pattern.run
 
 
 @given(st.text() | st.lists(st.sampled_from([*'-–<>" \\a', "--", "NOUN", "n't", '<"', '">', "\xad"])).map("".join))
@@ -54,4 +54,4 @@ def test_any_text_is_a_pattern_or_a_pattern_error(text):
         pattern = read_plain_pattern(text)
     except PatternError:
         return
-    assert read_plain_pattern(str(pattern)) == pattern
+    assert read_plain_pattern(str(pattern)).run == pattern.run

@@ -6,14 +6,12 @@ from hypothesis import strategies as st
 
 from coelm import Inventory
 from coelm.errors import PatternError
-from coelm.patterns.pattern import Query
 from coelm.patterns.syntax import read_pattern, read_plain_pattern
-from coelm.reading.documents import Document
-from coelm.studies.concordance import Search
+from tests.support import hits_in
 
 
 def hits(pattern, text):
-    return [hit.text for hit in Search(read_pattern(pattern), [Document("d", text)])]
+    return [hit.text for hit in hits_in(text, pattern)]
 
 
 @pytest.mark.parametrize("pattern", ["", "ADJ? ...", "a ...{3,1} b", "a ...{200} b", "NOUM|NOUN"])
@@ -44,9 +42,7 @@ def test_it_agrees_with_regular_expressions(parts, place, sentences):
     text, regex, spans = "\n".join(sentences), re.compile("".join(map(AS_REGEX.get, parts))), {}
     for match in filter(None, (regex.match(text, start) for start in range(len(text)))):
         spans.setdefault(match.end(), match.start())
-    search = Search(
-        read_pattern(" ".join(parts)), [Document("d", "".join(c + ("\n" if c == "\n" else " ") for c in text))]
-    )
+    search = hits_in("".join(c + ("\n" if c == "\n" else " ") for c in text), " ".join(parts))
     assert [(hit.start // 2, (hit.end + 1) // 2) for hit in search] == [(start, end) for end, start in spans.items()]
 
 
@@ -152,7 +148,7 @@ def test_any_text_is_refused_or_survives_being_printed(text):
     except PatternError:
         return
     again = read_pattern(str(pattern))
-    assert again == pattern and Query.of(again).sequence == Query.of(pattern).sequence
+    assert again == pattern and again.sequence == pattern.sequence
     assert all(hit in "a ( a ) * 1 a, dog?" for hit in hits(text, "a ( a ) * 1 a, dog?"))
 
 

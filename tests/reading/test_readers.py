@@ -11,8 +11,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coelm import Corpus
 from coelm.errors import CorpusError
-from coelm.reading.sources import Source, open_domains
+from coelm.reading.sources import Source
 from tests.support import conllu
 
 TEXTS = ["Café “au lait” – it’s good.", 'Two lines,\nand a "quote"; too.', "null", "NA", "007", " spaced "]
@@ -154,7 +155,7 @@ def test_json_lines_are_known_without_their_suffix(write):
 
 
 def test_domains_with_one_file_name_stay_apart(write):
-    assert len(open_domains([write("law/train.txt", "A."), write("news/train.txt", "B.")])) == 2
+    assert len(Corpus([write("law/train.txt", "A."), write("news/train.txt", "B.")]).collection.domains()) == 2
 
 
 def test_conllu_ranges_and_empty_nodes_are_not_words(write):

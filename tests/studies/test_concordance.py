@@ -1,8 +1,6 @@
 import pytest
 
-from coelm.patterns.syntax import read_pattern
-from coelm.reading.documents import Document
-from coelm.studies.concordance import Search
+from tests.support import hits_in
 
 
 @pytest.mark.parametrize(
@@ -20,4 +18,4 @@ from coelm.studies.concordance import Search
     ],
 )
 def test_searching(pattern, text, expected):
-    assert [hit.text for hit in Search(read_pattern(pattern), [Document("d", text)])] == expected
+    assert [hit.text for hit in hits_in(text, pattern)] == expected

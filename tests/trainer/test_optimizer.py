@@ -10,7 +10,9 @@ from safetensors.torch import load_file
 
 from coelm import CoelmConfig, CoelmForCausalLM
 from coelm.ablation.arms import with_overrides
+from coelm.errors import SettingsError
 from coelm.settings.recipes import load_recipe
+from coelm.trainer.arguments import training_arguments
 from coelm.trainer.optimizer import MuonWithAdamW, orthogonalise
 from tests.support import TINY, run, without_coelm
 
@@ -101,10 +103,10 @@ def test_the_exportable_recipes_use_muon_and_keep_their_markers_but_a_base_model
 @pytest.mark.parametrize(
     "given", [{"lr_scheduler_type": "cosine_with_min_lr"}, {"lr_scheduler_kwargs": {"min_lr_rate": 0.1}}]
 )
-def test_half_of_the_released_schedule_still_gives_the_whole(given):
+def test_half_of_a_schedule_is_refused_with_the_whole(given, tmp_path):
     for recipe in (load_recipe(flags={"training": given}), with_overrides(load_recipe(), "arm", {"training": given})):
-        assert recipe.training["lr_scheduler_type"] == "cosine_with_min_lr"
-        assert recipe.training["lr_scheduler_kwargs"] == {"min_lr_rate": 0.1}
+        with pytest.raises(SettingsError, match="cosine_with_min_lr --lr-scheduler-kwargs"):
+            training_arguments(recipe, tmp_path)
 
 
 def test_an_arm_can_replace_a_cosine_schedule_with_a_linear_one():

@@ -29,7 +29,7 @@ def test_a_tagger_that_changed_under_its_name_is_another_tagger(files, texts, to
         annotated = coelm.annotate(Dataset.load_from_disk(tmp_path / "texts"), tokenizer, inventory, tagger=str(tagger))
         return list(annotated["construct_ids"])
 
-    shutil.copy(ROOT / "coelm/resources/tagger-en.safetensors", tagger)
+    shutil.copy(ROOT / "coelm/resources/parser-en.safetensors", tagger)
     before = constructs()
     run(*annotate, "-o", tmp_path / "first")
     run(*induce)

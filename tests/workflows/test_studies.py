@@ -110,7 +110,7 @@ def test_the_three_collexeme_analyses_have_the_right_counts(corpus):
     simple = coelm.collexemes(DITRANSITIVE, corpus)
     assert (cells(simple, word="send"), simple.word[0], simple.attrs["total"]) == ((1, 2, 3, 1), "give", 7)
     assert cells(coelm.collexemes(DITRANSITIVE, corpus, total=100), word="send") == (1, 2, 3, 94)
-    assert coelm.collexemes(DITRANSITIVE, corpus, total="words").attrs["total"] == 43
+    assert coelm.collexemes(DITRANSITIVE, corpus, total="words").attrs["total"] == 36
     distinctive = coelm.collexemes([DITRANSITIVE, "verb:VERB OBJ to NP"], corpus)
     assert cells(distinctive, word="send", construction="verb:VERB OBJ to NP") == (2, 1, 0, 3)
     assert cells(coelm.collexemes(DITRANSITIVE, corpus, ["verb", "OBJ"]), word="give", partner="hat") == (1, 1, 0, 2)

@@ -33,7 +33,7 @@ def shared_patterns(
 
     needed = min(min_domains, len(inventories))
     shared = [pattern for pattern, domains in domains_of.items() if len(domains) >= needed]
-    shared.sort(key=lambda pattern: (-total_salience(pattern), pattern))
+    shared.sort(key=lambda pattern: (-total_salience(pattern), pattern.run))
     return {pattern: tuple(domains_of[pattern]) for pattern in shared}
 
 

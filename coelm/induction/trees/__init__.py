@@ -1,4 +1,4 @@
-"""Induces constructions with lemmas, gaps and phrase slots from dependency trees (`coelm induce --trees`).
+"""Induces constructions with lemmas, gaps and phrase slots from dependency trees.
 
 `pipeline` runs these stages:
 

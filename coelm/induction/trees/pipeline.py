@@ -98,7 +98,7 @@ def _warn_of_unread(settings: InductionSettings) -> None:
     usual = asdict(InductionSettings())
     unread = [name for name, value in asdict(settings).items() if value != usual[name] and name not in READ_BY_TREES]
     if unread:
-        log.warning(f"With --trees, these settings have no effect: {', '.join(unread)}.")
+        log.warning(f"In induction from trees, these settings have no effect: {', '.join(unread)}.")
 
 
 def _parse(name: str, documents: Iterable[Document], tagger: str, folder: Path) -> None:
