@@ -17,7 +17,7 @@ from statistics import fmean
 from benchmarks.common import CORPORA, DATA, RESULTS, TREEBANK, command, cpu_seconds, mixed, one_thread, report
 from coelm import Inventory
 from coelm.inventory.files import BUILT_IN
-from coelm.parser.taggers import english_parser, tag_corpus
+from coelm.parser.taggers import builtin_parser, tag_corpus
 from coelm.reading.documents import Document
 from coelm.reading.sources import Source
 from coelm.studies.gold_labels import Agreement, GoldScorer
@@ -155,7 +155,7 @@ def speed():
     pipeline = spacy.load("en_core_web_sm", exclude=["ner"])
 
     def ours():
-        english_parser()._remembered_lemmas.clear()  # Each run begins as a new process would.
+        builtin_parser("en")._remembered_lemmas.clear()  # Each run begins as a new process would.
         return [NAMED.match(*pair) for pair in tag_corpus(documents, "builtin", needs=NAMED.needs)]
 
     own_seconds, peer_seconds = cpu_seconds(ours, lambda: list(pipeline.pipe(peer_texts)))

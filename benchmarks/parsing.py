@@ -15,7 +15,7 @@ from benchmarks.common import DATA, TREEBANK, command, cpu_seconds, mixed, one_t
 one_thread()
 
 from coelm import Inventory  # noqa: E402
-from coelm.parser.taggers import english_parser, load_tagger, tag_corpus  # noqa: E402
+from coelm.parser.taggers import builtin_parser, load_tagger, tag_corpus  # noqa: E402
 from coelm.parser.training.tree_training import score_tree_model, train_tree_model  # noqa: E402
 from coelm.reading.sources import Source  # noqa: E402
 from coelm.words.segmenter import segment  # noqa: E402
@@ -33,7 +33,7 @@ PATTERNS = [
 def english():
     import spacy
 
-    model = english_parser()
+    model = builtin_parser("en")
     inventory = Inventory.from_patterns(PATTERNS)
     documents = mixed(1_200_000)
     peer_texts = [document.text[:20_000] for document in mixed(30_000)]

@@ -1,10 +1,10 @@
-"""Trains the slow parser that the built-in one learns from, and parses more text with it.
+"""Trains the slow parsers that the built-in ones learn from, and parses more text with them.
 
-    python -m scripts.teacher train TEACHER.safetensors
-    python -m scripts.teacher parse TEACHER.safetensors WORDS > parsed.conllu
+    python -m scripts.teacher train {en,multilingual} TEACHER.safetensors
+    python -m scripts.teacher parse LANGUAGE TEACHER.safetensors WORDS > parsed.conllu
 
-The teacher is MiniLM with a tagger and a biaffine parser on top (Dozat and Manning, 2017), fine-tuned on the English
-Web Treebank's training set. `parse` takes about equal shares of sentences from the six corpora.
+A teacher is MiniLM with a tagger and a biaffine parser on top (Dozat and Manning, 2017). Treebanks differ in their
+conventions, so it is told which one a sentence comes from, and it parses new text as the language's main one would.
 """
 
 import random
@@ -12,61 +12,92 @@ import sys
 from collections import Counter
 from itertools import islice, pairwise
 
-import numba
 import numpy as np
 import torch
 from safetensors.torch import load_model, save_model
 from torch import nn
 from transformers import AutoModel, AutoTokenizer
 
-from benchmarks.common import CORPORA, DATA, TREEBANK
+from coelm.progress import progress_bar
 from coelm.reading.sources import Source
 from coelm.words.segmenter import segment
+from scripts.eisner import best_tree
+from scripts.treebanks import COPIES, MAIN, SHARES, corpus_path, held_out, splitter, training_part
 
-ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
-PLANNED_EPOCHS = 6
-EPOCHS = 3
-"""The learning rate falls as for the planned epochs, and training ends after these, to save time."""
+ENCODERS = {
+    "en": ("sentence-transformers/all-MiniLM-L6-v2", 6),
+    "multilingual": ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 8),
+}
+"""Each teacher's encoder, and how many of its layers are used. The top ones add more time than syntax."""
 FARTHEST = 20
-SHARES = {"conversation": 1.5, "fiction": 2, "government": 1, "encyclopedia": 1, "law": 0.4, "science": 0.4}
+SLOTS_FOR_VALUES = 12
+"""Each feature, such as Case, has this many outputs. The first says that a word lacks it."""
 
 
 def shape(form):
-    """The encoder reads lower case only, so it is told whether a word has one capital or is all capitals."""
+    """An encoder may read lower case only, so it is told whether a word has one capital or is all capitals."""
     return form[0].isupper() + (len(form) > 1 and form.isupper())
 
 
+def features(word):
+    return dict(item.split("=") for item in word.feats.split("|") if "=" in item)
+
+
 class Teacher(nn.Module):
-    def __init__(self, tags, relations):
+    def __init__(self, kind):
         super().__init__()
-        self.tags = tags
-        self.relations = relations
-        self.tokenizer = AutoTokenizer.from_pretrained(ENCODER)
-        self.encoder = AutoModel.from_pretrained(ENCODER, attention_probs_dropout_prob=0.0, add_pooling_layer=False)
+        self.treebanks = list(COPIES[kind])
+        self.has_xpos = kind == "en"
+        words = [word for name in self.treebanks for sentence in training_part(name) for word in sentence.words]
+        self.tags = sorted(set(map(self.tag, words)))
+        self.relations = sorted({word.deprel for word in words})
+        self.values = {}
+        for (name, value), count in Counter(item for word in words for item in features(word).items()).most_common():
+            if count >= 20 and len(self.values.setdefault(name, [""])) < SLOTS_FOR_VALUES:
+                self.values[name].append(value)
+
+        encoder, layers = ENCODERS[kind]
+        self.tokenizer = AutoTokenizer.from_pretrained(encoder)
+        self.encoder = AutoModel.from_pretrained(
+            encoder, attention_probs_dropout_prob=0.0, add_pooling_layer=False, num_hidden_layers=layers
+        )
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
         self.shapes = nn.Parameter(torch.zeros(3, 384))
+        self.conventions = nn.Parameter(torch.zeros(2, len(self.treebanks), 1, 384))
         self.context = nn.LSTM(384, 192, batch_first=True, bidirectional=True)
-        self.tagger = nn.Linear(384, len(tags))
+        self.tagger = nn.Linear(384, len(self.tags))
+        self.morphology = nn.Sequential(
+            nn.Linear(384, 384), nn.GELU(), nn.Linear(384, len(self.values) * SLOTS_FOR_VALUES)
+        )
         self.as_dependent = nn.Sequential(nn.Linear(384, 256), nn.GELU())
         self.as_head = nn.Sequential(nn.Linear(384, 256), nn.GELU())
         self.arc = nn.Linear(256, 256)
         self.distances = nn.Linear(256, 2 * FARTHEST + 1)
-        self.labeller = nn.Sequential(nn.Linear(768, 384), nn.GELU(), nn.Linear(384, len(relations)))
+        self.labeller = nn.Sequential(nn.Linear(768, 384), nn.GELU(), nn.Linear(384, len(self.relations)))
 
-    def forward(self, sentences):
+    def tag(self, word):
+        return word.upos, word.xpos if self.has_xpos else "_"
+
+    def value_numbers(self, word):
+        own = features(word)
+        return [values.index(own[name]) if own.get(name) in values else 0 for name, values in self.values.items()]
+
+    def forward(self, sentences, treebanks):
         """Return the states of the root and the words, and each word's scores for its heads. All have one length."""
         encoded = self.tokenizer(
-            sentences, is_split_into_words=True, padding=True, truncation=True, return_tensors="pt"
+            sentences, is_split_into_words=True, padding=True, truncation=True, max_length=512, return_tensors="pt"
         )
         owners = (
             torch.tensor([[-1 if word is None else word for word in row.word_ids] for row in encoded.encodings]) + 1
         )
         shapes = torch.tensor([[0, *map(shape, words)] for words in sentences]).gather(1, owners)
-        embedded = self.encoder.embeddings.word_embeddings(encoded.input_ids) + 0.1 * self.shapes[shapes]
+        below, above = self.conventions[:, [self.treebanks.index(name) for name in treebanks]]
+        embedded = self.encoder.embeddings.word_embeddings(encoded.input_ids) + 0.1 * (self.shapes[shapes] + below)
         pieces = self.encoder(inputs_embeds=embedded, attention_mask=encoded.attention_mask).last_hidden_state
         places = torch.arange(len(sentences[0]) + 1)
         belongs = (places[:, None] == owners[:, None]) * encoded.attention_mask[:, None].float()
         states = nn.functional.layer_norm(belongs @ pieces / belongs.sum(2, keepdim=True).clamp(min=1), (384,))
+        states = states + 3 * above
         states = nn.functional.dropout(states + self.context(states)[0], 0.15, self.training)
         dependents = self.as_dependent(states)
         distances = (places - places[:, None]).clamp(-FARTHEST, FARTHEST).expand(len(states), -1, -1) + FARTHEST
@@ -76,57 +107,53 @@ class Teacher(nn.Module):
     def label(self, states, heads):
         return self.labeller(torch.cat([states[:, 1:], states.take_along_dim(heads[..., None], 1)], 2))
 
+    def inflect(self, states):
+        return self.morphology(states[:, 1:]).unflatten(2, (len(self.values), SLOTS_FOR_VALUES))
+
+    def loss(self, batch):
+        """Return the summed loss on pairs of a sentence's words and its treebank's name."""
+        sentences, treebanks = zip(*batch, strict=True)
+        states, scores = self([[word.form for word in words] for words in sentences], treebanks)
+
+        def column(value):
+            return torch.tensor([[value(word) for word in words] for words in sentences])
+
+        heads = column(lambda word: word.head)
+        tasks = (
+            (scores, heads, 1),
+            (self.tagger(states[:, 1:]), column(lambda word: self.tags.index(self.tag(word))), 1),
+            (self.label(states, heads), column(lambda word: self.relations.index(word.deprel)), 1),
+            (self.inflect(states), column(self.value_numbers), 0.5),
+        )
+        return sum(
+            weight * nn.functional.cross_entropy(logits.flatten(0, -2), targets.flatten(), reduction="sum")
+            for logits, targets, weight in tasks
+        )
+
     @torch.inference_mode()
-    def parse(self, sentences):
-        """Yield, for each sentence, its words' tags, heads and relations."""
-        states, scores = self(sentences)
+    def parse(self, sentences, language):
+        """Yield, for each sentence, its words' tags, features, heads and relations."""
+        states, scores = self.eval()(sentences, [MAIN[language]] * len(sentences))
         heads = torch.tensor(np.stack([best_tree(matrix) for matrix in scores.log_softmax(2).numpy()]))
         tags = self.tagger(states[:, 1:]).argmax(2).tolist()
         relations = self.label(states, heads).argmax(2).tolist()
-        for row in zip(tags, heads.tolist(), relations, strict=True):
-            yield [(self.tags[tag], head, self.relations[relation]) for tag, head, relation in zip(*row, strict=True)]
+        for row in zip(tags, self.inflect(states).argmax(3).tolist(), heads.tolist(), relations, strict=True):
+            yield [
+                (*self.tags[tag], self.spell(numbers), head, self.relations[relation])
+                for tag, numbers, head, relation in zip(*row, strict=True)
+            ]
+
+    def spell(self, numbers):
+        chosen = zip(self.values.items(), numbers, strict=True)
+        items = [f"{name}={values[number]}" for (name, values), number in chosen if 0 < number < len(values)]
+        return "|".join(sorted(items, key=str.lower)) or "_"
 
 
-@numba.njit
-def best_tree(scores):
-    """Return the heads of the best projective tree with one root (Eisner, 1996). Column 0 of `scores` is the root."""
-    size = len(scores)
-    # A span runs from its head to its other end. An open span ends at a dependent, and a closed one is complete.
-    opened = np.zeros((size, size), np.float32)
-    closed = np.zeros((size, size), np.float32)
-    opened_at = np.zeros((size, size), np.int64)
-    closed_at = np.zeros((size, size), np.int64)
-    for width in range(1, size):
-        for left in range(size - width):
-            right = left + width
-            halves = closed[left, left:right] + closed[right, left + 1 : right + 1]
-            opened_at[left, right] = opened_at[right, left] = left + halves.argmax()
-            opened[left, right] = halves.max() + scores[right, left + 1]
-            opened[right, left] = halves.max() + scores[left, right + 1]
-            rightwards = opened[left, left + 1 : right + 1] + closed[left + 1 : right + 1, right]
-            closed[left, right] = rightwards.max()
-            closed_at[left, right] = left + 1 + rightwards.argmax()
-            leftwards = opened[right, left:right] + closed[left:right, left]
-            closed[right, left] = leftwards.max()
-            closed_at[right, left] = left + leftwards.argmax()
-    root = (closed[:, 0] + closed[:, size - 1] + scores[:, 0]).argmax()
-    heads = np.zeros(size, np.int64)
-    waiting = [(root, 0), (root, size - 1)]
-    while waiting:
-        head, end = waiting.pop()
-        if head != end:
-            dependent = closed_at[head, end]
-            heads[dependent] = head + 1
-            split = opened_at[head, dependent]
-            waiting += [(dependent, end), (min(head, dependent), split), (max(head, dependent), split + 1)]
-    return heads
-
-
-def batches(sentences, words_in_a_batch):
+def batches(items, words_in_a_batch, length_of=len):
     """Return the sentences in batches of one length each, in random order."""
     by_length = {}
-    for sentence in random.sample(sentences, len(sentences)):
-        by_length.setdefault(len(sentence), []).append(sentence)
+    for item in random.sample(items, len(items)):
+        by_length.setdefault(length_of(item), []).append(item)
     found = []
     for length, group in by_length.items():
         size = max(1, words_in_a_batch // length)
@@ -134,84 +161,74 @@ def batches(sentences, words_in_a_batch):
     return random.sample(found, len(found))
 
 
-def forms(batch):
-    return [[word.form for word in sentence] for sentence in batch]
-
-
-def score(teacher, sentences):
+def score(teacher, language):
     right = Counter()
-    for batch in batches(sentences, 1000):
-        for sentence, parsed in zip(batch, teacher.eval().parse(forms(batch)), strict=True):
-            for word, ((upos, xpos), head, relation) in zip(sentence, parsed, strict=True):
+    for batch in batches([sentence.words for sentence in held_out(language)[:400]], 1000):
+        forms = [[word.form for word in words] for words in batch]
+        for words, parsed in zip(batch, teacher.parse(forms, language), strict=True):
+            for word, (upos, _, feats, head, relation) in zip(words, parsed, strict=True):
                 attached = head == word.head and relation.split(":")[0] == word.deprel.split(":")[0]
-                right.update(words=1, upos=upos == word.upos, xpos=xpos == word.xpos, las=attached)
-    return {name: round(100 * right[name] / right["words"], 2) for name in ("upos", "xpos", "las")}
+                right.update(words=1, upos=upos == word.upos, feats=feats == word.feats, las=attached)
+    figures = {name: round(100 * right[name] / right["words"], 2) for name in ("upos", "feats", "las")}
+    print(language, figures, file=sys.stderr, flush=True)
 
 
-def train(teacher, sentences, path):
-    steps = [batch for _ in range(PLANNED_EPOCHS) for batch in batches(sentences, 220)]
+def train(kind, path):
+    teacher = Teacher(kind).train()
+    lessons = [(each.words, name) for name, copies in COPIES[kind].items() for each in training_part(name) * copies]
+    steps = batches(lessons, 220, lambda lesson: len(lesson[0]))
     pretrained = [weights for weights in teacher.encoder.parameters() if weights.requires_grad]
     new = [weights for name, weights in teacher.named_parameters() if not name.startswith("encoder.")]
     groups = [{"params": pretrained, "lr": 2.5e-4}, {"params": new, "lr": 1.5e-3}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
     updates = len(steps) // 2
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) / 100, 1.001 - step / updates))
-    for number, batch in enumerate(steps[: len(steps) // PLANNED_EPOCHS * EPOCHS], 1):
-        states, scores = teacher.train()(forms(batch))
-        heads = torch.tensor([[word.head for word in sentence] for sentence in batch])
-        tags = torch.tensor([[teacher.tags.index((word.upos, word.xpos)) for word in sentence] for sentence in batch])
-        labels = torch.tensor([[teacher.relations.index(word.deprel) for word in sentence] for sentence in batch])
-        tasks = ((scores, heads), (teacher.tagger(states[:, 1:]), tags), (teacher.label(states, heads), labels))
-        loss = sum(nn.functional.cross_entropy(logits.mT, targets, reduction="sum") for logits, targets in tasks)
-        (loss / 440).backward()
+    schedule = torch.optim.lr_scheduler.LambdaLR(
+        optimizer, lambda step: min((step + 1) / 80, 1.3 * (1 - step / updates), 1)
+    )
+    for number, batch in enumerate(progress_bar("teacher", steps, unit=" batches"), 1):
+        (teacher.loss(batch) / 440).backward()
         if number % 2 == 0:
             nn.utils.clip_grad_norm_(teacher.parameters(), 2.0)
             optimizer.step()
             schedule.step()
             optimizer.zero_grad()
-        if number % (len(steps) // PLANNED_EPOCHS) == 0:
-            save_model(teacher, path)
-            print(score(teacher, [document.words for document in Source(TREEBANK)]), file=sys.stderr, flush=True)
+    save_model(teacher, path)
+    for language, name in MAIN.items():
+        if name in COPIES[kind]:
+            score(teacher, language)
 
 
-def raw_sentences(words_in_all):
-    """Return distinct sentences of 3 to 45 words, drawn at random from the corpora."""
+def raw_sentences(language, words_in_all):
+    """Return distinct sentences of 3 to 45 words, drawn at random from the language's corpora."""
+    split = segment if language == "en" else splitter(language).split
     chosen = []
-    for path in CORPORA:
-        corpus = Source(path)
+    for name, share in SHARES[language].items():
         found = {}
-        for document in corpus:
-            words = segment([document.text])
+        for document in Source(corpus_path(name)):
+            words = split([document.text])
             found |= {tuple(words.forms(a, b)): None for a, b in pairwise(words.sentences.tolist()) if 3 <= b - a <= 45}
-        wanted = words_in_all * SHARES[corpus.name] / sum(SHARES.values())
+        wanted = words_in_all * share / sum(SHARES[language].values())
         shuffled = random.sample(list(found), len(found))
         chosen += islice(shuffled, int(np.searchsorted(np.cumsum([len(sentence) for sentence in shuffled]), wanted)))
     return chosen
 
 
-def parse(teacher, words_in_all):
+def parse(language, path, words_in_all):
+    teacher = Teacher("en" if language == "en" else "multilingual")
+    load_model(teacher, path)
     # Products of 8-bit numbers are about twice as fast.
     teacher.encoder = torch.ao.quantization.quantize_dynamic(
         teacher.encoder.eval(), {nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
     )
-    print(score(teacher, [document.words for document in Source(TREEBANK)]), file=sys.stderr, flush=True)
-    for batch in batches(raw_sentences(words_in_all), 1000):
-        for sentence, parsed in zip(batch, teacher.eval().parse(batch), strict=True):
-            for number, (form, ((upos, xpos), head, relation)) in enumerate(zip(sentence, parsed, strict=True), 1):
-                print(number, form, "_", upos, xpos, "_", head, relation, "_", "_", sep="\t")
+    score(teacher, language)
+    for batch in batches(raw_sentences(language, int(words_in_all)), 1000):
+        for sentence, parsed in zip(batch, teacher.parse(batch, language), strict=True):
+            for number, (form, analysis) in enumerate(zip(sentence, parsed, strict=True), 1):
+                print(number, form, "_", *analysis, "_", "_", sep="\t")
             print()
 
 
 if __name__ == "__main__":
     random.seed(0)
     torch.manual_seed(0)
-    treebank = [document.words for document in Source(DATA / "treebank" / "en_ewt-ud-train.conllu.gz")]
-    model = Teacher(
-        sorted({(word.upos, word.xpos) for sentence in treebank for word in sentence}),
-        sorted({word.deprel for sentence in treebank for word in sentence}),
-    )
-    if sys.argv[1] == "train":
-        train(model, treebank, sys.argv[2])
-    else:
-        load_model(model, sys.argv[2])
-        parse(model, int(sys.argv[3]))
+    {"train": train, "parse": parse}[sys.argv[1]](*sys.argv[2:])

@@ -6,9 +6,9 @@ import sys
 from itertools import islice, product
 
 import pytest
-from tests.corpus.test_formats import zipped
 
 from coelm.reading.tagset import UPOS
+from tests.reading.test_formats import zipped
 from tests.support import refusal, run, spawn
 
 MEASURED = """
@@ -54,7 +54,6 @@ LARGE = {
 
 
 @pytest.mark.parametrize("name", LARGE)
-@pytest.mark.slow
 def test_a_large_input_works_at_its_limit_and_is_refused_beyond_it(name, write):
     limit, file_name, make = LARGE[name]
     flags = ["--inventory", write("few.txt", "the old NOUN of the old NOUN ADJ")]
@@ -105,7 +104,6 @@ def test_a_recipe_may_have_100_000_characters(files, write):
     assert "over 100,000" in refusal(*command, write("r.yaml", "seed: 1\n#".ljust(100_001, "x")))
 
 
-@pytest.mark.slow
 def test_an_inventory_may_have_100_matches_at_a_word(write):
     command = ["match", write("a.conllu", sentence(10_000)), "--format", "html", "--inventory"]
     rows = [" ".join(slots) for length in (3, 4) for slots in product(("sea", "NOUN", "NN"), repeat=length)]

@@ -27,6 +27,7 @@ class CorpusOptions(TypedDict, total=False):
     quotes: str | None
     word_tags: bool
     skip_bad: bool
+    language: str | None
     tagger: Paths | None
     retag: bool
     parse: bool

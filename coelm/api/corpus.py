@@ -25,6 +25,7 @@ from coelm.corpus.fields import Fields, read_conditions
 from coelm.corpus.tagging import Tagging
 from coelm.errors import SettingsError
 from coelm.inventory.inventory import Inventory
+from coelm.parser.languages import BUILTIN, builtin_tagger, check_language
 from coelm.reading.options import ReadingOptions
 from coelm.reading.sources import Source, SourceInMemory, open_sources
 from coelm.reports.concordance import coding_sheet, concordance_rows
@@ -32,6 +33,7 @@ from coelm.settings import Recipe
 from coelm.settings.machine import usual_workers
 from coelm.storage import check_new_file, write_text
 from coelm.storage.locks import holding
+from coelm.storage.migrations.recipes import began_as_english
 from coelm.studies.coding import Coding, check_new_sheet
 from coelm.studies.concordance import concordance
 from coelm.studies.results import Result
@@ -52,7 +54,8 @@ class Corpus:
     the text is read only when a method needs it, and anew each time. Iterating over a corpus gives its texts.
 
     The keywords are the commands' flags of the same names. `metadata` is a table with a row for each file. `tagger`
-    names a tagger, or several that vote. `field` defines fields as NAME=SOURCE:REGEX.
+    names a tagger, or several that vote. `field` defines fields as NAME=SOURCE:REGEX. `language` is told from the text,
+    unless it is given. Where a method's `inventory` is optional, English has en-named, German de-trees, and so on.
 
     Wherever a method takes a `pattern`, that may be the name of a construction in `inventory`, or without one, in
     en-named. `coded` names one or more coded sheets, whose rejected hits are left out and whose columns are fields.
@@ -68,6 +71,7 @@ class Corpus:
         quotes: str | None = None,
         word_tags: bool = False,
         skip_bad: bool = False,
+        language: str | None = None,
         tagger: Paths | None = None,
         retag: bool = False,
         parse: bool = False,
@@ -75,7 +79,11 @@ class Corpus:
     ) -> None:
         table = Path(metadata) if metadata else None
         options = ReadingOptions(text_column, skip_bad, encoding, quotes, word_tags, table)
-        tagging = Tagging(",".join(map(str, as_list(tagger))), retag, parse)
+        taggers = ",".join(map(str, as_list(tagger)))
+        if language and not taggers:
+            check_language(language)
+            taggers = builtin_tagger(language)
+        tagging = Tagging(taggers, retag, parse, language or "")
         self.collection = Collection(open_sources(as_list(sources), options), tagging, Fields(as_list(field)))
         """What the commands stream their results from. It may change between releases."""
 
@@ -85,6 +93,7 @@ class Corpus:
         texts: Texts | pd.DataFrame,
         *,
         text_column: str = "text",
+        language: str | None = None,
         tagger: Paths | None = None,
         field: str | Sequence[str] | None = None,
     ) -> Corpus:
@@ -92,7 +101,7 @@ class Corpus:
 
         A string is always a text, and never a path. A row's other columns are its metadata, and `id` is its id.
         """
-        return cls([], tagger=tagger, field=field).changed(
+        return cls([], language=language, tagger=tagger, field=field).changed(
             sources=[SourceInMemory(as_documents(texts, text_column), "texts")]
         )
 
@@ -137,13 +146,13 @@ class Corpus:
         return frame_with_metadata(groups, ("id", "work", "text"))
 
     def tag(self, *, parse: bool = False) -> pd.DataFrame:
-        """Return a row for each token, with the columns of CoNLL-U and its offsets. `parse` adds lemmas and trees."""
+        """Return a row for each token, with the columns of CoNLL-U and its offsets. `parse` adds the other columns."""
         from coelm.reports.words import WORD_COLUMNS, word_rows
 
-        batches = self.collection.hits(Inventory([]), Needs.TREES if parse else Needs.TAGS)
+        batches = self.collection.hits(Inventory([]), Needs.FEATURES if parse else Needs.TAGS)
         return as_frame(word_rows(batches), WORD_COLUMNS)
 
-    def match(self, inventory: InventorySource = NAMED, *, slots: bool = False) -> pd.DataFrame:
+    def match(self, inventory: InventorySource | None = None, *, slots: bool = False) -> pd.DataFrame:
         """Return a row for each hit of an inventory's constructions, as `coelm match --format csv` does."""
         from coelm.reports.constructs import construct_columns, construct_rows
 
@@ -252,7 +261,7 @@ class Corpus:
 
         return _frame_of(find_collexemes(self.searches(as_list(pattern), inventory, coded), as_list(slot), str(total)))
 
-    def compare(self, other: Corpus | Paths, inventory: InventorySource = NAMED) -> pd.DataFrame:
+    def compare(self, other: Corpus | Paths, inventory: InventorySource | None = None) -> pd.DataFrame:
         """Return the constructions, from the most typical of this corpus to the most typical of the `other`.
 
         `keyness` is the log-likelihood G², and `dispersion` is Gries's DP in the corpus that a row is typical of.
@@ -274,7 +283,7 @@ class Corpus:
 
         return measure_inventory(inventory, self.collection, [Path(path) for path in as_list(dictionary)])
 
-    def browse(self, page: str | Path, inventory: InventorySource = NAMED, *, overwrite: bool = False) -> None:
+    def browse(self, page: str | Path, inventory: InventorySource | None = None, *, overwrite: bool = False) -> None:
         """Write an inventory as a web page, with counts, sentences and slot fillers from this corpus."""
         from coelm.workflows.browsing import write_constructicon
 
@@ -351,10 +360,12 @@ class Corpus:
         named = None if inventory is None else self.collection.load_inventory(inventory)
 
         from coelm.data.executors import Executor  # These load torch, which takes seconds, so the checks come first.
-        from coelm.workflows.annotating import annotate_corpora, default_inventory
+        from coelm.workflows.annotating import annotate_corpora, stored_inventory
 
-        inventory = default_inventory(Path(folder), recipe, overwrite) if named is None else named
-        tagger = self.collection.tagging.name(inventory)
+        inventory = stored_inventory(Path(folder), recipe, overwrite) if named is None else named
+        if inventory is None:
+            inventory = Inventory.load(self.collection.usual_inventory("en-trees"))
+        tagger = self._tagger_into(Path(folder), overwrite, inventory)
         pool = Executor(executor, workers, dict(executor_options or {}))
         with holding(Path(folder)):
             return annotate_corpora(
@@ -428,12 +439,18 @@ class Corpus:
         """Return the settings for some work. A command has made them from its flags already."""
         from coelm.settings.recipes import recipe_for
 
-        if isinstance(recipe, Recipe):
+        if not isinstance(recipe, Recipe):
+            flags: dict[str, Any] = sections | ({} if seed is None else {"seed": seed})
+            recipe = recipe_for(None if overwrite else output, recipe, flags)
+        if recipe.induction.tagger != BUILTIN:
             return recipe
-        flags: dict[str, Any] = sections | ({} if seed is None else {"seed": seed})
-        if tagger := self.collection.tagging.tagger:
-            flags["induction"] = {"tagger": tagger, **sections.get("induction", {})}
-        return recipe_for(None if overwrite else output, recipe, flags)
+        return replace(recipe, induction=replace(recipe.induction, tagger=self._tagger_into(output, overwrite)))
+
+    def _tagger_into(self, output: Path, overwrite: bool, inventory: Inventory | None = None) -> str:
+        """Return the tagger for some work. What was begun as English stays so, whatever its text looks like."""
+        if not (self.collection.tagging.tagger or overwrite) and began_as_english(output):
+            return BUILTIN
+        return self.collection.tagging_for(inventory).name(inventory)
 
 
 def _frame_of(result: Result) -> pd.DataFrame:

@@ -28,12 +28,12 @@ if TYPE_CHECKING:
 
 AnyCorpus = Corpus | Paths | Texts
 
-_OPTIONS_OF_TEXTS = {"text_column", "tagger", "field"}
+_OPTIONS_OF_TEXTS = {"text_column", "language", "tagger", "field"}
 
 
-def parse(text: str, *, tagger: Paths | None = None) -> pd.DataFrame:
-    """Return a row for each token of a text, with its lemma, its tags, its head and its relation, as in CoNLL-U."""
-    return Corpus.from_texts([text], tagger=tagger).tag(parse=True).drop(columns="id")
+def parse(text: str, *, language: str | None = None, tagger: Paths | None = None) -> pd.DataFrame:
+    """Return a row for each token of a text, with the columns of CoNLL-U: its lemma, tags, features and head."""
+    return Corpus.from_texts([text], language=language, tagger=tagger).tag(parse=True).drop(columns="id")
 
 
 def explain(text: str, inventory: InventorySource = NAMED, *, tagger: Paths | None = None) -> Explanation:
@@ -51,12 +51,14 @@ def mark(
     inventory: InventorySource = NAMED,
     *,
     text_column: str = "text",
+    language: str | None = None,
     tagger: Paths | None = None,
 ) -> dict[str, list[list[dict[str, Any]]]]:
     """Return the column "constructions" for a batch of texts, with a list of hits for each.
 
     Use it as `dataset.map(coelm.mark, batched=True, fn_kwargs={"inventory": "en-named"})`, on a dataset or a stream.
     A hit has its construction's `name` and `pattern`, its `text`, and its `start` and `end` in characters.
+    All batches are taken to be in one `language`, which by default is the inventory's, or else English.
     """
     if text_column not in batch:
         raise CorpusError(f'The dataset has no column "{text_column}". It has: {", ".join(batch)}. Pass text_column.')
@@ -64,8 +66,10 @@ def mark(
         raise SettingsError("mark takes a batch of rows. Pass batched=True to map.")
     texts = [text or "" for text in batch[text_column]]
     column = _HitColumn([] for _ in texts)
-    corpus = replace(Corpus.from_texts(texts, tagger=tagger).collection, show_progress=False)
-    for hits in corpus.hits(_loaded(inventory)):
+    inventory = _loaded(inventory)
+    corpus = Corpus.from_texts(texts, language=language, tagger=tagger).collection
+    tagging = replace(corpus.tagging, language=language or inventory.language or "en")
+    for hits in replace(corpus, tagging=tagging, show_progress=False).hits(inventory):
         for hit in hits:
             column[hit.number].append({name: getattr(hit, name) for name in _HitColumn.FIELDS})
     return {"constructions": column}
@@ -237,7 +241,7 @@ def annotate(
     from coelm.data.annotation import annotate_dataset
 
     if isinstance(dataset, Corpus):
-        tagger = tagger or dataset.collection.tagging.tagger
+        tagger = tagger or dataset.collection.tagging_for(_loaded(inventory)).name(_loaded(inventory))
         dataset = Dataset.from_dict({text_column: list(dataset)})
     return annotate_dataset(dataset, tokenizer, _loaded(inventory), text_column=text_column, tagger=tagger, **options)
 

@@ -12,7 +12,9 @@ from coelm.cli.parser import CommandParser
 def configure(parser: CommandParser) -> None:
     options.add_corpus(parser, "The text to train on.")
     options.add_output(parser, "the training data")
-    forms = options.INVENTORY_FORMS % {"default": "en-trees, unless the output or the --tokenizer has one already"}
+    forms = options.INVENTORY_FORMS % {
+        "default": "en-trees or the like, unless the output or the --tokenizer has one already"
+    }
     parser.add_argument("--inventory", help=f"The list of constructions to look for. {forms}")
     options.add_tagger(parser)
     options.add_workers(parser)

@@ -10,9 +10,8 @@ def configure(parser: CommandParser) -> None:
     parser.add_argument(
         "inventory",
         nargs="?",
-        default="en-named",
         metavar="INVENTORY",
-        help=f"The list of constructions to show. {options.INVENTORY_FORMS}",
+        help=f"The list of constructions to show. {options.INVENTORY_FORMS % {'default': options.USUAL_INVENTORY}}",
     )
     options.add_file_output(parser, "FILE.html", "The page to write.")
     purpose = "Take the counts and examples from these corpora, and not from the inventory itself."

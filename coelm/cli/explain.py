@@ -2,6 +2,7 @@
 
 import sys
 from argparse import Namespace
+from dataclasses import replace
 
 from coelm.cli import options
 from coelm.cli.parser import CommandParser
@@ -10,7 +11,7 @@ from coelm.cli.parser import CommandParser
 def configure(parser: CommandParser) -> None:
     options.add_corpus(parser, "The text to explain, unless --text gives it.", count="*")
     parser.add_argument("--text", help="One or more sentences to explain, in place of a corpus.")
-    options.add_inventory(parser)
+    options.add_inventory(parser, "en-named")
     options.add_tagger(parser)
     options.add_retag(parser)
     options.add_format(parser, ("text", "jsonl", "csv", "conllu", "html"))
@@ -19,6 +20,7 @@ def configure(parser: CommandParser) -> None:
 def run(args: Namespace) -> None:
     from coelm.errors import SettingsError
     from coelm.reading.documents import Document
+    from coelm.reading.sources import SourceInMemory
     from coelm.reports.conllu import as_conllu
     from coelm.reports.explanation import format_explanations
     from coelm.studies.explanation import explain
@@ -28,7 +30,7 @@ def run(args: Namespace) -> None:
         raise SettingsError('Name a corpus or pass a sentence, as in: coelm explain --text "She elbowed her way out."')
     corpus = options.corpus(args, prints_as_it_reads=True).collection
     if not args.corpora:
-        corpus = corpus.of([Document("text", args.text)])
+        corpus = replace(corpus, sources=[SourceInMemory([Document("text", args.text)], "--text")])
     inventory = corpus.load_inventory(args.inventory)
     found = corpus.hits(inventory, Needs.LEMMAS)
     if args.format == "conllu":

@@ -14,7 +14,7 @@ from coelm.cli.parser import CommandParser
 def configure(parser: CommandParser) -> None:
     options.add_corpus(parser, "The text to index.")
     options.add_output(parser, "the index")
-    options.add_tagger(parser, "builtin")
+    options.add_tagger(parser, "the language's")
     options.add_retag(parser)
     options.add_workers(parser)
     options.add_json(parser)

@@ -13,6 +13,7 @@ from coelm.cli.parser import CommandParser
 def configure(parser: CommandParser) -> None:
     options.add_corpus(parser, "The text to learn from. Each corpus is one domain, and needs at least 10,000 words.")
     options.add_output(parser, "the inventory")
+    options.add_language(parser)
     options.add_json(parser)
     options.add_workers(parser)
     setting_flags.add_recipe(parser, "induction")

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from coelm.settings.induction import LANGUAGES
 from coelm.settings.machine import MOST_WORKERS, usual_workers
 
 if TYPE_CHECKING:
@@ -17,10 +18,10 @@ _CORPUS_FORMS = (
     " for standard input."
 )
 INVENTORY_FORMS = (
-    "It is a built-in English one (en-named, en-trees or en), a text file with a pattern on each line, "
-    "a YAML file of named "
-    "constructions, a folder that coelm wrote, or a Hub dataset. (default: %(default)s)"
+    "It is a built-in one (en-named, en, or en-trees, de-trees and so on), a text file with a pattern on each line, "
+    "a YAML file of named constructions, a folder that coelm wrote, or a Hub dataset. (default: %(default)s)"
 )
+USUAL_INVENTORY = "en-named, or for another language de-trees and so on"
 
 
 def listed(text: str) -> list[str]:
@@ -91,8 +92,18 @@ def encoding(name: str) -> str:
     return name
 
 
-def add_tagger(parser: ArgumentParser, default: str = "the one that the inventory was made with") -> None:
-    """Add --tagger. `default` describes, for the help, the tagger that is used without it."""
+def add_language(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--language",
+        metavar="CODE",
+        help=f"The text's language, which chooses the built-in parser: {', '.join(LANGUAGES)}. "
+        "(default: that of the index or the inventory, or else it is told from the text)",
+    )
+
+
+def add_tagger(parser: ArgumentParser, default: str = "the inventory's own, or else the language's") -> None:
+    """Add --language and --tagger. `default` describes, for the help, the tagger that is used without them."""
+    add_language(parser)
     parser.add_argument(
         "--tagger",
         action="append",
@@ -109,7 +120,7 @@ def add_retag(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--parse",
         action="store_true",
-        help="Work out lemmas and dependency trees, even if no pattern needs them. A file's own are kept, unless "
+        help="Work out lemmas, trees and features, even if no pattern needs them. A file's own are kept, unless "
         "--retag is given too.",
     )
 
@@ -127,10 +138,9 @@ def corpus(args: Namespace, prints_as_it_reads: bool = False) -> "Corpus":
     return opened.changed(show_progress=not (prints_as_it_reads and sys.stdout.isatty()))
 
 
-def add_inventory(parser: ArgumentParser, default: str = "en-named") -> None:
-    parser.add_argument(
-        "--inventory", default=default, help=f"The list of constructions to look for. {INVENTORY_FORMS}"
-    )
+def add_inventory(parser: ArgumentParser, default: str | None = None) -> None:
+    forms = INVENTORY_FORMS % {"default": default or USUAL_INVENTORY}
+    parser.add_argument("--inventory", default=default, help=f"The list of constructions to look for. {forms}")
 
 
 def add_chosen_constructions(parser: ArgumentParser, purpose: str, default: str) -> None:

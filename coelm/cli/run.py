@@ -13,6 +13,7 @@ from coelm.cli.parser import CommandParser
 def configure(parser: CommandParser) -> None:
     options.add_corpus(parser, "The text to learn from. Each corpus is one domain, and needs over 10,000 words.")
     options.add_output(parser, "the inventory, the model and the report")
+    options.add_language(parser)
     configure_stages(parser, "default")
 
 

@@ -9,7 +9,7 @@ from coelm.cli.parser import CommandParser
 
 def configure(parser: CommandParser) -> None:
     options.add_corpus(parser, "The text to tag.")
-    options.add_tagger(parser, "builtin")
+    options.add_tagger(parser, "the language's")
     options.add_retag(parser)
 
 

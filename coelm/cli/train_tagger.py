@@ -13,7 +13,7 @@ from coelm.cli.parser import CommandParser
 def configure(parser: CommandParser) -> None:
     options.add_corpus(parser, "The text to learn from. Unless it is CoNLL-U, --tagger supplies its tags.")
     options.add_file_output(parser, "FILE.safetensors", "The file to write the new tagger to.")
-    options.add_tagger(parser, "builtin")
+    options.add_tagger(parser, "the language's")
     options.add_retag(parser)
     options.add_json(parser)
     parser.add_argument(

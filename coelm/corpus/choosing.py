@@ -32,13 +32,15 @@ def choose(
     ordinary word stands for its construction, or with `prefers_words`, for that word.
     """
     if source is not None or not wanted:
-        inventory = corpus.load_inventory(NAMED if source is None else source)
+        inventory = corpus.load_inventory(source)
         return inventory.only(wanted) if wanted else inventory
 
     chosen: list[str | Construction] = []
     for text in map(str.strip, wanted):
         is_name = text in _built_in_names()
-        if text in _ORDINARY_WORDS and prefers_words:
+        if is_name and text.isalpha() and corpus.language not in ("", "en") and prefers_words:
+            is_name = False  # In French, "passive" and "transitive" are ordinary words.
+        elif text in _ORDINARY_WORDS and prefers_words:
             log.info(f"{text} is searched as a word. For the construction of that name, add --inventory {NAMED}.")
             is_name = False
         elif text in _ORDINARY_WORDS:

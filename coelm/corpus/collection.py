@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain, groupby
 from pathlib import Path
 from typing import TypeVar
@@ -11,17 +12,20 @@ from coelm.corpus.index.search import IndexSearch
 from coelm.corpus.raw_text import TextSearch
 from coelm.corpus.tagging import Tagging
 from coelm.corpus.tally import Tally
-from coelm.errors import CorpusError
+from coelm.errors import CorpusError, SettingsError
 from coelm.inventory.inventory import Inventory
 from coelm.matching.hits import Hits
-from coelm.parser.taggers import BUILTIN, known_labels
+from coelm.parser.languages import BUILTIN, detect_language, language_name, language_of
+from coelm.parser.taggers import known_labels
 from coelm.progress import progress_bar
 from coelm.reading.documents import Document
 from coelm.reading.sources import Source, SourceInMemory
 from coelm.reading.tagset import PENN
+from coelm.settings.induction import LANGUAGES
 from coelm.words.table import Needs
 
 _SENTENCES_TO_FIND_LABELS = 2000
+_SAMPLED_SOURCES = 20
 
 Item = TypeVar("Item")
 
@@ -56,10 +60,10 @@ class Collection:
         text. With `skips`, text that can't hold a hit is counted but not matched, which changes no hit. A batch then
         has only bits of its documents, so the indices of their words mean nothing.
         """
-        needs = max(needs, inventory.needs, Needs.TREES if self.tagging.parse else Needs.TAGS)
+        needs = max(needs, inventory.needs, Needs.FEATURES if self.tagging.parse else Needs.TAGS)
         tally = tally or Tally()
         subcorpus = Subcorpus(self.fields, self.conditions)
-        in_text = TextSearch(inventory, self.tagging, needs, tally, skips)
+        in_text = TextSearch(inventory, self.tagging_for(inventory), needs, tally, skips)
         in_index = IndexSearch(inventory, subcorpus, needs, tally, skips)
         for is_stored, sources in groupby(self.sources, lambda source: self.is_stored(source, inventory)):
             if is_stored:
@@ -69,13 +73,45 @@ class Collection:
                 yield from in_text.hits(self._with_progress(_admitted(sources, subcorpus), " documents"))
         subcorpus.check()
 
+    @cached_property
+    def language(self) -> str:
+        """The code of the corpus's language, or "" if that can't be told.
+
+        It is the one that was asked for, or that of the built-in parser that was asked for or made the index.
+        Otherwise it is told from the beginning of each source.
+        """
+        if named := self.tagging.language or language_of(self.tagging.tagger):
+            return named
+        stored = {language_of(source.index.tagger) if source.index else "" for source in self.sources}
+        if len(stored) == 1 and "" not in stored:
+            return stored.pop()
+        subcorpus = Subcorpus(self.fields, self.conditions)
+        return detect_language(
+            text for source in self.sources[:_SAMPLED_SOURCES] for text in source.sample(subcorpus.admits)
+        )
+
+    def tagging_for(self, inventory: Inventory | None = None) -> Tagging:
+        """Return the tagging with the corpus's language filled in. Refuse an inventory of another language."""
+        if inventory is not None and inventory.language:
+            inventory.check_language(self.language)
+        return self.tagging if self.tagging.tagger else replace(self.tagging, language=self.language)
+
+    def usual_inventory(self, english: str = "en-named") -> str:
+        """Return the name of the built-in inventory that serves where none is named, which for English is given."""
+        if self.language not in ("", *LANGUAGES):
+            raise SettingsError(
+                f"The text is in {language_name(self.language)}, and coelm has no inventory for that. Name your own "
+                f"--inventory. If the language is one of {', '.join(LANGUAGES)}, pass --language."
+            )
+        return english if self.language in ("", "en") else f"{self.language}-trees"
+
     def is_stored(self, source: Source, inventory: Inventory) -> bool:
         """Return whether a source's word tables are read from an index."""
         return source.index is not None and self.tagging.can_read(source.index, inventory)
 
     def of(self, documents: Iterable[Document]) -> "Collection":
         """Return a collection of other documents, which are tagged as these are."""
-        return Collection([SourceInMemory(documents, self.source)], self.tagging, show_progress=False)
+        return Collection([SourceInMemory(documents, self.source)], self.tagging_for(), show_progress=False)
 
     def domains(self) -> dict[str, "Collection"]:
         """Return a collection for each source, by the name of its file or folder, or as it was typed if two share one.
@@ -84,17 +120,20 @@ class Collection:
         """
         names = [source.name for source in self.sources]
         paths = [source.path.resolve() for source in self.sources]
+        tagging = self.tagging_for()
         domains = {}
         for source, path in zip(self.sources, paths, strict=True):
             if paths.count(path) > 1:
                 raise CorpusError(f"{source.source} is named twice. Name each corpus once.")
             name = source.name if names.count(source.name) == 1 else source.source
             lasting = source if source.can_be_read_again else SourceInMemory(source, source.source)
-            domains[name] = replace(self, sources=[lasting])
+            domains[name] = replace(self, sources=[lasting], tagging=tagging)
         return domains
 
-    def load_inventory(self, source: str | Path | Inventory) -> Inventory:
-        """Return an inventory. If it is a file of patterns, those may name the tagger's tags and the corpus's."""
+    def load_inventory(self, source: str | Path | Inventory | None) -> Inventory:
+        """Return an inventory, by default the usual one. A file of patterns may name the corpus's own tags."""
+        if source is None:
+            source = self.usual_inventory()
         is_file = not isinstance(source, Inventory) and Path(source).is_file()
         return Inventory.load(source, tags=self.known_labels(self.tagged_head()) if is_file else ())
 

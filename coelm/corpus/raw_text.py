@@ -13,7 +13,8 @@ from coelm.corpus.tally import LemmaCounts, Tally
 from coelm.inventory.files import xpos_tags
 from coelm.inventory.inventory import Inventory
 from coelm.matching.hits import Hits
-from coelm.parser.taggers import BUILTIN, check_language, count_words_for, english_parser, load_tagger
+from coelm.parser.languages import BUILTIN, is_lacking
+from coelm.parser.taggers import builtin_parser, count_words_for, load_tagger
 from coelm.patterns.pattern import one_list_of_each
 from coelm.progress import log
 from coelm.reading.documents import Document, batches
@@ -61,7 +62,6 @@ class TextSearch:
     def _in_likely_passages(self, batch: Sequence[Document]) -> Iterator[Hits]:
         """Yield the hits of a batch of raw text, of which only the passages with the fixed words are tagged."""
         tagger = self._tagging.name(self._inventory)
-        check_language((document.text for document in batch), tagger, batch[0].source)
         passages = []
         numbers = []
         for piece, number in zip(batch, self._tally.add(batch, count_words_for(tagger, batch).tolist()), strict=True):
@@ -78,11 +78,12 @@ class TextSearch:
     def _needed_words(self) -> list[list[str]]:
         """Lists of texts, such that a paragraph of raw text can have a hit only if it holds one from each."""
         tagger = self._tagging.name(self._inventory)
-        # A tagger that takes contractions apart finds words that the text doesn't spell.
-        if getattr(load_tagger(tagger), "splitter", None):
+        if is_lacking(tagger) and not self._inventory.reads_only_forms:
             return []
-        lemmatizer = english_parser().lemmatizer if tagger == BUILTIN else None
-        forms = lemmatizer.forms if lemmatizer else None
+        # A tagger that takes contractions apart finds words that the text doesn't spell.
+        if not is_lacking(tagger) and getattr(load_tagger(tagger), "splitter", None):
+            return []
+        forms = builtin_parser("en").english_forms if tagger == BUILTIN else None
         return ParagraphFilter.useful(one_list_of_each([each.form.needed_words(forms) for each in self._inventory]))
 
     @cached_property

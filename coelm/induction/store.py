@@ -10,10 +10,11 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from coelm.storage import atomic
+from coelm.words.characters import word_key
 from coelm.words.table import Column, Tagged, Words
 
 _OFFSETS = ("starts", "ends", "sentences", "origins")
-"""The arrays of `Words` that are stored, in the order in which `Words.at` takes them."""
+"""The arrays of `Words` that are stored, in the order in which `Words.from_offsets` takes them."""
 
 
 def write_tagged(folder: Path, batches: Iterable[Tagged]) -> None:
@@ -24,7 +25,7 @@ def write_tagged(folder: Path, batches: Iterable[Tagged]) -> None:
             arrays = {name: getattr(batch.words, name).astype(np.int32) for name in _OFFSETS}
             arrays["text"] = np.frombuffer(batch.words.text.encode("utf-8", "surrogatepass"), np.uint8)
             arrays["tags"] = batch.tags
-            metadata = {"tagset": json.dumps(batch.tagset)}
+            metadata = {"tagset": json.dumps(batch.tagset), "spellings": json.dumps([*batch.words.spellings.items()])}
             if batch.lemmas and batch.relations and batch.heads is not None:
                 arrays["heads"] = batch.heads
                 for name, column in (("lemmas", batch.lemmas), ("relations", batch.relations)):
@@ -40,7 +41,10 @@ def read_tagged(folder: Path) -> Iterator[Tagged]:
             text = file.get_tensor("text").tobytes().decode("utf-8", "surrogatepass")
             offsets = [file.get_tensor(name).astype(np.int64) for name in _OFFSETS]
             tagset = [(upos, xpos) for upos, xpos in json.loads(file.metadata()["tagset"])]
-            tagged = Tagged(Words.from_offsets(text, *offsets), file.get_tensor("tags"), tagset)
+            words = Words.from_offsets(text, *offsets)
+            if spellings := dict(json.loads(file.metadata().get("spellings", "[]"))):
+                words.keys[list(spellings)] = [word_key(form) for form in spellings.values()]
+            tagged = Tagged(replace(words, spellings=spellings), file.get_tensor("tags"), tagset)
             if "lemmas" in file.metadata():
                 lemmas, relations = (
                     Column(file.get_tensor(name), json.loads(file.metadata()[name])) for name in ("lemmas", "relations")

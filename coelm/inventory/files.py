@@ -12,13 +12,14 @@ from coelm.errors import PatternError, StorageError, first_line
 from coelm.inventory.constructions import Construction
 from coelm.inventory.entries import as_document, from_document, read_yaml
 from coelm.inventory.tables import read_table, write_table
-from coelm.parser.taggers import BUILTIN
+from coelm.parser.languages import BUILTIN
 from coelm.patterns.pattern import Pattern
 from coelm.patterns.slots import Level, in_authors_spelling
 from coelm.patterns.syntax import read_pattern, read_plain_pattern
 from coelm.progress import log
 from coelm.reading.sources import HUB_ID
 from coelm.reading.tagset import PENN
+from coelm.settings.induction import LANGUAGES
 from coelm.storage import MANIFEST, RESOURCES, check_files, checksums, read_manifest, write_manifest
 from coelm.storage.migrations.inventories import tokenizer_has_operators
 from coelm.storage.text import is_inside, read_lines
@@ -26,9 +27,11 @@ from coelm.storage.text import is_inside, read_lines
 BUILT_IN = {
     "en": RESOURCES / "inventory-en",
     "en-named": RESOURCES / "en-named.yaml",
-    "en-trees": RESOURCES / "inventory-en-trees",
+    **{f"{language}-trees": RESOURCES / f"inventory-{language}-trees" for language in LANGUAGES},
 }
 """The folder or file of each inventory that comes with the package, by its name."""
+BUILT_IN_LICENSES = {"en-named": "apache-2.0"}
+"""The others were learned from text and treebanks that ask for CC BY-SA."""
 YAML_SUFFIXES = (".yaml", ".yml")
 MOST_PATTERNS = 500_000
 
@@ -60,7 +63,10 @@ def read_inventory(source: str, revision: str | None, known: frozenset[str] = PE
 
     `known` holds the fine tags and the relations that a file of patterns may name.
     """
-    path = BUILT_IN.get(source) or Path(source)
+    if source in BUILT_IN:
+        constructions, tagger, about = read_inventory(str(BUILT_IN[source]), None, known)
+        return StoredInventory(constructions, tagger, about | {"language": source.partition("-")[0]})
+    path = Path(source)
     if not path.exists():
         path = _download(source, revision)
     if path.suffix.lower() in YAML_SUFFIXES and not path.is_dir():

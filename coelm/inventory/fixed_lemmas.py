@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from coelm.inventory.constructions import Construction
-from coelm.parser.taggers import BUILTIN, english_parser
+from coelm.parser.languages import is_lacking, language_of
+from coelm.parser.taggers import builtin_parser
 from coelm.patterns.conditions import Has
 from coelm.patterns.pattern import Step
 from coelm.reading.documents import GivenWord
@@ -18,7 +19,7 @@ POSSESSIVE_WORDS = frozenset("my your his her its our their".split())
 def fixed_lemmas(constructions: Sequence[Construction], tagger: str) -> list[list[str]]:
     """Return the lemmas of each construction's fixed words in order, with "one's" for a possessive.
 
-    Where they are not stored and a pattern fixes a form, the built-in tagger gives its lemma. With any other
+    Where they are not stored and a pattern fixes a form, a built-in tagger gives its lemma. With any other
     tagger the form stands as it is.
     """
     guessed = iter(_guessed_lemmas([each for each in constructions if each.lemmas is None], tagger))
@@ -37,11 +38,11 @@ def _guessed_lemmas(constructions: Sequence[Construction], tagger: str) -> list[
 
 
 def lemmas_of_phrases(phrases: Sequence[Sequence[str]], tagger: str) -> list[list[str]]:
-    """Return the lemmas of each phrase's words, or the words themselves if the tagger is not the built-in one."""
+    """Return the lemmas of each phrase's words, or the words themselves if the tagger is not a built-in one."""
     sentences = [[GivenWord(word, "_", "_", -1, 0, 1) for word in phrase] for phrase in phrases if phrase]
-    if tagger != BUILTIN or not sentences:
+    if not language_of(tagger) or is_lacking(tagger) or not sentences:
         return [list(phrase) for phrase in phrases]
-    lemmas = english_parser().parse(Words.from_given_words(sentences), Needs.LEMMAS).lemmas
+    lemmas = builtin_parser(language_of(tagger)).parse(Words.from_given_words(sentences), Needs.LEMMAS).lemmas
     assert lemmas
     places = count()
     return [[fold(lemmas[next(places)]) for _ in phrase] for phrase in phrases]

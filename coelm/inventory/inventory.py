@@ -18,13 +18,16 @@ from coelm.inventory.files import read_inventory, write_inventory, xpos_tags
 from coelm.inventory.marking import MarkedText
 from coelm.matching.hits import Hit, Hits
 from coelm.matching.matcher import Matcher
-from coelm.parser.taggers import BUILTIN, known_labels, load_tagger, names_only_installed_taggers, tag_corpus
+from coelm.parser.languages import BUILTIN, builtin_tagger, detect_language, is_lacking, language_name, language_of
+from coelm.parser.taggers import known_labels, load_tagger, names_only_installed_taggers, tag_batch
 from coelm.patterns.pattern import Pattern
 from coelm.patterns.slots import spell_for_fingerprint
 from coelm.patterns.syntax import read_pattern
 from coelm.reading.documents import Document
 from coelm.reading.tagset import PENN
+from coelm.settings.induction import LANGUAGES
 from coelm.storage import atomic, check_writable
+from coelm.words.segmenter import segment
 from coelm.words.table import Needs, Tagged
 
 
@@ -55,7 +58,7 @@ class Inventory:
     ) -> "Inventory":
         """Return the inventory that `source` names. An `Inventory` is returned as it is.
 
-        `source` is a built-in name ("en", "en-named" or "en-trees"), a text file with a pattern on each line, a YAML
+        `source` is a built-in name such as "en-named" or "de-trees", a text file with a pattern on each line, a YAML
         file of named constructions, a folder, or the id of a dataset or model on the Hugging Face Hub.
         The folder of a run, a model or an annotated corpus stands for the
         inventory that it carries. `revision` picks a branch, tag or commit on the Hub. `tags` are fine tags beyond
@@ -85,18 +88,21 @@ class Inventory:
         with atomic(Path(folder)) as draft:
             write_inventory(draft, self._constructions, self._tagger, self.about)
 
-    def push_to_hub(self, repo_id: str, private: bool | None = None, token: str | None = None) -> str:
+    def push_to_hub(
+        self, repo_id: str, private: bool | None = None, token: str | None = None, license: str | None = None
+    ) -> str:
         """Publish the inventory on the Hugging Face Hub as the dataset `repo_id`, and return its address.
 
         `private` says whether a new repository is private, and None leaves that to the Hub. `token` is a Hub token
-        with write access. Without one, the token from `hf auth login` or HF_TOKEN is used.
+        with write access. Without one, the token from `hf auth login` or HF_TOKEN is used. `license` is the
+        licence that the card states.
         """
         from coelm.hub_cards.publishing import publish
 
         with tempfile.TemporaryDirectory() as temporary:
             folder = Path(temporary) / "inventory"
             self.save(folder)
-            return publish(folder, repo_id, private, token)
+            return publish(folder, repo_id, private, token, license=license)
 
     @property
     def tagger(self) -> str:
@@ -114,8 +120,33 @@ class Inventory:
 
     @property
     def has_own_tagger(self) -> bool:
-        """Return whether the inventory was made with another tagger than the built-in one."""
+        """Return whether the inventory was made with another tagger than the built-in English one."""
         return self._tagger != BUILTIN
+
+    @property
+    def language(self) -> str:
+        """Return the code of the only language that the inventory is for, or "" if it names none."""
+        return str(self.about.get("language", "")) or (language_of(self._tagger) if self.has_own_tagger else "")
+
+    def tagger_for(self, language: str) -> str:
+        """Return the name of the tagger for text in a language: the inventory's own, or else the language's."""
+        return self.tagger if self.has_own_tagger else builtin_tagger(language)
+
+    def check_language(self, language: str) -> None:
+        """Refuse text in a language, or "" for an unknown one, if the inventory is for another."""
+        if language and self.language and language != self.language:
+            instead = (
+                f"Use --inventory {language}-trees or one of your own." if language in LANGUAGES else "Name your own."
+            )
+            raise SettingsError(
+                f"The inventory is for {language_name(self.language)}, and the text is in {language_name(language)}. "
+                f"{instead} If the text is in {language_name(self.language)}, pass --language {self.language}."
+            )
+
+    @cached_property
+    def reads_only_forms(self) -> bool:
+        """Return whether there are patterns, and all can be found in words that have no tags."""
+        return len(self) > 0 and all(construction.form.reads_only_forms for construction in self)
 
     def only(self, wanted: Iterable[str | Construction]) -> "Inventory":
         """Return an inventory of the constructions with these names, in which each has just the hits that it has here.
@@ -135,9 +166,17 @@ class Inventory:
 
         `tagger` names a tagger to use in place of the inventory's. A notebook shows the result as highlighted text.
         """
-        self.check_tagger(tagger or self.tagger)
-        batch, tagged = next(tag_corpus([Document("", text)], tagger or self.tagger, needs=self.needs))
-        return MarkedText(self.match(batch, tagged), text)
+        tagger = tagger or self.tagger_for(self.language or detect_language([text]))
+        batch = [Document("", text)]
+        return MarkedText(self.match(batch, self.table(batch, tagger, self.needs)), text)
+
+    def table(self, batch: Sequence[Document], tagger: str, needs: Needs) -> Tagged:
+        """Return the word table of raw text. Plain words are found even in a language that has no tagger."""
+        if is_lacking(tagger) and self.reads_only_forms:
+            words = segment([document.text for document in batch])
+            return Tagged(words, np.zeros(len(words), np.int32), [("_", "_")])
+        self.check_tagger(tagger)
+        return tag_batch(batch, tagger, needs=needs)
 
     def match(self, batch: Sequence[Document], tagged: Tagged) -> Hits:
         """Return the constructs in a `batch` of documents, as arrays of first words (`starts`), `ends` and `ids`.

@@ -12,7 +12,7 @@ import numpy as np
 from coelm.patterns.pattern import ROLES, Pattern, Step
 from coelm.reading.documents import Document
 from coelm.words.characters import fold
-from coelm.words.table import Needs, Tagged
+from coelm.words.table import Tagged
 
 _NO_FILLINGS = np.zeros((0, 4), np.int32)
 _COLUMNS = ("starts", "ends", "ids", "heads", "filled")
@@ -225,7 +225,7 @@ class Hit:
     @property
     def head(self) -> int | None:
         """If the pattern reads the tree, the index in the document of the main word."""
-        return self._hits.heads.item(self._row) - self._origin if self.form.needs == Needs.TREES else None
+        return self._hits.heads.item(self._row) - self._origin if self.form.reads_tree else None
 
     @property
     def slots(self) -> tuple[FilledSlot, ...]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from coelm.compiled import kernel
 from coelm.patterns.pattern import ROLES
+from coelm.words.characters import word_key
 from coelm.words.table import Column, Tagged
 
 _NOMINALS = ("NOUN", "PROPN", "PRON", "NUM", "SYM")
@@ -28,6 +29,7 @@ class PhraseFinder:
     """Finds the phrases of each kind in one batch, which has these heads and relations."""
 
     def __init__(self, tagged: Tagged, heads: np.ndarray, relations: Column) -> None:
+        self._tagged = tagged
         self._heads = heads
         self._relations = relations
         self._upos = Column(tagged.tags, [upos for upos, _ in tagged.tagset])
@@ -48,7 +50,7 @@ class PhraseFinder:
             is_clause = self._is_predicate & self._related(*_CLAUSES)
             parts = [(is_clause, self._clause_extents), (is_clause, self._extents_to(self._related("cc", "mark")))]
         else:
-            has_role = self._related(*ROLES[kind])
+            has_role = indirect_objects(self._tagged) if kind == "IOBJ" else self._related(*ROLES[kind])
             parts = [
                 (has_role & ~self._is_predicate, self._nominal_extents),
                 (has_role & self._is_predicate, self._clause_extents),
@@ -83,6 +85,30 @@ class PhraseFinder:
     @cached_property
     def _clause_extents(self) -> tuple[np.ndarray, np.ndarray]:
         return self._extents_to(self._related("cc"))
+
+
+def indirect_objects(tagged: Tagged) -> np.ndarray:
+    """Return a boolean for each word, which says whether it heads an indirect object.
+
+    The German, Spanish and French treebanks write those as `obl:arg`, with other arguments that have an adposition.
+    So such a word counts if it has none, or the Spanish "a", or the French "à" beside a direct object.
+    """
+    heads, relations = tagged.heads, tagged.relations
+    assert heads is not None and relations
+    is_indirect = relations.where(lambda name: name.partition(":")[0] == "iobj")
+    if "obl:arg" not in relations.values:
+        return is_indirect
+    is_adposition = relations.where("case".__eq__)
+
+    def has_dependent(flags: np.ndarray) -> np.ndarray:
+        return marked(heads[flags], len(heads))
+
+    has_spanish, has_french = (
+        has_dependent(is_adposition & (tagged.words.keys == np.uint64(word_key(a)))) for a in "aà"
+    )
+    has_object_beside = has_dependent(relations.where("obj".__eq__))[heads]
+    is_dative = ~has_dependent(is_adposition) | has_spanish | (has_french & has_object_beside)
+    return is_indirect | (relations.where("obl:arg".__eq__) & is_dative)
 
 
 def marked(words: np.ndarray, size: int) -> np.ndarray:

@@ -68,7 +68,7 @@ class Batch(NamedTuple):
     labels: np.ndarray
     """For each pair of tags or relation, and for each test of labels, whether it passes."""
     flags: np.ndarray
-    """For each regular expression and each word, whether it matches."""
+    """For each regular expression or feature, and each word, whether it matches."""
     lemma_keys: np.ndarray
     """The hash of each word's lemma, or 0 if it has none."""
     tree: np.ndarray

@@ -13,7 +13,7 @@ from coelm.matching.query_tables import Table, check_columns, columns_read
 from coelm.matching.trie import most_matches, too_many_matches
 from coelm.patterns.pattern import Pattern
 from coelm.words.characters import word_key
-from coelm.words.table import Needs, Tagged
+from coelm.words.table import Tagged
 
 
 class QueryMatcher:
@@ -30,7 +30,7 @@ class QueryMatcher:
         keys = np.array([word_key(word) for word in vocabulary], np.uint64)
         self._numbers = KeyTable.of(keys, np.array(list(vocabulary.values())))
         self._to_check = list({columns_read(rule.pattern): rule.pattern for rule in reversed(rules)}.values())
-        self._reads_trees = any(rule.pattern.needs == Needs.TREES for rule in rules)
+        self._reads_trees = any(rule.pattern.reads_tree for rule in rules)
         self._phrase_kinds = {step.phrase for step in self._compiled.steps} - {""}
 
     def find(self, patterns: Sequence[Pattern], tagged: Tagged) -> Hits:

@@ -11,7 +11,6 @@ from coelm.matching.word_tests import WordTests
 from coelm.patterns.conditions import Combined, Has
 from coelm.patterns.pattern import ROLES, Choice, Gap, Link, Mark, Node, Pattern, Repeat, Step, steps_in
 from coelm.patterns.slots import PHRASES
-from coelm.words.table import Needs
 
 _LONGEST_PROGRAM = 4000
 _MOST_NEEDS = 16
@@ -45,7 +44,7 @@ def rules_of(pattern: Pattern, owner: int) -> list[Rule]:
         return [Rule(pattern, owner)]
     about = (pattern.head, pattern.roles.keys(), pattern.group)
     return [
-        Rule(part, owner, True, *about, vetoes=number < len(pattern.unless), reads_tree=pattern.needs == Needs.TREES)
+        Rule(part, owner, True, *about, vetoes=number < len(pattern.unless), reads_tree=pattern.reads_tree)
         for number, part in enumerate(pattern.unless + pattern.alternatives)
     ]
 
@@ -90,12 +89,12 @@ class Compiler:
         self._emit(machine.ACCEPT)
         self._longest = max(self._longest, len(self._code) - self._entry_point)
 
-        one_for_each = machine.EACH_START if pattern.needs == Needs.TREES else machine.EACH_END
+        one_for_each = machine.EACH_START if pattern.reads_tree else machine.EACH_END
         return (
             self._entry_point,
             rule.owner,
             slots.get(rule.head, -1),
-            rule.reads_tree or pattern.needs == Needs.TREES,
+            rule.reads_tree or pattern.reads_tree,
             machine.EACH_HEAD if rule.is_alternative else one_for_each,
             self._groups.setdefault(rule.group, len(self._groups)) if rule.group else -1,
             rule.vetoes,

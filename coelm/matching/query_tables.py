@@ -72,6 +72,7 @@ def columns_read(pattern: Pattern) -> Hashable:
     relations = frozenset(leaf.value for leaf in pattern.conditions if leaf.column == "deprel")
     return (
         pattern.needs,
+        pattern.reads_tree,
         _reads_lemmas(pattern),
         relations & _ONLY_UNIVERSAL,
         any(step.phrase for step in pattern.steps),
@@ -85,14 +86,16 @@ def _reads_lemmas(pattern: Pattern) -> bool:
 def check_columns(pattern: Pattern, tagged: Tagged) -> None:
     """Refuse a table that lacks a column which the pattern reads."""
     lacking = "lemmas" if _reads_lemmas(pattern) and tagged.lemmas is None else ""
-    if pattern.needs == Needs.TREES and tagged.heads is None:
+    if pattern.reads_tree and tagged.heads is None:
         lacking = "trees"
+    if pattern.needs == Needs.FEATURES and tagged.features is None:
+        lacking = "morphological features"
     if tagged.relations and not lacking:
         _check_relations(pattern, {name.partition(":")[0] for name in tagged.relations.values})
     if lacking:
         raise CorpusError(
             f'"{pattern}" needs {lacking}. The corpus has none, and the tagger can\'t give them. '
-            "Pass a --tagger from coelm train-tagger, or for English --retag --parse."
+            "Pass a --tagger from coelm train-tagger, or for a built-in language --retag --parse."
         )
 
 

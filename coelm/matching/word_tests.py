@@ -40,7 +40,7 @@ class WordTests:
         elif condition.members:
             kind = LISTED
             operand = self._lists.setdefault(condition.members, len(self._lists))
-        elif condition.is_regex:
+        elif condition.is_regex or condition.is_feature:
             kind = FLAG
             operand = self.expressions.setdefault(condition, len(self.expressions))
         else:

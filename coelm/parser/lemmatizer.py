@@ -1,15 +1,25 @@
-"""Finds lemmas by a dictionary of a treebank's words, and by rules for the endings of other words."""
+"""Finds lemmas by a treebank's own words, then by the language's dictionary, and then by rules for endings."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import takewhile
 from operator import eq
 
+from coelm.parser.dictionaries import (
+    english_forms_by_lemma,
+    english_lemma,
+    is_only_plural,
+    lemmas_by_form,
+    without_acute,
+)
 from coelm.words.characters import fold
 
 _LONGEST_ENDING = 5
 _RULES_FOR_AN_ENDING = 3
+_INFLECTED = ("NOUN", "VERB", "AUX", "ADJ", "ADV")
+_RARE_ENDING = 0.005
 
 Rule = tuple[bool, str, str]
 """Whether the word is put in lower case, the ending that is then removed, and the ending that is added."""
@@ -20,52 +30,81 @@ class Lemmatizer:
     """Both mappings have keys that begin with the number of a tag and a space."""
 
     exceptions: dict[str, str]
-    """The lemma of each known word that the commonest rule for its ending would get wrong."""
+    """The lemma of each of the treebank's words that the dictionary and the rules would get wrong."""
     rules: dict[str, list[Rule]]
     """The commonest rules for each ending. A key has "^" before the ending if it is for capitalised words."""
     lemmas: frozenset[str]
     """The treebank's lemmas, which decide among rules. Each is there alone, and after its UPOS tag and a space."""
+    tagset: Sequence[tuple[str, str]]
+    is_word: Callable[[str], bool]
+    """It says whether the tagger knows a text as a word."""
+    language: str = ""
+    """The language whose dictionary is used, if any."""
 
-    @classmethod
-    def train(
-        cls, examples: Iterable[tuple[str, int, str]], upos: Sequence[str], is_word: Callable[[str], bool]
-    ) -> "Lemmatizer":
-        """Return a lemmatizer that has learnt from (form, tag, lemma). `upos` has each tag's part of speech."""
+    def trained_on(self, examples: Iterable[tuple[str, int, str]]) -> "Lemmatizer":
+        """Return a lemmatizer for the same tags and language, which has learnt from (form, tag, lemma)."""
         readings: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
         for form, tag, lemma in examples:
             readings[form, tag][lemma] += 1
         known = {word: counts.most_common(1)[0][0] for word, counts in readings.items()}
-
-        # The rule that makes "stop" of "stopped" only ever follows a "p", and must not make "wi" of "wiped".
-        letters_before: dict[Rule, set[str]] = defaultdict(set)
-        for (form, _), lemma in known.items():
-            rule = _rule(form, lemma)
-            letters_before[rule].add(form[: len(form) - len(rule[1])][-1:].lower())
-
-        counts: dict[str, Counter[Rule]] = defaultdict(Counter)
-        for (form, tag), lemma in known.items():
-            rule = _rule(form, lemma)
-            _, removed, _ = rule
-            if len(removed) < len(form):
-                for key in _ending_keys(form, tag, len(removed) + (len(letters_before[rule]) == 1)):
-                    counts[key][rule] += 1
-        # A rule that only one word follows is no rule.
-        rules = {
-            key: [rule for rule, count in found.most_common(_RULES_FOR_AN_ENDING) if count > 1]
-            for key, found in counts.items()
-        }
-        lemmas = frozenset(known.values()) | {f"{upos[tag]} {lemma}" for (_, tag), lemma in known.items()}
-        regular = cls({}, {key: found for key, found in rules.items() if found}, lemmas)
-        exceptions: dict[str, str] = {}
+        lemmas = frozenset(known.values()) | {f"{self.tagset[tag][0]} {lemma}" for (_, tag), lemma in known.items()}
+        trained = replace(self, exceptions={}, rules=_rules_of(known), lemmas=lemmas)
         for (form, tag), lemma in sorted(known.items(), key=lambda item: not item[0][0].islower()):
-            if cls(exceptions, regular.rules, regular.lemmas).lemma(form, tag, upos[tag], is_word) != lemma:
-                exceptions[f"{tag} {form}"] = lemma
-        return cls(exceptions, regular.rules, regular.lemmas)
+            if trained.lemma(form, tag) != lemma:
+                trained.exceptions[f"{tag} {form}"] = lemma
+        return trained
 
-    def lemma(self, form: str, tag: int, upos: str, is_word: Callable[[str], bool]) -> str:
-        """Return the lemma of a word with this tag. `is_word` says whether a text is a known word."""
+    def lemma(self, form: str, tag: int) -> str:
+        """Return the lemma of a word with this tag."""
         if exception := self.exceptions.get(f"{tag} {form}") or self.exceptions.get(f"{tag} {fold(form)}"):
             return exception
+        upos, xpos = self.tagset[tag]
+        listed = ""
+        if self.language == "en" and upos == "PROPN" and (form.islower() or is_only_plural(fold(form))):
+            listed = english_lemma(fold(form), "NNS")
+            listed = listed if form.islower() else listed.capitalize()
+        elif self.language and upos in _INFLECTED:
+            listed = english_lemma(fold(form), xpos) if self.language == "en" else self._listed(form, tag)
+        return listed or self._by_rules(form, tag)
+
+    def _listed(self, form: str, tag: int) -> str:
+        """Return a lemma that the dictionary has and that suits the tag, or "" if there is none.
+
+        The dictionary has one lemma for a form such as "estado", which is a noun or a verb. So the rules have a say.
+        """
+        dictionary = lemmas_by_form(self.language)
+        upos = self.tagset[tag][0]
+        spellings = [form, form.lower()] if upos == "NOUN" and self._capitalises_nouns else [form.lower()]
+        spellings.append(without_acute(spellings[0]))
+        listed = next((dictionary[word] for word in spellings if word in dictionary), "")
+        guesses = [word for word in self._candidates(form, tag) if word in dictionary]
+        if upos in ("VERB", "AUX"):
+            verbs = (word for word in [listed, *guesses] if self._may_be_verb(word) and dictionary.get(word) == word)
+            return next(verbs, listed.lower())
+        is_plausible = listed and not self._may_be_verb(listed) and listed[0].isupper() == spellings[0][0].isupper()
+        if guesses and (not is_plausible or upos == "ADV" or self._is_preferred(guesses[0], listed, upos)):
+            return guesses[0]
+        return listed if is_plausible else spellings[0] if listed else ""
+
+    def _is_preferred(self, guess: str, listed: str, upos: str) -> bool:
+        """Return whether the treebank has the rules' lemma and not the dictionary's, as with "filha" and "filho"."""
+        return f"{upos} {guess}" in self.lemmas and (upos == "NOUN" or f"{upos} {listed}" not in self.lemmas)
+
+    def _may_be_verb(self, lemma: str) -> bool:
+        return f"VERB {lemma}" in self.lemmas or (lemma.islower() and lemma[-2:] in self._verb_endings)
+
+    @cached_property
+    def _verb_endings(self) -> set[str]:
+        endings = Counter(entry[-2:] for entry in self.lemmas if entry.startswith("VERB "))
+        return {ending for ending, count in endings.items() if count > _RARE_ENDING * endings.total()}
+
+    @cached_property
+    def _capitalises_nouns(self) -> bool:
+        capitals = [entry[len("NOUN ")].isupper() for entry in self.lemmas if entry.startswith("NOUN ")]
+        return 2 * sum(capitals) > len(capitals)
+
+    def _by_rules(self, form: str, tag: int) -> str:
+        upos = self.tagset[tag][0]
         candidates = self._candidates(form, tag)
         first = next(candidates, form)
         if f"{upos} {first}" in self.lemmas or first.lower() == form.lower():
@@ -76,7 +115,8 @@ class Lemmatizer:
             return of_this_kind
         if len(changed) == 1:
             return first
-        return next((word for test in (self.lemmas.__contains__, is_word) for word in changed if test(word)), first)
+        tests = (self.lemmas.__contains__, self.is_word)
+        return next((word for test in tests for word in changed if test(word)), first)
 
     def _candidates(self, form: str, tag: int) -> Iterator[str]:
         """Yield what each rule for the word's endings makes of it, from the longest ending on."""
@@ -87,14 +127,37 @@ class Lemmatizer:
                     word = lowered if lowers else form
                     yield word[: len(word) - len(removed)] + added
 
-    def forms(self, lemma: str) -> set[str]:
-        """Return folded texts such that each word that can get this folded lemma holds one of them."""
+    def english_forms(self, lemma: str) -> set[str]:
+        """Return folded texts such that each English word that can get this folded lemma holds one of them."""
         forms = {fold(key.partition(" ")[2]) for key, found in self.exceptions.items() if fold(found) == lemma}
-        forms.add(lemma)
+        forms |= {lemma, *english_forms_by_lemma().get(lemma, ())}
         for _, removed, added in {tuple(rule) for rules in self.rules.values() for rule in rules}:
             if lemma.endswith(fold(str(added))):
                 forms.add(lemma.removesuffix(fold(str(added))) + fold(str(removed)))
         return {form for form in forms if not any(other in form for other in forms - {form})}
+
+
+def _rules_of(known: dict[tuple[str, int], str]) -> dict[str, list[Rule]]:
+    """Return the commonest rules for each ending, given the lemma of each form and tag."""
+    # The rule that makes "stop" of "stopped" only ever follows a "p", and must not make "wi" of "wiped".
+    letters_before: dict[Rule, set[str]] = defaultdict(set)
+    for (form, _), lemma in known.items():
+        rule = _rule(form, lemma)
+        letters_before[rule].add(form[: len(form) - len(rule[1])][-1:].lower())
+
+    counts: dict[str, Counter[Rule]] = defaultdict(Counter)
+    for (form, tag), lemma in known.items():
+        rule = _rule(form, lemma)
+        _, removed, _ = rule
+        if len(removed) < len(form):
+            for key in _ending_keys(form, tag, len(removed) + (len(letters_before[rule]) == 1)):
+                counts[key][rule] += 1
+    # A rule that only one word follows is no rule.
+    rules = {
+        key: [rule for rule, count in found.most_common(_RULES_FOR_AN_ENDING) if count > 1]
+        for key, found in counts.items()
+    }
+    return {key: found for key, found in rules.items() if found}
 
 
 def _rule(form: str, lemma: str) -> Rule:

@@ -8,6 +8,8 @@ _LARGEST_INT8 = 127
 _HUGE_PAGE_BYTES = 1 << 21
 _RARE_SHARE = 0.0003
 CONTEXTS = 256
+NO_ANSWERS = np.zeros(0, np.int32)
+"""A kernel gets this in place of the right answers, unless it is to learn."""
 
 
 @dataclass(frozen=True)

@@ -101,14 +101,18 @@ def table_of_tokens(words: Words, groups: Iterable[Sequence[Any]], needs: Needs,
     lemmas: list[str] = []
     heads: list[int] = []
     relations: list[str] = []
+    features: list[str] = []
     for tokens in groups:
         places = {token.i: place for place, token in enumerate(tokens, len(pairs))}
         pairs += [(token.pos_ or "_", token.tag_ or "_") for token in tokens]
         if needs:
             lemmas += [token.lemma_ for token in tokens]
             heads += [-1 if token.head == token else places.get(token.head.i, -1) for token in tokens]
+            features += [str(token.morph) or "_" for token in tokens]
             relations += [_relation(token.dep_) for token in tokens]
     table = replace(Tagged.of(words, pairs), lemmas=Column.of(lemmas) if any(lemmas) else None)
+    if needs >= Needs.FEATURES and set(features) - {"_"}:
+        table = replace(table, features=Column.of(features))
     if needs < Needs.TREES or not any(relations):
         return table
     if {name.partition(":")[0] for name in relations} - RELATIONS:

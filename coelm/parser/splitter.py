@@ -1,13 +1,13 @@
 """Splits text into words and sentences as a treebank of any language does."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 import numpy as np
 
-from coelm.parser.network import Network
+from coelm.parser.contractions import Contractions, tokens_of
+from coelm.parser.network import NO_ANSWERS, Network
 from coelm.parser.splitter_kernel import CHOICE_COUNT, NEW_SENTENCE, NEW_TOKEN, split_text
 from coelm.reading.documents import Document
 from coelm.words.characters import FOLDED, KINDS, MODIFIER, PARAGRAPH, code_points, fold, word_key
@@ -15,9 +15,10 @@ from coelm.words.segmenter import join_texts
 from coelm.words.table import Words
 
 _EPOCHS = 4
+_DASH_OR_DOTS = re.compile(r"(?:--|[—…«»]|\.\.)(?=[^\W\d])")
+"""Novels have these signs right before a word, which a treebank of news hardly shows."""
 _RARE = 0.003
 """A treebank that splits fewer than this share of its tokens in some way is taken never to do so."""
-_NO_ANSWERS = np.zeros(0, np.int32)
 
 
 @dataclass(frozen=True)
@@ -29,13 +30,12 @@ class Splitter:
     """Whether a token may begin between two letters, as in Chinese."""
     joins_over_spaces: bool
     """Whether a token may hold a space, as in Vietnamese."""
-    contractions: dict[str, list[str]]
-    """The words of each token that stands for several, such as "du". A key such as "-se" is the end of a token."""
+    contractions: Contractions
 
     @classmethod
-    def train(cls, sentences: Sequence[Document], rng: np.random.Generator) -> "Splitter":
+    def train(cls, sentences: Sequence[Document], rng: np.random.Generator, language: str = "") -> "Splitter":
         """Return a splitter that has learnt from a treebank's sentences."""
-        tokens = [list(_tokens(sentence)) for sentence in sentences]
+        tokens = [list(tokens_of(sentence)) for sentence in sentences]
         count = sum(map(len, tokens))
         inside_runs = 0
         with_spaces = 0
@@ -44,9 +44,8 @@ class Splitter:
             inside_runs += sum(start > 0 and is_letter[start - 1] and is_letter[start] for start, _, _ in own_tokens)
             with_spaces += sum(" " in sentence.text[start:end] for start, end, _ in own_tokens)
         network = Network.untrained(1 << 15, 16, CHOICE_COUNT, rng)
-        splitter = cls(
-            network, bool(inside_runs > _RARE * count), with_spaces > _RARE * count, _contractions(sentences, tokens)
-        )
+        habits = (bool(inside_runs > _RARE * count), with_spaces > _RARE * count)
+        splitter = cls(network, *habits, Contractions.learnt_from(sentences, language))
 
         # A language without spaces between its words has none between its sentences.
         between = "" if inside_runs > count / 4 else " "
@@ -66,13 +65,16 @@ class Splitter:
         """Return the words and sentences of a batch in which each text is one document."""
         text, origins = join_texts(texts)
         codes = code_points(text)
-        choices = self._choices(codes, _NO_ANSWERS, 0.0)
+        choices = self._choices(codes, NO_ANSWERS, 0.0)
+        if self.contractions.language:
+            sure = [*self.contractions.hyphens_before_clitics(text), *map(re.Match.end, _DASH_OR_DOTS.finditer(text))]
+            choices[sure] = np.maximum(choices[sure], NEW_TOKEN)
         starts = np.flatnonzero(choices)
         visible = np.flatnonzero(KINDS[codes] > PARAGRAPH)
         ends = visible[visible.searchsorted(np.append(starts[1:], len(codes))[: len(starts)]) - 1] + 1
         sentences = np.append(np.flatnonzero(choices[starts] == NEW_SENTENCE), len(starts))
         tokens = replace(Words.from_offsets(text, starts, ends, sentences, origins), has_own_splitting=True)
-        return self._expand(tokens) if self.contractions else tokens
+        return self._expand(tokens) if self.contractions.words else tokens
 
     def _choices(self, codes: np.ndarray, right: np.ndarray, rate: float) -> np.ndarray:
         network = self.network
@@ -84,7 +86,7 @@ class Splitter:
     def _expand(self, tokens: Words) -> Words:
         """Return the words of tokens. Those of a contraction all have its offsets, and a spelling of their own."""
         forms = tokens.forms()
-        parts = [self._parts(form) for form in forms]
+        parts = self.contractions.words_of(forms, tokens.sentences.tolist())
         contractions = {fold(form): tuple(map(fold, own)) for form, own in zip(forms, parts, strict=True) if own}
         counts = np.array([len(own) or 1 for own in parts], np.int64)
         first_words = np.append(0, np.cumsum(counts))
@@ -100,34 +102,3 @@ class Splitter:
         return Words(
             tokens.text, tokens.codes, starts, ends, keys, *bounds, tokens.origins, spellings, True, contractions
         )
-
-    def _parts(self, token: str) -> list[str]:
-        """Return the words of a contraction, or none for any other token."""
-        if token[0] != "-" and (words := self.contractions.get(fold(token))):
-            return [words[0].capitalize(), *words[1:]] if token[0].isupper() else words
-        stem, hyphen, ending = token.rpartition("-")
-        words = self.contractions.get(fold(hyphen + ending)) if stem else None
-        return [stem, *words] if words else []
-
-
-def _tokens(sentence: Document) -> Iterator[tuple[int, int, list[str]]]:
-    """Yield (start, end, words) for each token of a sentence. The words of a contraction share their offsets."""
-    for (start, end), words in groupby(sentence.words, lambda word: (word.start, word.end)):
-        yield start, end, [word.form for word in words]
-
-
-def _contractions(
-    sentences: Sequence[Document], tokens: list[list[tuple[int, int, list[str]]]]
-) -> dict[str, list[str]]:
-    """Return the commonest words of each token, and of each ending after a hyphen, where those aren't just itself."""
-    readings: dict[str, Counter[tuple[str, ...]]] = defaultdict(Counter)
-    for sentence, own_tokens in zip(sentences, tokens, strict=True):
-        for start, end, words in own_tokens:
-            token = fold(sentence.text[start:end])
-            folded = tuple(map(fold, words))
-            readings[token][folded if len(words) > 1 else ()] += 1
-            stem, hyphen, ending = token.rpartition("-")
-            if stem:
-                readings[hyphen + ending][folded[1:]] += 1
-    commonest = {token: counts.most_common(1)[0][0] for token, counts in readings.items()}
-    return {token: list(words) for token, words in commonest.items() if words}

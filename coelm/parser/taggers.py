@@ -1,25 +1,25 @@
 """Loads a tagger by its name, and tags documents with it."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import entry_points
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from coelm.errors import CorpusError
+from coelm.parser.dictionaries import dictionary_version
 from coelm.parser.ensemble import Ensemble
 from coelm.parser.flat_tagger import FlatTagger
+from coelm.parser.languages import BUILTIN, builtin_tagger, is_lacking, language_of, model_file
 from coelm.parser.model_files import tree_model_checksum
 from coelm.parser.protocol import Tagger
 from coelm.parser.spacy_tagger import SpacyTagger
 from coelm.progress import warn_once
 from coelm.reading.documents import Document, batches
-from coelm.storage import RESOURCES, files_digest
+from coelm.storage import files_digest
 from coelm.words.given import given_table
 from coelm.words.segmenter import count_words
 from coelm.words.table import Needs, Tagged, TaggedCorpus
@@ -27,25 +27,12 @@ from coelm.words.table import Needs, Tagged, TaggedCorpus
 if TYPE_CHECKING:  # Its kernels take time to load, and a search of an index needs none of them.
     from coelm.parser.tree_model import TreeModel
 
-BUILTIN = "builtin"
-"""The name of the English parser that ships with the package."""
-BUILTIN_FILE = RESOURCES / "parser-en.safetensors"
-
-_COMMON_ENGLISH = frozenset(
-    "the of and to is it that you with for this have are not what be were they she his my".split()
-)
-"""These words make up about a fifth of English prose, and little of any other language's."""
-_LEAST_ENGLISH_SHARE = 0.04
-"""A text in which those common words have a smaller share than this does not look like English."""
-_FEWEST_WORDS_TO_JUDGE = 30
-_LEAST_KNOWN_SHARE = 0.8
-
 
 def load_tagger(name: str) -> Tagger:
     """Return the tagger with this name, loading it only once.
 
-    The name is `builtin`, a file from `coelm train-tagger`, or a spaCy pipeline. Several names with commas between
-    them give an ensemble that votes.
+    The name is `builtin`, `builtin-de` or the like, a file from `coelm train-tagger`, or a spaCy pipeline.
+    Several names with commas between them give an ensemble that votes.
     """
     if "," in name:
         return Ensemble([load_tagger(part.strip()) for part in name.split(",")])
@@ -55,8 +42,8 @@ def load_tagger(name: str) -> Tagger:
 
 @cache
 def _load_one_tagger(name: str, modified: int) -> Tagger:
-    if name == BUILTIN:
-        return english_parser()
+    if language := language_of(name):
+        return builtin_parser(language)
     if name.endswith(".safetensors") or Path(name).is_file():
         from coelm.parser.tree_model import TreeModel
 
@@ -65,11 +52,12 @@ def _load_one_tagger(name: str, modified: int) -> Tagger:
 
 
 @cache
-def english_parser() -> "TreeModel":
-    """Return the built-in model, which gives tags, lemmas and trees."""
+def builtin_parser(language: str) -> "TreeModel":
+    """Return a language's built-in model, which gives tags, lemmas, trees and features."""
+    path = model_file(language)
     from coelm.parser.tree_model import TreeModel
 
-    return TreeModel.load(BUILTIN_FILE, BUILTIN)
+    return TreeModel.load(path, builtin_tagger(language))
 
 
 def known_labels(name: str) -> frozenset[str]:
@@ -82,8 +70,10 @@ def tagger_version(name: str) -> str:
     """Return a text that changes whenever the named tagger does: a digest of its files, or its package's version."""
     if "," in name:
         return ",".join(tagger_version(part.strip()) for part in name.split(","))
-    if name == BUILTIN:
-        return f"{tree_model_checksum(BUILTIN_FILE):08x}"
+    if is_lacking(name):
+        return ""
+    if language := language_of(name):
+        return f"{tree_model_checksum(model_file(language)):08x}-{dictionary_version(language)}"
     path = Path(name)
     if path.exists():
         return files_digest(file for file in (path, *path.rglob("*")) if file.is_file())
@@ -92,11 +82,11 @@ def tagger_version(name: str) -> str:
 
 
 def names_only_installed_taggers(name: str) -> bool:
-    """Return whether a tagger's name lists only the built-in tagger and installed spaCy pipeline packages.
+    """Return whether a tagger's name lists only built-in taggers and installed spaCy pipeline packages.
 
     Any other name might lead `load_tagger` to a path or to some other Python module.
     """
-    others = {part.strip() for part in name.split(",")} - {BUILTIN}
+    others = {part.strip() for part in name.split(",") if not language_of(part.strip())}
     return not others or others <= entry_points(group="spacy_models").names
 
 
@@ -112,22 +102,21 @@ def tag_batch(
 ) -> Tagged:
     """Return the word table of a batch, with as many columns as it `needs`, if they can be had.
 
-    Sentences with given words keep those, and also their own tags, lemmas and trees. The named tagger gives the
+    Sentences with given words keep those, and also their own columns. The named tagger gives the
     columns that they lack. It also replaces the tags if `retag` is set, and all else if `reparse` is set too.
     """
-    if retag or not batch[0].words:
-        check_language((document.text for document in batch), tagger, batch[0].source)
     if not batch[0].words:
         model = load_tagger(tagger)
         return model.parse(model.split([document.text for document in batch]), needs)
     if retag and reparse:
         return load_tagger(tagger).parse(given_table(batch, Needs.TAGS).words, needs)
     table = given_table(batch, needs)
-    lacks_columns = (needs >= Needs.LEMMAS and table.lemmas is None) or (needs >= Needs.TREES and table.heads is None)
-    if lacks_columns and tagger and (tagger != BUILTIN or retag or _is_english(table)):
+    lacks_columns = any(column is None for column in (table.lemmas, table.heads, table.features)[:needs])
+    if lacks_columns and tagger and not is_lacking(tagger):
         parsed = load_tagger(tagger).parse(table.words, needs)
         tree = parsed if table.heads is None else table
         table = replace(table, lemmas=table.lemmas or parsed.lemmas, heads=tree.heads, relations=tree.relations)
+        table = replace(table, features=table.features or parsed.features)
     if retag:
         retagged = load_tagger(tagger).parse(table.words, Needs.TAGS)
         return replace(table, tags=retagged.tags, tagset=retagged.tagset)
@@ -137,17 +126,10 @@ def tag_batch(
 
 def count_words_for(tagger: str, batch: Sequence[Document]) -> np.ndarray:
     """Return the number of words that each document has in a tagger's word table, without tagging it."""
-    if tagger == BUILTIN or batch[0].words:
+    if tagger == BUILTIN or is_lacking(tagger) or batch[0].words:
         return count_words(batch)
     words = load_tagger(tagger).split([document.text for document in batch])
     return words.count_between(words.documents)
-
-
-def _is_english(table: Tagged) -> bool:
-    """Return whether the built-in parser may fill in what a file lacks: it knows most words, or gives the same tags."""
-    if (english_parser().vocabulary.ranks(table.words.keys) > 0).mean() > _LEAST_KNOWN_SHARE:
-        return True
-    return english_parser().parse(table.words, Needs.TAGS).pairs() == table.pairs()
 
 
 def _check_given_tags(tagset: Sequence[tuple[str, str]], source: str) -> None:
@@ -159,21 +141,3 @@ def _check_given_tags(tagset: Sequence[tuple[str, str]], source: str) -> None:
     if not (has_upos and has_xpos):
         level = "XPOS" if has_upos else "UPOS"
         warn_once(f"{source} has no {level} tags, so no {level} slot matches. To have them given, pass --retag.")
-
-
-def check_language(texts: Iterable[str], tagger: str, source: str = "") -> None:
-    """Warn if the tagger is the built-in one and the texts don't look like English. `source` names them in the warning.
-
-    Only the beginnings of the first few texts are read. A short text gets the benefit of the doubt.
-    """
-    if tagger != BUILTIN:
-        return
-    sample = " ".join(text[:1000] for text in islice(texts, 10)).lower()
-    # The limit on a word's length makes a script without spaces count as many words.
-    words = re.findall(r"[^\W\d]{1,20}", sample)
-    english_count = sum(word in _COMMON_ENGLISH for word in words)
-    if len(words) >= _FEWEST_WORDS_TO_JUDGE and english_count < _LEAST_ENGLISH_SHARE * len(words):
-        warn_once(
-            f"{source or 'The text'} does not look like English, the only language of the built-in tagger. Name a "
-            "CoNLL-U file, or pass --tagger with a spaCy pipeline or a file from coelm train-tagger."
-        )

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from coelm.errors import did_you_mean
 from coelm.patterns.conditions import ANY_WORD, Combined, Condition, Has, compiled_regex
-from coelm.reading.tagset import RELATIONS, UPOS
+from coelm.reading.tagset import FEATURES, RELATIONS, UPOS
 from coelm.words.characters import fold
 
 Refuse = Callable[[int, str], NoReturn]
@@ -55,6 +55,8 @@ class Labels:
             return Combined("any", tuple(Has(column, word) for column in columns for word in value.split("|")))
         possible = []
         for column in columns:
+            if column in FEATURES:
+                return self._feature(column, value, is_regex, place)
             if column not in self._by_column:
                 return Has(column, value if is_regex else fold(value), is_regex)
             # A relation's subtype is the treebank's own affair.
@@ -67,6 +69,19 @@ class Labels:
                 hint = f" Did you mean {_OLDER_RELATIONS[value]}?"
             self.refuse(place, f"unknown {'relation' if 'deprel' in columns else 'tag'} {value}.{hint}")
         return possible[0] if len(possible) == 1 else Combined("any", tuple(possible))
+
+    def _feature(self, name: str, value: str, is_regex: bool, place: int) -> Has:
+        """Refuse a value that is plainly a slip. A treebank may have values of its own, beyond the usual ones."""
+        usual = FEATURES[name].split()
+        longer = (each for each in usual if value.capitalize().startswith(each) and value != each and "," not in value)
+        if (
+            not is_regex
+            and value not in usual
+            and ((meant := next(longer, "")) or (not value[:1].istitle() and not value.isdecimal()))
+        ):
+            hint = f"Did you mean {meant}?" if meant else f"Its usual values are {', '.join(usual)}."
+            self.refuse(place, f"{name} has no value {value}. {hint}")
+        return Has(name, value, is_regex)
 
 
 def read_condition(text: str, start: int, end: int, labels: Labels) -> Condition:
@@ -123,9 +138,13 @@ class _Reader:
         if not self.tokens or not self.tokens[-1]["column"]:
             self._labels.refuse(place, "a condition is missing")
         name, test, value = self.tokens.pop().group("column", "test", "value")
-        if name not in _COLUMNS and name not in _EITHER_TAG:
-            self._labels.refuse(place, f"there is no column {name}. Write word, lemma, upos, xpos or deprel")
-        columns = ("upos", "xpos") if name in _EITHER_TAG else (_COLUMNS[name],)
+        if name not in (*_COLUMNS, *_EITHER_TAG, *FEATURES):
+            hint = (
+                did_you_mean(name.capitalize(), FEATURES)
+                or " Write word, lemma, upos, xpos, deprel or a feature such as Case."
+            )
+            self._labels.refuse(place, f"there is no column {name}.{hint}")
+        columns = ("upos", "xpos") if name in _EITHER_TAG else (_COLUMNS.get(name, name),)
         is_regex = bool(_REGEX_SIGN.search(value))
         # In a regular expression, the $ of a tag such as PRP$ would only mark its end.
         condition = self._labels.condition(

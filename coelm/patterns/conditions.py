@@ -15,9 +15,10 @@ from coelm.words.table import Column, Needs, Tagged
 
 @dataclass(frozen=True)
 class Has:
-    """A word's `column` has this `value`. The column is "word", "lemma", "upos", "xpos" or "deprel".
+    """A word's `column` has this `value`. The column is "word", "lemma", "upos", "xpos", "deprel" or a feature.
 
-    Words and lemmas are compared in their folded form. A relation stands for its subtypes too.
+    Words and lemmas are compared in their folded form. A relation stands for its subtypes too, and a feature
+    with several values, as in PronType=Int,Rel, for each of them.
     """
 
     column: str
@@ -28,7 +29,13 @@ class Has:
 
     @property
     def needs(self) -> Needs:
+        if self.is_feature:
+            return Needs.FEATURES
         return {"lemma": Needs.LEMMAS, "deprel": Needs.TREES}.get(self.column, Needs.TAGS)
+
+    @property
+    def is_feature(self) -> bool:
+        return self.column[0].isupper()
 
     @property
     def is_fixed(self) -> bool:
@@ -45,7 +52,10 @@ class Has:
         """Return whether a word passes if it has this text in the column."""
         if self._ignores_case:
             text = fold(text)
-        texts = (text, text.partition(":")[0]) if self.column == "deprel" else (text,)
+        texts = [text, text.partition(":")[0]] if self.column == "deprel" else [text]
+        if self.is_feature:
+            values = dict(item.partition("=")[::2] for item in text.split("|")).get(self.column)
+            texts = [values, *values.split(",")] if values else []
         if self.is_regex:
             return any(compiled_regex(self.value, self._ignores_case).fullmatch(each) for each in texts)
         return self.value in texts
@@ -55,6 +65,9 @@ class Has:
         if self.members:
             columns = filter(None, (tagged.lemmas, tagged.words.folded_forms))
             return np.logical_or.reduce([column.where(lambda text: fold(text) in self.members) for column in columns])
+        if self.is_feature:
+            assert tagged.features
+            return tagged.features.where(self.accepts)
         if self.column in ("upos", "xpos"):
             return Column(tagged.tags, [pair[self.column == "xpos"] for pair in tagged.tagset]).where(self.accepts)
         if self.column == "word" and not self.is_regex:
@@ -89,6 +102,8 @@ class Combined:
 
     how: str
     parts: tuple["Has | Combined", ...] = ()
+    is_one_word: bool = False
+    """Whether the parts are only spellings of one lemma."""
 
     @property
     def needs(self) -> Needs:
@@ -96,7 +111,7 @@ class Combined:
 
     @property
     def is_fixed(self) -> bool:
-        return self.how == "all" and any(part.is_fixed for part in self.parts)
+        return self.is_one_word or (self.how == "all" and any(part.is_fixed for part in self.parts))
 
     def fits(self, tagged: Tagged) -> np.ndarray:
         fits: Any = np.array([part.fits(tagged) for part in self.parts], bool).reshape(

@@ -12,8 +12,8 @@ from coelm.patterns.conditions import ANY_WORD, Condition, Has
 from coelm.patterns.slots import Level, Slot, spell
 from coelm.words.table import Needs
 
-ROLES = {"SUBJ": ("nsubj", "csubj"), "OBJ": ("obj",), "IOBJ": ("iobj",)}
-"""The phrases that must depend on another slot, and the relations by which they may."""
+ROLES = {"SUBJ": ("nsubj", "csubj"), "OBJ": ("obj",), "IOBJ": ("iobj", "obl:arg")}
+"""The phrases that must depend on another slot, and the relations by which they may. `phrases.py` narrows IOBJ."""
 LemmaForms = Callable[[str], Iterable[str]] | None
 """A function that returns texts such that each form of a lemma holds one of them, or None if there is none."""
 _COLUMNS = {Level.WORD: "word", Level.UPOS: "upos", Level.XPOS: "xpos"}
@@ -65,9 +65,7 @@ class Step:
 
     @property
     def needs(self) -> Needs:
-        if self.phrase:
-            return Needs.TREES
-        return max(self.condition.needs, Needs.LEMMAS if self.same_as else Needs.TAGS)
+        return max(self.condition.needs, Needs.TREES if self.phrase else Needs.LEMMAS if self.same_as else Needs.TAGS)
 
 
 @dataclass(frozen=True)
@@ -183,9 +181,26 @@ class Pattern:
         """How much of the word table the pattern reads."""
         if self.alternatives:
             return max(part.needs for part in self.unless + self.alternatives)
-        if self.links:
-            return Needs.TREES
-        return Needs.TAGS if self.run else max((step.needs for step in self.steps), default=Needs.TAGS)
+        if self.run:
+            return Needs.TAGS
+        of_parts = [part.needs for parts in (self.steps, self.conditions) for part in parts]
+        return max([*of_parts, Needs.TREES if self.links else Needs.TAGS])
+
+    @cached_property
+    def reads_tree(self) -> bool:
+        """Whether the pattern has a link, a phrase or a condition on a relation."""
+        if self.alternatives:
+            return any(part.reads_tree for part in self.unless + self.alternatives)
+        if self.run:
+            return False
+        has_phrase = any(step.phrase for step in self.steps)
+        return bool(self.links) or has_phrase or any(leaf.column == "deprel" for leaf in self.conditions)
+
+    @property
+    def reads_only_forms(self) -> bool:
+        """Whether the pattern can be found in words that have no tags."""
+        parts = self.unless + self.variants
+        return not self.needs and all(leaf.column == "word" for part in parts for leaf in part.conditions)
 
     @cached_property
     def conditions(self) -> list[Has]:

@@ -11,6 +11,7 @@ from coelm.patterns.pattern import ROLES, Choice, Gap, Link, Mark, Node, Pattern
 from coelm.patterns.slots import MOST_CHARACTERS, MOST_SLOTS, NAME, PHRASES, QUOTED, in_authors_spelling, read_slots
 from coelm.progress import log
 from coelm.reading.tagset import PENN, UPOS
+from coelm.storage.migrations.lemmas import meant_lemma
 from coelm.words.characters import fold
 
 DEFAULT_GAP = 10
@@ -255,7 +256,7 @@ class _Reader:
         elif self._has_lists and re.fullmatch(r"@\w[\w-]*", written):
             condition = self._labels.listed(written[1:], start)
         elif lemma := re.fullmatch(r"\{([^{}\s/]*[^\W\d][^{}\s/]*)\}", written):
-            condition = self._wildcard(["lemma"], lemma[1], start) if "*" in written else Has("lemma", fold(lemma[1]))
+            condition = self._wildcard(["lemma"], lemma[1], start) if "*" in written else _with_lemma(fold(lemma[1]))
         elif re.fullmatch(r"[\w$*'’-]+", written) and "*" in written and re.search(r"[^\W\d]", written):
             if written.rstrip("*") in UPOS:
                 self._refuse(start, f"* is a wildcard. To repeat a slot, write {written.rstrip('*')}{{0,3}}")
@@ -320,6 +321,14 @@ class _Reader:
             head = dependent
             is_joined = True
         return links
+
+
+def _with_lemma(lemma: str) -> Condition:
+    """Return the condition for `{lemma}`. Where an earlier index has a mistaken lemma, today's text has another."""
+    meant = meant_lemma(lemma)
+    return (
+        Combined("any", (Has("lemma", meant), Has("lemma", lemma)), is_one_word=True) if meant else Has("lemma", lemma)
+    )
 
 
 def _is_plain_step(node: Node) -> bool:

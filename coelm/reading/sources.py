@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -27,6 +27,9 @@ HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w.-]*){0,2}")
 _LITTER = re.compile(r"\.(?!\.$)|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$|Icon\r$", re.IGNORECASE)
 """Matches hidden names, and those of the files that macOS, Windows and Word leave in folders."""
 _MOST_NAMES_IN_WARNING = 5
+_MOST_SAMPLED_DOCUMENTS = 5000
+_SAMPLED_CHARACTERS = 50_000
+_STRETCH, _STRETCHES = 1000, 20
 
 
 class Source:
@@ -65,6 +68,24 @@ class Source:
                 break
         self._begun = None if self.can_be_read_again else chain(head, documents)
         return head
+
+    def sample(self, admits: Callable[[Document], bool]) -> list[str]:
+        """Return some stretches from the first documents that pass a test. A pipe's next reading has them too."""
+        documents = iter(self)
+        read = []
+        stretches: list[str] = []
+        size = 0
+        for document in islice(documents, _MOST_SAMPLED_DOCUMENTS):
+            read.append(document)
+            text = document.text
+            # A long text may begin in another language, such as with a licence or a motto.
+            starts = range(0, len(text), max(_STRETCH, len(text) // _STRETCHES)) if admits(document) else ()
+            stretches += (text[start : start + _STRETCH] for start in starts)
+            size += len(text) * bool(starts)
+            if size >= _SAMPLED_CHARACTERS:
+                break
+        self._begun = None if self.can_be_read_again else chain(read, documents)
+        return stretches
 
     @property
     def can_be_read_again(self) -> bool:

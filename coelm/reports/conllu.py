@@ -10,7 +10,7 @@ from coelm.words.table import Tagged, Words
 
 _COLUMN_COUNT = 10
 _EMPTY_CELLS = "\t_" * 7 + "\t"
-_ID, _LEMMA, _UPOS, _XPOS, _HEAD, _DEPS, _MISC = 0, 2, 3, 4, 6, 8, 9
+_ID, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPS, _MISC = 0, 2, 3, 4, 5, 6, 8, 9
 """The indices of the columns that are read or changed here."""
 _ESCAPES = str.maketrans({"%": "%25", ",": "%2C", "|": "%7C", "=": "%3D", "_": "%5F", " ": "_"})
 """Turns a pattern into a name without spaces, and without the characters that separate things in the MISC column."""
@@ -51,6 +51,8 @@ def _filled_in(lines: Iterable[str], tagged: Tagged, first_word: int, notes: "_N
             cells[_UPOS], cells[_XPOS] = tagged.tagset[tagged.tags[word]]
             if tagged.lemmas:
                 cells[_LEMMA] = tagged.lemmas[word] or "_"
+            if tagged.features:
+                cells[_FEATS] = tagged.features[word]
             if tagged.heads is not None and tagged.relations:
                 head = tagged.heads[word]
                 arc = [str(head - before_sentence if head >= 0 else 0), tagged.relations[word]]

@@ -15,7 +15,6 @@ from coelm.reading.options import renamed
 from coelm.reports.conllu import as_conllu
 from coelm.reports.data_formats import as_csv_with_metadata
 from coelm.reports.terminal import printable
-from coelm.words.table import Needs
 
 MarkedDocuments = Iterable[tuple[Document, Iterator[tuple[Document, list[Hit]]]]]
 """Each whole document, with its pieces and the hits in each."""
@@ -50,7 +49,11 @@ def format_constructs(
 
 def construct_columns(inventory: Inventory, slots: bool) -> list[str]:
     """Return the columns of a table of constructs. It has names and heads if the inventory can give any."""
-    has = {"name": any(entry.name for entry in inventory), "head": inventory.needs == Needs.TREES, "slots": slots}
+    has = {
+        "name": any(entry.name for entry in inventory),
+        "head": any(entry.form.reads_tree for entry in inventory),
+        "slots": slots,
+    }
     return ["id", "pattern", "text", "start", "end", "first_word", "end_word", *filter(has.get, has)]
 
 
@@ -136,7 +139,7 @@ def _as_jsonl(documents: MarkedDocuments, slots: bool) -> Iterator[str]:
         row = construct_fields(hit)
         if hit.form.name:
             row["name"] = hit.name
-        if hit.form.needs == Needs.TREES:
+        if hit.form.reads_tree:
             row["head"] = hit.head
         return row | {"slots": slot_fields(hit)} if slots else row
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from coelm.matching.hits import Hits
 
-WORD_COLUMNS = ("id", "sentence", "word", "form", "lemma", "upos", "xpos", "head", "deprel", "start", "end")
+WORD_COLUMNS = ("id", "sentence", "word", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "start", "end")
 """`id` is the document's. Sentences count from 1 in a document, and words in a sentence. A root has head 0."""
 
 
@@ -24,5 +24,6 @@ def word_rows(batches: Iterable[Hits]) -> Iterator[tuple[Any, ...]]:
                     lemma = table.lemmas[word] if table.lemmas else None
                     head = None if table.heads is None else max(0, table.heads.item(word) - first + 1)
                     relation = table.relations[word] if table.relations else None
-                    columns = (forms[word], lemma, *tags[word], head, relation, starts[word], ends[word])
+                    features = table.features[word] if table.features else None
+                    columns = (forms[word], lemma, *tags[word], features, head, relation, starts[word], ends[word])
                     yield piece.id, sentence, word - first + 1, *columns

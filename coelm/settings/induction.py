@@ -9,6 +9,9 @@ from coelm.settings.fields import setting
 READ_BY_TREES = ("trees", "tagger", "size", "price", "min_frequency", "min_domains", "max_slots")
 """The settings that induction from trees reads. All others are for the paper's method."""
 
+LANGUAGES = ("en", "de", "fr", "es", "pt")
+"""The languages that have a built-in parser, and an inventory that was induced with it."""
+
 
 @dataclass(frozen=True)
 class InductionSettings:

@@ -24,7 +24,7 @@ FORMAT_VERSIONS = {
     "pairs": 2,
     "recipe": 1,
     "run": 2,
-    "tagger": 2,
+    "tagger": 3,
     "work": 1,
 }
 """The version of each format that this release writes. It reads all earlier versions too."""

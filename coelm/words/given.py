@@ -1,4 +1,4 @@
-"""Builds the word table of sentences whose file gives their words, and perhaps their tags, lemmas and trees."""
+"""Builds the word table of sentences whose file gives their words, and perhaps their other columns."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -24,6 +24,8 @@ def given_table(batch: Sequence[Document], needs: Needs) -> Tagged:
         for sentence in batch:
             check_tree(sentence)
         table = replace(table, heads=given_heads(batch), relations=Column.of(word.deprel for word in given))
+    if needs >= Needs.FEATURES and any(word.feats != "_" for word in given):
+        table = replace(table, features=Column.of(word.feats for word in given))
     return table
 
 

@@ -168,11 +168,12 @@ class Needs(IntEnum):
     TAGS = 0
     LEMMAS = 1
     TREES = 2
+    FEATURES = 3
 
 
 @dataclass(frozen=True)
 class Tagged:
-    """The word table: a batch of words with their tags, and with lemmas and trees if those were needed."""
+    """The word table: a batch of words with their tags, and with lemmas, trees and features if those were needed."""
 
     words: Words
     tags: np.ndarray
@@ -184,6 +185,8 @@ class Tagged:
     """The index in the batch of each word's head, or -1 for a root."""
     relations: Column | None = None
     """Each word's relation to its head."""
+    features: Column | None = None
+    """Each word's morphological features as CoNLL-U writes them, such as "Case=Dat|Number=Sing", or "_"."""
 
     @classmethod
     def of(cls, words: Words, pairs: Sequence[tuple[str, str]]) -> "Tagged":

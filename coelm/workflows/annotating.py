@@ -243,8 +243,8 @@ def _stored_job(folder: Path) -> dict[str, Any]:
     return read_manifest(folder, "annotated").get("job", {}) if (folder / MANIFEST).is_file() else {}
 
 
-def default_inventory(folder: Path, recipe: Recipe, overwrite: bool) -> Inventory:
-    """Return the inventory that the folder was begun with, or that the recipe's tokenizer has, or else en-trees."""
+def stored_inventory(folder: Path, recipe: Recipe, overwrite: bool) -> Inventory | None:
+    """Return the inventory that the folder was begun with, or that the recipe's tokenizer has, if there is one."""
     if not overwrite and _stored_job(folder) and (folder / "inventory" / MANIFEST).is_file():
         return Inventory.load(folder)
     tokenizer = Path(_tokenizer_name(recipe) or "")
@@ -255,7 +255,7 @@ def default_inventory(folder: Path, recipe: Recipe, overwrite: bool) -> Inventor
     for carrier in (tokenizer, tokenizer.parent) if wanted else ():
         if (carrier / "inventory" / MANIFEST).is_file() and (own := Inventory.load(carrier)).fingerprint == wanted:
             return own
-    return Inventory.load("en-trees")
+    return None
 
 
 def _make_tokenizer(corpora: Mapping[str, SplitCorpus], inventory: Inventory, base: Any, recipe: Recipe) -> Any:

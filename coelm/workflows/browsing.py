@@ -10,19 +10,24 @@ from coelm.studies.constructicon import describe, examples_as_documents
 from coelm.words.table import Needs
 
 
-def write_constructicon(source: str | Path | Inventory, corpus: Collection, page: Path, overwrite: bool) -> None:
+def write_constructicon(source: str | Path | Inventory | None, corpus: Collection, page: Path, overwrite: bool) -> None:
     """Write the page for an inventory.
 
     Counts, sentences and slot fillers come from the corpus, each of whose sources is a domain. If it has no sources,
     they come from the inventory's own examples.
     """
     check_new_file(page, overwrite)
+    source = corpus.usual_inventory() if source is None else source
     inventory = corpus.load_inventory(source)
     if corpus.sources:
         found = {name: domain.hits(inventory) for name, domain in corpus.domains().items()}
     else:
         examples = examples_as_documents(inventory)
-        found = {"": iter([Inventory([]).match(examples, corpus.tagging.table(examples, inventory, Needs.TAGS))])}
+        found = {
+            "": iter(
+                [Inventory([]).match(examples, corpus.tagging_for(inventory).table(examples, inventory, Needs.TAGS))]
+            )
+        }
     entries = describe(inventory, found, from_examples=not corpus.sources)
     title = "Constructions" if isinstance(source, Inventory) else Path(source).name
     counted_in = ", ".join(each.path.name for each in corpus.sources)

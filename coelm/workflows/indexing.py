@@ -21,6 +21,7 @@ from coelm.corpus.fields import Subcorpus
 from coelm.corpus.index.search import has_earlier_parser
 from coelm.corpus.index.writing import write_shard
 from coelm.errors import CorpusError, StorageError
+from coelm.parser.languages import is_lacking, language_of
 from coelm.parser.taggers import load_tagger, tagger_version
 from coelm.progress import log, progress_bar
 from coelm.reading.documents import Document
@@ -42,11 +43,16 @@ def build_index(folder: Path, corpus: Collection, workers: int, overwrite: bool)
     If the folder itself is a source, the index's own text is parsed again wherever the parser has changed.
     """
     sources = [source for source in corpus.sources if source.path.resolve() != folder.resolve()]
-    tagging = corpus.tagging
+    tagging = corpus.tagging_for()
+    stored = read_index_manifest(folder)["models"] if is_index(folder) and not overwrite else {}
     if len(sources) < len(corpus.sources):
         stored = read_index_manifest(folder)["models"]
         tagging = replace(tagging, retag=stored["retag"], parse=stored["parse"])
-    load_tagger(tagging.name())
+    is_tagged = bool(corpus.tagged_head()) and not tagging.retag
+    if not tagging.tagger and language_of(stored.get("tagger", "")) and (is_tagged or not tagging.language):
+        tagging = replace(tagging, tagger=stored["tagger"])
+    if not (is_tagged and is_lacking(tagging.name())):
+        load_tagger(tagging.name())
     models = {"tagger": tagging.name(), "retag": tagging.retag, "parse": tagging.parse}
     update = _Update(folder, models, overwrite)
 

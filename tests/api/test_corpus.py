@@ -104,7 +104,7 @@ def test_the_fillers_are_the_collexemes(files):
 
 
 def test_the_defaults_give_real_constructions(path, files, tmp_path):
-    assert "{way}" in run("match", path).out
+    assert "{ditransitive}" in run("match", path).out
     corpus = Corpus(files / "corpus.jsonl")
     assert "shapes" in corpus.induce(tmp_path / "trees").about
     assert corpus.induce(estimator="counts").about["settings"]["trees"] is False

@@ -61,4 +61,4 @@ def test_tagged_output_matches_as_the_text_does(files, match, texts):
 
 
 def test_standard_input_is_read():
-    assert "as ADJ as" in spawn(*COELM, "match", "-", "--all", input="It is as tall as me.").out
+    assert "as ADJ as" in spawn(*COELM, "match", "-", "--inventory", "en", "--all", input="It is as tall as me.").out

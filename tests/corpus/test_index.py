@@ -94,7 +94,8 @@ def test_a_treebank_keeps_its_own_words_and_trees(tmp_path):
     assert run("match", tmp_path / "index", *match).out == run("match", german, *match).out
 
 
-def test_files_are_added_once_and_a_broken_one_loses_nothing(corpus, index, write, tmp_path):
+def test_files_are_added_once_and_a_broken_one_loses_nothing(corpus, index, write, tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "_SHARD_CHARACTERS", 60_000)
     grown = shutil.copytree(index, tmp_path / "grown")
     more = write("more.txt", "A zeppelin came.")
     assert "already has" in run("index", corpus, "-o", grown).err

@@ -69,7 +69,6 @@ def test_plain_lm_eval_runs_our_checkpoint(model, data):
 
 
 @pytest.mark.parametrize("shots", [0, 1])
-@pytest.mark.slow
 def test_every_stock_task_scores_as_in_lm_eval(model_folder, tmp_path, shots):
     """With a plain export, where there is nothing to mask."""
     run("export", model_folder, "-o", tmp_path / "plain")

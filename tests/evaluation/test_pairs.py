@@ -8,10 +8,10 @@ import pytest
 import torch
 
 from coelm import Inventory
+from coelm.corpus.collection import Collection
 from coelm.evaluation.clustering import construct_texts
 from coelm.evaluation.triplets import draw_triplets
 from coelm.models.loading import load_model, load_tokenizer
-from coelm.parser.taggers import tag_corpus
 from coelm.reading.items import read_pairs
 from tests.support import from_hub, refusal, run, sample, shared
 
@@ -93,7 +93,7 @@ def test_a_file_of_prompts_gives_what_each_prompt_gives_alone(model_folder, writ
 
 
 def test_shared_words_cannot_tell_a_partner_from_its_foil():
-    texts = construct_texts(Inventory.load("en"), tag_corpus(sample("speeches")[:20], "builtin"))
+    texts = construct_texts(Collection([]).of(sample("speeches")[:20]).hits(Inventory.load("en")))
     triplets = draw_triplets(texts, seed=0)
     assert len(triplets) > 100
     for triplet in triplets:

@@ -161,7 +161,6 @@ def planted(texts, seed, share):
     return ["".join(word + (next(phrases) if rng.random() < share else " ") for word in text.split()) for text in texts]
 
 
-@pytest.mark.slow
 def test_a_planted_construction_shows_in_its_model_and_not_in_the_twin(texts, files, annotated_folder, write, tmp_path):
     models = []
     for name, share in (("twin", 0), ("planted", 0.05)):

@@ -13,8 +13,8 @@ from coelm.induction.trees.catenae import Limits, find_catenae, seed_blocks
 from coelm.induction.trees.text import ParsedText
 from coelm.parser.taggers import tag_corpus
 from coelm.reading.documents import Document
+from coelm.storage.migrations.recipes import began_without_trees
 from coelm.words.table import Needs
-from coelm.workflows.inducing import began_without_trees
 from tests.support import ROOT, refusal, run, sample, shared
 
 
@@ -112,7 +112,6 @@ def test_a_corpus_without_trees_is_refused_and_unread_settings_are_named(write, 
     assert "no effect: sweeps" in printed and "error:" in printed
 
 
-@pytest.mark.slow
 def test_portuguese_needs_no_other_setting():
     inventory = coelm.induce({"bosque": shared("treebank/pt_bosque-ud-train.conllu.gz")}, trees=True)
     assert {"{ter} lugar", "{começar} a VERB", "por exemplo", "VERB OBJ IOBJ"} <= set(inventory.patterns)

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from coelm.parser.taggers import english_parser
+from coelm.parser.taggers import builtin_parser
 from coelm.parser.training.tree_training import score_tree_model, train_tree_model
 from coelm.reading.sources import Source
 from coelm.words.characters import fold
@@ -16,7 +16,7 @@ from tests.support import hits_in, refusal, run, sample, shared, tag_texts
 
 
 def parsed(texts):
-    model = english_parser()
+    model = builtin_parser("en")
     return model.parse(model.split(texts), Needs.TREES)
 
 
@@ -45,20 +45,20 @@ def test_a_sentence_of_100_000_words_gets_one_tree():
 
 
 def test_the_built_in_model_meets_its_targets_on_the_treebank():
-    scores = score_tree_model(english_parser(), list(Source(shared("treebank/en_ewt-ud-dev.conllu.gz"))))
+    scores = score_tree_model(builtin_parser("en"), list(Source(shared("treebank/en_ewt-ud-dev.conllu.gz"))))
     assert scores["las"] >= 84 and scores["lemma"] >= 96.5 and min(scores["upos"], scores["xpos"]) >= 95
 
 
 def test_every_word_holds_one_of_its_lemmas_forms_so_the_filter_loses_no_hit(texts):
     table = parsed(texts[:8])
-    lemmatizer = english_parser().lemmatizer
+    lemmatizer = builtin_parser("en").lemmatizer
     pairs = {(fold(form), fold(table.lemmas[word])) for word, form in enumerate(table.words.forms())}
     for form, lemma in sorted(pair for pair in pairs if pair[0] != pair[1]):
-        assert any(text in form for text in lemmatizer.forms(lemma)), (form, lemma)
+        assert any(text in form for text in lemmatizer.english_forms(lemma)), (form, lemma)
 
     filtered, whole = (hits_in(sample("speeches")[:60], "{bring} OBJ", on) for on in (True, False))
     assert filtered == whole != []
-    assert "brought" in lemmatizer.forms("bring")
+    assert "brought" in lemmatizer.english_forms("bring")
 
 
 def made_up_treebank(rng, between):
@@ -100,7 +100,6 @@ def test_a_treebank_of_any_language_gives_a_tagger_for_raw_text(between, write, 
     assert "was changed" in refusal("tag", text, "--tagger", write("b.safetensors", bytes(damaged)))
 
 
-@pytest.mark.slow
 def test_40_000_words_of_portuguese_give_a_useful_model():
     sentences = list(Source(shared("treebank/pt_bosque-ud-train.conllu.gz")))
     enough = np.cumsum([len(sentence.words) for sentence in sentences]).searchsorted(40_000)

@@ -83,7 +83,6 @@ def resumed_from_step_4(folder, launcher, kind, annotated_folder):
     return (folder / "model.safetensors").read_bytes() == unbroken
 
 
-@pytest.mark.slow
 def test_fsdp_on_one_process_is_refused(annotated_folder, tmp_path):
     """In a process of its own, as transformers keeps the wish in the environment."""
     assert (
@@ -91,7 +90,6 @@ def test_fsdp_on_one_process_is_refused(annotated_folder, tmp_path):
     )
 
 
-@pytest.mark.slow
 def test_the_slurm_script_saves_at_preemption_with_loader_workers_and_resumes(annotated_folder, write, tmp_path):
     """Stand-ins for Slurm's programs run one node here. torchrun passes SIGTERM on to the workers too."""
     programs = {

@@ -74,7 +74,6 @@ def test_bf16_is_chosen_only_where_the_cpu_has_it(annotated_folder, tmp_path, mo
 @pytest.mark.parametrize(
     "flags", [["--bf16"], ["--activation-checkpointing"], ["--torch-compile", "--torch-compile-backend", "aot_eager"]]
 )
-@pytest.mark.slow
 def test_options_for_speed_and_memory_give_the_same_score(annotated_folder, tmp_path, flags):
     command = ["train", annotated_folder, *TINY, "--max-steps", 3, "--json"]
     plain, other = (

@@ -12,7 +12,8 @@ from coelm.corpus.index.tables import document_table, in_batches, lemma_counts, 
 from coelm.corpus.tally import Record, Tally
 from coelm.inventory.inventory import Inventory
 from coelm.matching.hits import Hits
-from coelm.parser.taggers import BUILTIN, tagger_version
+from coelm.parser.languages import language_of
+from coelm.parser.taggers import tagger_version
 from coelm.progress import warn_once
 from coelm.reading.documents import Document
 from coelm.reading.indexed import StoredIndex, documents_at, records_at
@@ -25,7 +26,7 @@ def has_earlier_parser(shard: MappedArrays, tagger: str) -> bool:
     """Return whether a shard of an index with this tagger was parsed by another built-in parser than today's."""
     names = [name.strip() for name in tagger.split(",")]
     versions = dict(zip(names, shard.about.get("version", "").split(","), strict=False))
-    return BUILTIN in names and versions.get(BUILTIN) != tagger_version(BUILTIN)
+    return any(versions.get(name, "") != tagger_version(name) for name in names if language_of(name))
 
 
 @dataclass

@@ -112,11 +112,13 @@ def _table(shard: MappedArrays, places: np.ndarray, words: Words, needs: Needs) 
     if about["has_lemmas"] and needs:
         distinct, indices = _renumbered(shard["type_lemmas"][types])
         table = replace(table, lemmas=Column(indices, shard.texts("lemmas", distinct)))
-    if about["has_trees"] and needs == Needs.TREES:
+    if about["has_trees"] and needs >= Needs.TREES:
         distances = shard["heads"][places]
         heads = np.where(distances == 0, -1, np.arange(len(places)) + distances).astype(np.int32)
         relations = Column(shard["relations"][places].astype(np.int32), about["relations"])
         table = replace(table, heads=heads, relations=relations)
+    if needs >= Needs.FEATURES and len(about.get("bundles", ())) > 1:
+        table = replace(table, features=Column(shard["features"][places].astype(np.int32), about["bundles"]))
     return table
 
 

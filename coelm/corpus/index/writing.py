@@ -17,13 +17,13 @@ from coelm.words.characters import word_key
 from coelm.words.pieces import in_pieces
 from coelm.words.table import Needs, Tagged
 
-_WORD_COLUMNS = ("types", "starts", "lengths", "heads", "relations", "sentences", "documents")
+_WORD_COLUMNS = ("types", "starts", "lengths", "heads", "relations", "features", "sentences", "documents")
 
 
 def write_shard(path: Path, documents: Sequence[Document], tagger: str, retag: bool, parse: bool, digest: str) -> None:
     """Write documents that are all raw text, or all tagged sentences with the same columns, and their `digest`."""
     table = _GrowingTable()
-    for batch, tagged in tag_corpus(in_pieces(documents), tagger, retag, Needs.TREES, parse):
+    for batch, tagged in tag_corpus(in_pieces(documents), tagger, retag, Needs.FEATURES, parse):
         table.add(batch, tagged)
     arrays, lists = table.finish()
     with atomic(path) as draft:
@@ -43,6 +43,7 @@ class _GrowingTable:
         """The number of each type: a key, a form, a lemma, a pair of tags, and whether it is a word."""
         self._tags: dict[tuple[str, str], int] = {}
         self._relations: dict[str, int] = {}
+        self._bundles = {"_": 0}
         self._columns: dict[str, list[np.ndarray]] = {name: [] for name in _WORD_COLUMNS}
         self._size = 0
         self.about: dict[str, Any] = {"contractions": {}, "has_lemmas": False, "has_trees": False}
@@ -56,6 +57,7 @@ class _GrowingTable:
             "lengths": ends - starts,
             "heads": np.zeros(len(words)),
             "relations": np.zeros(len(words)),
+            "features": np.zeros(len(words)),
             "sentences": self._size + words.sentences[:-1],
             "documents": self._size + words.documents[:-1][[not piece.offset for piece in batch]],
         }
@@ -64,6 +66,8 @@ class _GrowingTable:
             own["heads"] = np.where(tagged.heads < 0, 0, tagged.heads - np.arange(len(words)))
             own["relations"] = _numbers(self._relations, tagged.relations.values)[tagged.relations.indices]
             self.about["has_trees"] = True
+        if tagged.features:
+            own["features"] = _numbers(self._bundles, tagged.features.values)[tagged.features.indices]
         for name, column in own.items():
             self._columns[name].append(column.astype(np.int32))
         self._size += len(words)
@@ -105,7 +109,7 @@ class _GrowingTable:
         }
         words_so_far = np.append(0, arrays["type_is_word"][arrays["types"]].cumsum())
         arrays["sizes"] = np.diff(words_so_far[arrays["documents"]])
-        self.about |= {"tagset": list(self._tags), "relations": list(self._relations)}
+        self.about |= {"tagset": list(self._tags), "relations": list(self._relations), "bundles": list(self._bundles)}
         return arrays, {"forms": list(map(as_bytes, forms)), "lemmas": list(map(as_bytes, lemma_numbers))}
 
 

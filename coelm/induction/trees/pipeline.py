@@ -43,6 +43,7 @@ def induce_from_trees(
 ) -> Inventory:
     """Return the inventory of some domains. What the folder `work` already holds is not made again."""
     _warn_of_unread(settings)
+    corpora = dict(sorted(corpora.items()))  # The order in which they were named must not change the result.
     folders = {name: work / str(number) for number, name in enumerate(corpora)}
     with ThreadPool(workers) as pool:
         pool.map(lambda name: _parse(name, corpora[name], settings.tagger, folders[name]), corpora, chunksize=1)
@@ -140,5 +141,5 @@ def _domain_figures(surveys: Mapping[str, Survey], constructions: Sequence[Const
     """Return each domain's number of words, and how many of the constructions occur in it."""
     return {
         name: {"words": survey.words, "size": sum(name in construction.domains for construction in constructions)}
-        for name, survey in surveys.items()
+        for name, survey in sorted(surveys.items())
     }

@@ -9,6 +9,7 @@ import numpy as np
 
 from coelm.compiled import kernel
 from coelm.inventory.fixed_lemmas import POSSESSIVE
+from coelm.matching.phrases import indirect_objects
 from coelm.words.characters import fold
 from coelm.words.table import Column, Tagged
 
@@ -82,7 +83,10 @@ class ParsedText:
                 lemmas.add(batch.lemmas.indices, map(fold, batch.lemmas.values))
                 upos.add(*_parts_of_speech(batch))
                 xpos.add(batch.tags, (tag if _PLAIN_TAG.fullmatch(tag) else "_" for _, tag in batch.tagset))
-                relations.add(batch.relations.indices, batch.relations.values)
+                values = batch.relations.values
+                relations.add(
+                    np.where(indirect_objects(batch), len(values), batch.relations.indices), [*values, "iobj"]
+                )
                 heads.append(np.where(batch.heads < 0, -1, batch.heads + size).astype(np.int32))
                 sentence_lengths.append(np.diff(batch.words.sentences))
                 size += len(batch.words)

@@ -9,9 +9,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coelm.errors import CorpusError
+from coelm.parser.dictionaries import has_dictionary
 from coelm.parser.lemmatizer import Lemmatizer
 from coelm.parser.network import Network
-from coelm.parser.splitter import Splitter
+from coelm.parser.training.morphology_training import train_morphology
 from coelm.parser.tree_kernel import (
     ACTION_COUNT,
     CERTAIN,
@@ -27,7 +28,7 @@ from coelm.parser.tree_kernel import (
 )
 from coelm.parser.tree_model import TreeModel, Vocabulary, sentence_bounds
 from coelm.progress import progress_bar
-from coelm.reading.documents import Document
+from coelm.reading.documents import Document, GivenWord
 from coelm.words.given import check_tree, given_columns, given_heads, given_table
 from coelm.words.segmenter import join_texts
 from coelm.words.table import Needs, Tagged, Words
@@ -38,26 +39,38 @@ _MOST_KNOWN_WORDS = 60_000
 _WORDS_IN_A_PASS = 600_000
 """A smaller treebank is read up to four times in each epoch."""
 _CHUNKS_IN_A_PASS = 20
-_TAGGER_SHAPE = (60_000, 64)
-_PARSER_SHAPE = (80_000, 128)
+_TAGGER_ROWS, _TAGGER_WIDTH = 60_000, 64
+_PARSER_ROWS, _PARSER_WIDTH = 80_000, 128
+_TELLING_FEATURES = ("VerbForm", "PronType", "Case", "Poss")
 _RATE = 0.06
 _JACKKNIFE_FOLDS = 4
 _MOST_CHECKED_TREES = 200_000
 
 
 def train_tree_model(
-    sentences: Sequence[Document], epochs: int = 4, learns_splitting: bool = True, seed: int = 0
+    sentences: Sequence[Document], epochs: int = 4, language: str = "", size: float = 1, seed: int = 0
 ) -> TreeModel:
-    """Return a model that has learnt the sentences' tags, and the lemmas and trees of those that have them."""
-    gold = given_table(sentences, Needs.TAGS)
-    model, lessons = _learn_tags(gold, epochs, seed)
+    """Return a model that has learnt the sentences' tags, and the lemmas, trees and features of those that have them.
+
+    It uses the dictionary of the `language`. `size` scales its networks' tables. It has no splitter yet.
+    """
+    words = [word for sentence in sentences for word in sentence.words]
+    gold = Tagged.of(given_table(sentences, Needs.TAGS).words, list(map(_refined_tags, words)))
+    model, lessons = _learn_tags(gold, epochs, size, seed)
     has_lemmas, has_tree = np.array([given_columns(sentence) for sentence in sentences]).T
     if has_lemmas.any():
-        model = replace(model, lemmatizer=train_lemmatizer(model, sentences))
+        model = replace(model, lemmatizer=train_lemmatizer(model, sentences, lessons.tags, language))
     if has_tree.any():
         relations, parser = lessons.teach_parser(sentences, sentence_bounds(gold.words)[has_tree])
         model = replace(model, relations=relations, parser=parser.quantised())
-    return replace(model, splitter=Splitter.train(sentences, lessons.rng)) if learns_splitting else model
+        model = replace(model, morphology=train_morphology(model, sentences, lessons.rng))
+    return model
+
+
+def _refined_tags(word: GivenWord) -> tuple[str, str]:
+    """Return a word's tags. Without fine ones, the parser needs some features in their place, which follow a "_"."""
+    telling = (item for item in word.feats.split("|") if item.partition("=")[0] in _TELLING_FEATURES)
+    return word.upos, "_" + "|".join(telling) if word.xpos == "_" else word.xpos
 
 
 def train_on_tags(tables: Sequence[Tagged], epochs: int = 4, seed: int = 0) -> TreeModel:
@@ -71,11 +84,11 @@ def train_on_tags(tables: Sequence[Tagged], epochs: int = 4, seed: int = 0) -> T
     ends = np.concatenate([words.ends + origin for words, origin in zip(parts, origins, strict=True)])
     sentences = [words.sentences[:-1] + first for words, first in zip(parts, first_words, strict=False)]
     joined = Words.from_offsets(text, starts, ends, np.concatenate([*sentences, first_words[-1:]]), origins)
-    model, _ = _learn_tags(Tagged.of(joined, [pair for table in tables for pair in table.pairs()]), epochs, seed)
+    model, _ = _learn_tags(Tagged.of(joined, [pair for table in tables for pair in table.pairs()]), epochs, 1, seed)
     return model
 
 
-def _learn_tags(gold: Tagged, epochs: int, seed: int) -> tuple[TreeModel, "_Lessons"]:
+def _learn_tags(gold: Tagged, epochs: int, size: float, seed: int) -> tuple[TreeModel, "_Lessons"]:
     """Return a model that only tags, and the lessons from which it can go on to learn trees."""
     if len(gold.words) < _FEWEST_WORDS:
         raise CorpusError(f"A tagger needs at least {_FEWEST_WORDS:,} tagged words, and 40,000 to be useful. Add text.")
@@ -83,9 +96,9 @@ def _learn_tags(gold: Tagged, epochs: int, seed: int) -> tuple[TreeModel, "_Less
     rng = np.random.default_rng(seed)
     tagset, tags = _commonest_tags(gold)
     vocabulary, counts = _vocabulary(gold.words.keys, tags)
-    model = TreeModel(
-        "", vocabulary, tagset, Network.untrained(*_TAGGER_SHAPE, len(tagset), rng), ["root"], None, None, None
-    )
+    tagset = [(upos, "_" if xpos.startswith("_") else xpos) for upos, xpos in tagset]
+    untrained = Network.untrained(int(size * _TAGGER_ROWS), _TAGGER_WIDTH, len(tagset), rng)
+    model = TreeModel("", vocabulary, tagset, untrained, ["root"], None, None, None)
     lessons = _Lessons(model, gold, tags, counts, epochs, rng)
     lessons.teach_tagger(model.tagger, sentence_bounds(gold.words), lessons.passes, "tags")
     contexts = tagging_context(vocabulary.classes[vocabulary.ranks(gold.words.keys)])
@@ -94,22 +107,25 @@ def _learn_tags(gold: Tagged, epochs: int, seed: int) -> tuple[TreeModel, "_Less
     return replace(model, tagger=tagger), lessons
 
 
-def train_lemmatizer(model: TreeModel, sentences: Sequence[Document]) -> Lemmatizer:
-    """Return a lemmatizer for the model's tags.
+def train_lemmatizer(model: TreeModel, sentences: Sequence[Document], tags: np.ndarray, language: str) -> Lemmatizer:
+    """Return a lemmatizer for the model, given the number of each word's tag.
 
     A misspelt word has the lemma of the word that was meant. A real word that is such a slip only once is left out.
     """
-    tags = {pair: number for number, pair in enumerate(model.tagset)}
     slips = {(sentence.id, line) for sentence in sentences for line in sentence.lines if "Typo=Yes" in line}
     slip_counts = Counter(tuple(line.split("\t")[1:3]) for _, line in slips)
     ignored = {pair for pair, count in slip_counts.items() if count == 1 and model.vocabulary.has(pair[0])}
-    examples = []
-    for sentence in sentences:
-        own_slips = {tuple(line.split("\t")[1:3]) for line in sentence.lines if "Typo=Yes" in line} & ignored
-        for word in sentence.words:
-            if word.lemma != "_" and (word.upos, word.xpos) in tags and (word.form, word.lemma) not in own_slips:
-                examples.append((word.form, tags[word.upos, word.xpos], word.lemma))
-    return Lemmatizer.train(examples, [upos for upos, _ in model.tagset], model.vocabulary.has)
+    words = (word for sentence in sentences for word in sentence.words)
+    examples = [
+        (word.form, tag, word.lemma)
+        for word, tag in zip(words, tags.tolist(), strict=True)
+        if word.lemma != "_" and model.tagset[tag] == (word.upos, word.xpos)
+        if "Typo=Yes" not in word.feats or (word.form, word.lemma) not in ignored
+    ]
+    # The English dictionary goes by the Penn Treebank's tags.
+    has_entries = "NNS" in model.xpos if language == "en" else has_dictionary(language)
+    blank = Lemmatizer({}, {}, frozenset(), model.tagset, model.vocabulary.has, language if has_entries else "")
+    return blank.trained_on(examples)
 
 
 class _Lessons:
@@ -126,7 +142,7 @@ class _Lessons:
     ) -> None:
         self._model = model
         self._words = gold.words
-        self._tags = tags
+        self.tags = tags
         self._counts = counts
         self.rng = rng
         self._traits = model.vocabulary.traits(gold.words)
@@ -138,7 +154,7 @@ class _Lessons:
         """Train a tagger on the sentences with these bounds."""
         for traits, chunk, rate, _ in self._chunks(bounds, passes, description):
             tag_words(
-                traits, chunk, self._model.is_verb, *network.layers, self._tags, network.squares, rate, self._dropout
+                traits, chunk, self._model.is_verb, *network.layers, self.tags, network.squares, rate, self._dropout
             )
 
     def teach_parser(self, sentences: Sequence[Document], bounds: np.ndarray) -> tuple[list[str], Network]:
@@ -154,7 +170,8 @@ class _Lessons:
         right = (heads, np.array([numbers.get(word.deprel, 0) for word in words], np.int32))
 
         tags = self._realistic_tags(bounds)
-        network = Network.untrained(*_PARSER_SHAPE, ACTION_COUNT + 2 * len(relations), self.rng)
+        rows = _PARSER_ROWS * len(self._model.tagger.table) // _TAGGER_ROWS
+        network = Network.untrained(rows, _PARSER_WIDTH, ACTION_COUNT + 2 * len(relations), self.rng)
         for traits, chunk, rate, progress in self._chunks(bounds, 2 * self.passes, "trees"):
             learning: tuple[Any, ...] = (network.squares, rate, self._dropout, 0.9 if progress > 0.1 else 0.0)
             parse_words(traits, tags, chunk, self._model.is_verb, *network.layers, *right, *learning)
@@ -165,14 +182,14 @@ class _Lessons:
 
     def _realistic_tags(self, bounds: np.ndarray) -> np.ndarray:
         """Return tags with mistakes like those in new text: each sentence's come from a tagger that never saw it."""
-        tags = np.zeros_like(self._tags)
+        tags = np.zeros_like(self.tags)
         folds = np.arange(len(bounds)) * _JACKKNIFE_FOLDS // len(bounds)
         for fold in range(_JACKKNIFE_FOLDS):
-            network = Network.untrained(*_TAGGER_SHAPE, len(self._model.tagset), self.rng)
+            network = Network.untrained(len(self._model.tagger.table), _TAGGER_WIDTH, len(self._model.tagset), self.rng)
             self.teach_tagger(
                 network, bounds[folds != fold], max(1, self.passes // 3), f"tags for trees, part {fold + 1}"
             )
-            no_learning: tuple[Any, ...] = (self._tags, network.squares, 0.0, 0.0)
+            no_learning: tuple[Any, ...] = (self.tags, network.squares, 0.0, 0.0)
             tags += tag_words(
                 self._disguised(),
                 bounds[folds == fold],
@@ -238,11 +255,11 @@ def _vocabulary(all_keys: np.ndarray, tags: np.ndarray) -> tuple[Vocabulary, np.
 
 
 def score_tree_model(model: TreeModel, sentences: Sequence[Document]) -> dict[str, float]:
-    """Return the percentages of the sentences' words that get their tags, lemma, head, and head and relation right.
+    """Return the percentages of words that get their tags, lemma, features, head, and head and relation right.
 
     The model reads the bare words. Relations are compared without their subtypes. What most words lack is left out.
     """
-    found = model.parse(given_table(sentences, Needs.TAGS).words, Needs.TREES)
+    found = model.parse(given_table(sentences, Needs.TAGS).words, Needs.FEATURES)
     right = Counter[str]()
     total = Counter[str]()
     first = 0
@@ -257,6 +274,8 @@ def score_tree_model(model: TreeModel, sentences: Sequence[Document]) -> dict[st
             }
             if found.lemmas and word.lemma != "_":
                 outcomes["lemma"] = found.lemmas[index] == word.lemma
+            if found.features:
+                outcomes["features"] = found.features[index] == word.feats
             if found.heads is not None and found.relations and word.head >= 0:
                 outcomes["uas"] = bool(found.heads[index] == (first + word.head - 1 if word.head else -1))
                 same_relation = found.relations[index].partition(":")[0] == word.deprel.partition(":")[0]

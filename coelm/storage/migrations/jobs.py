@@ -28,5 +28,5 @@ def with_stored_parser(job: dict[str, Any], earlier: dict[str, Any], tagger: str
     if not present or not stored:
         return job
     voters = zip(tagger.split(","), present.split(","), stored.split(","), strict=False)
-    version = ",".join(old if name.strip() == "builtin" else new for name, new, old in voters)
+    version = ",".join(old if name.strip().startswith("builtin") else new for name, new, old in voters)
     return job | {"versions": job["versions"] | {"tagger": version}}

@@ -36,6 +36,16 @@ def began_without_trees(output: Path) -> bool:
     return False
 
 
+def began_as_english(output: Path) -> bool:
+    """Return whether a folder's induction or annotation used the English parser. Up to 0.2.0, any language got that."""
+    inventories = (output, output / "inventory")
+    for manifest in _manifests(*inventories, *(beside(folder, "work") for folder in inventories)):
+        job = manifest.get("about", manifest).get("job", {})
+        if tagger := job.get("induction", job).get("tagger"):
+            return bool(tagger == "builtin")
+    return False
+
+
 def with_stored_schedule(training: dict[str, Any], output: Path) -> dict[str, Any]:
     """Return training settings that give half of a schedule, completed as the run in a folder has them.
 

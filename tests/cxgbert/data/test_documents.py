@@ -7,9 +7,9 @@ from datasets import load_dataset
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coelm.corpus.collection import Collection
 from coelm.cxgbert.data.documents import Documents, base_control, random_control
 from coelm.cxgbert.data.sentences import Sentences
-from coelm.parser.taggers import tag_corpus
 from coelm.reading.sources import Source
 from tests.support import conllu, refusal, run
 
@@ -34,7 +34,7 @@ def test_the_controls_agree_with_a_plain_reading_of_the_paper(ids):
 
 
 def test_a_constructions_sentences_are_those_where_find_finds_it(texts, inventory, files):
-    sentences = Sentences.of(tag_corpus(Source(files / "corpus.jsonl"), "builtin"), inventory)
+    sentences = Sentences.of(Collection([Source(files / "corpus.jsonl")]).hits(inventory))
     assert " ".join(sentences.texts).split() == " ".join(texts).split()
     assert sentences.articles.tolist() == (sentences.documents // 2).tolist()
     for number, text in enumerate(sentences.texts[:100]):

@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from coelm import Inventory
+from coelm.corpus.collection import Collection
 from coelm.cxgbert.data.bands import Band
 from coelm.cxgbert.data.overlap import best_threshold, overlap_baseline
 from coelm.cxgbert.data.pair_files import Pair, read_bands, read_pairs, write_band
 from coelm.cxgbert.data.pairs import write_pairs
 from coelm.cxgbert.data.sentences import Sentences
-from coelm.parser.taggers import tag_corpus
 from coelm.settings import PairSettings
 from tests.support import refusal, run, sample, shared
 
@@ -29,7 +29,7 @@ def draw(tmp_path_factory):
     inventory = Inventory.from_patterns(
         [" ".join(own) for own, _ in common if "".join(own).isalpha() and "not" not in own]
     )
-    sentences = Sentences.of(tag_corpus(documents, "builtin"), inventory)
+    sentences = Sentences.of(Collection([]).of(documents).hits(inventory))
 
     def draw(**settings):
         folder = tmp_path_factory.mktemp("pairs")
