@@ -1,6 +1,7 @@
 """Shows progress bars and log messages on standard error."""
 
 import logging
+import re
 import sys
 from collections.abc import Iterable
 from functools import cache
@@ -9,6 +10,12 @@ from typing import Any
 from tqdm import tqdm
 
 log = logging.getLogger("coelm")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def without_controls(text: str) -> str:
+    """Return a text without the control characters by which a corpus could drive the terminal."""
+    return text if text.isprintable() else _CONTROLS.sub("\ufffd", text)
 
 
 @cache
@@ -23,8 +30,10 @@ def progress_bar(description: str, items: Iterable[Any] | None = None, **options
     In a terminal, the bar is redrawn in place. In a log file, it prints a line at most every 30 seconds.
     """
     if sys.stderr.isatty():
-        return tqdm(items, f"  {description}", delay=1, mininterval=0.2, leave=False, **options)
-    return _LogFileBar(items, f"  {description}", delay=30, mininterval=30, maxinterval=60, leave=False, **options)
+        return tqdm(items, without_controls(f"  {description}"), delay=1, mininterval=0.2, leave=False, **options)
+    return _LogFileBar(
+        items, without_controls(f"  {description}"), delay=30, mininterval=30, maxinterval=60, leave=False, **options
+    )
 
 
 class _LogFileBar(tqdm):
@@ -40,7 +49,7 @@ class LogHandler(logging.Handler):
     """Writes log messages to standard error. In a terminal, they appear above any progress bars."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        line = record.getMessage()
+        line = without_controls(record.getMessage())
         if record.levelno >= logging.WARNING:
             line = f"warning: {line}"
         if sys.stderr.isatty():

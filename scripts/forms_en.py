@@ -10,8 +10,8 @@ from collections import Counter, defaultdict
 from importlib.metadata import distribution
 
 from benchmarks.common import CORPORA
-from coelm.parser.dictionaries import ENGLISH_FORMS
 from coelm.reading.sources import Source
+from coelm.words.dictionaries import ENGLISH_FORMS
 
 TAGS = {"noun": "NN NNS", "verb": "VB VBD VBN VBG VBZ", "adj": "JJ JJR JJS", "adv": "RB RBR RBS"}
 """The tag of each column of LemmInflect's table."""

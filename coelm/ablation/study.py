@@ -24,7 +24,7 @@ from coelm.evaluation.tasks import Task
 from coelm.progress import log
 from coelm.reading.sources import Source
 from coelm.settings import Recipe
-from coelm.storage import FORMAT_VERSIONS, RESOURCES, claim, remove, write_text
+from coelm.storage import FORMAT_VERSIONS, RESOURCES, claim, clear, write_text
 from coelm.storage.migrations.recipes import with_stored_schedule
 from coelm.trainer.arguments import training_values
 
@@ -130,7 +130,7 @@ class AblationStudy:
             recipe = replace(recipe, training=with_stored_schedule(recipe.training, self.folder))
             recipe = shortened(recipe, self.plan["steps"], share)
             self._manifests[folder] = ArmRun(self.sources, folder, recipe, self.trust_remote_code).run()
-            remove(folder / "checkpoints")
+            clear(folder, "checkpoints")
         return self._manifests[folder]
 
     def _seed(self, seed_number: int) -> int:

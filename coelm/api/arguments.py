@@ -74,7 +74,7 @@ def as_documents(texts: Any, text_column: str) -> Iterator[Document]:
         given_id = plain_value(fields.pop("id", None))
         id = f"#{number}" if given_id is None else str(given_id)
         metadata = {name: plain_value(value) for name, value in fields.items()}
-        yield Document(id, text, id.partition("#")[0] or id, metadata=metadata)
+        yield Document(id, plain_value(text), id.partition("#")[0] or id, metadata=metadata)
 
 
 def as_frame(rows: Iterable[Any], columns: Sequence[str], figures: Mapping[str, Any] | None = None) -> "pd.DataFrame":

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -21,9 +22,11 @@ from coelm.api.arguments import (
 )
 from coelm.corpus.choosing import NAMED, choose
 from coelm.corpus.collection import Collection
-from coelm.corpus.fields import Fields, read_conditions
+from coelm.corpus.fields import Fields
+from coelm.corpus.subcorpus import read_conditions
 from coelm.corpus.tagging import Tagging
 from coelm.errors import SettingsError
+from coelm.inventory.files import inventory_files
 from coelm.inventory.inventory import Inventory
 from coelm.parser.languages import BUILTIN, builtin_tagger, check_language
 from coelm.reading.options import ReadingOptions
@@ -31,8 +34,7 @@ from coelm.reading.sources import Source, SourceInMemory, open_sources
 from coelm.reports.concordance import coding_sheet, concordance_rows
 from coelm.settings import Recipe
 from coelm.settings.machine import usual_workers
-from coelm.storage import check_new_file, write_text
-from coelm.storage.locks import holding
+from coelm.storage import check_new_file, write_text, writing
 from coelm.storage.migrations.recipes import began_as_english
 from coelm.studies.coding import Coding, check_new_sheet
 from coelm.studies.concordance import concordance
@@ -135,7 +137,13 @@ class Corpus:
         """
         from coelm.workflows.indexing import build_index
 
-        with holding(Path(folder)):
+        # An index may be its own source, to be parsed again.
+        others = [
+            source
+            for source in self.collection.sources
+            if not source.index or source.path.resolve() != Path(folder).resolve()
+        ]
+        with self.changed(sources=others)._writing(folder):
             build_index(Path(folder), self.collection, workers or usual_workers(), overwrite)
         tagging = replace(self.collection.tagging, retag=False)
         return self.changed(sources=[Source(folder)], tagging=tagging)
@@ -287,7 +295,8 @@ class Corpus:
         """Write an inventory as a web page, with counts, sentences and slot fillers from this corpus."""
         from coelm.workflows.browsing import write_constructicon
 
-        write_constructicon(inventory, self.collection, Path(page), overwrite)
+        with self._writing(page, inventory):
+            write_constructicon(inventory, self.collection, Path(page), overwrite)
 
     def filter(
         self,
@@ -310,7 +319,7 @@ class Corpus:
         if keep < 0:
             raise SettingsError(f"--keep is {keep}. Give a number of instances, or 0.")
         chosen = choose(self.collection, as_list(pattern), inventory)
-        with holding(Path(folder)):
+        with self._writing(folder, inventory):
             return Filtering(self.collection, chosen, Path(folder), keep, seed).run(overwrite)
 
     def induce(
@@ -333,7 +342,7 @@ class Corpus:
         with tempfile.TemporaryDirectory(prefix="coelm-") as temporary:
             output = Path(folder or Path(temporary, "inventory"))
             recipe = self._recipe(output, recipe, overwrite, seed, induction=settings)
-            with holding(output):
+            with self._writing(output):
                 return induce_into(output, self.collection.domains(), recipe, workers, overwrite)
 
     def annotate(
@@ -362,15 +371,13 @@ class Corpus:
         from coelm.data.executors import Executor  # These load torch, which takes seconds, so the checks come first.
         from coelm.workflows.annotating import annotate_corpora, stored_inventory
 
-        inventory = stored_inventory(Path(folder), recipe, overwrite) if named is None else named
-        if inventory is None:
-            inventory = Inventory.load(self.collection.usual_inventory("en-trees"))
-        tagger = self._tagger_into(Path(folder), overwrite, inventory)
+        used = stored_inventory(Path(folder), recipe, overwrite) if named is None else named
+        if used is None:
+            used = Inventory.load(self.collection.usual_inventory("en-trees"))
+        tagger = self._tagger_into(Path(folder), overwrite, used)
         pool = Executor(executor, workers, dict(executor_options or {}))
-        with holding(Path(folder)):
-            return annotate_corpora(
-                domains, Path(folder), inventory, tagger, recipe, pool, overwrite, trust_remote_code
-            )
+        with self._writing(folder, inventory):
+            return annotate_corpora(domains, Path(folder), used, tagger, recipe, pool, overwrite, trust_remote_code)
 
     def run(
         self,
@@ -393,15 +400,16 @@ class Corpus:
 
         from coelm.workflows.run import run
 
-        with holding(Path(folder)):
+        with self._writing(folder):
             return run(domains, Path(folder), recipe, workers, overwrite, trust_remote_code)
 
     def train_tagger(self, file: str | Path, *, epochs: int = 4, overwrite: bool = False) -> dict[str, float]:
         """Train a tagger and save it. From a treebank it learns trees too, and returns held-out scores."""
         from coelm.workflows.training_taggers import train_tagger_into
 
-        check_new_file(Path(file), overwrite)
-        return train_tagger_into(Path(file), self.collection, epochs)
+        with self._writing(file):
+            check_new_file(Path(file), overwrite)
+            return train_tagger_into(Path(file), self.collection, epochs)
 
     def profile(
         self,
@@ -427,6 +435,10 @@ class Corpus:
             found = profiling.profile_models(models, self.collection, chosen, contrasts, seed)
         frame = as_frame(found.slots if slots else found.rows, (), found.about | {"means": found.means})
         return frame.astype({name: float for name in frame if name != "note" and frame[name].isna().all()})
+
+    def _writing(self, output: str | Path, inventory: InventorySource | None = None) -> AbstractContextManager[None]:
+        """Return a block that holds an output, which may hold nothing that is read."""
+        return writing(Path(output), [*self.collection.inputs(), *inventory_files(inventory)])
 
     def _recipe(
         self,

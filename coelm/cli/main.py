@@ -13,12 +13,16 @@ from pathlib import Path
 from coelm import __version__
 from coelm.cli.parser import CommandParser, add_commands
 from coelm.errors import CoelmError, Stopped, did_you_mean
-from coelm.storage import check_inputs_survive
-from coelm.storage.locks import holding
+from coelm.progress import without_controls
+from coelm.storage import writing
 
 COMMANDS = (
     "demo run induce inventory tag explain match index search collexemes compare browse annotate train generate "
     "evaluate profile probe filter ablate cxgbert export push train-tagger"
+).split()
+_FILE_ARGUMENTS = (
+    "annotated model models pairs prompts documents file metadata data_dir model.base bert.base annotation.tokenizer "
+    "tagger induction.tagger"
 ).split()
 _MISTAKE = 2
 _INTERRUPTED = 130
@@ -58,8 +62,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     if "torch" not in sys.modules and "training" in getattr(args, "sections", ()):
         _let_threads_sleep_if_busy()
     try:
-        if getattr(args, "overwrite", False) and args.output:
-            check_inputs_survive(_inputs(args), args.output)
         with _hold_output(args):
             args.run(args)
         sys.stdout.flush()
@@ -75,7 +77,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except MemoryError:
         return _report("out of memory. Split the largest documents, or lower the batch size.")
     except OSError as error:
-        return _report(f"{error.filename or 'output'}: {error.strerror or error}. Fix that, and run the command again.")
+        place = error.filename or getattr(args, "output", None) or "output"
+        return _report(f"{place}: {error.strerror or error}. Fix that, and run the command again.")
     return 0
 
 
@@ -91,25 +94,29 @@ def _let_threads_sleep_if_busy() -> None:
 
 
 def _hold_output(args: Namespace) -> AbstractContextManager[None]:
-    """Return a block in which no other command can write this one's output."""
+    """Return a block in which no other command can write this one's output, which must hold no input."""
     output = getattr(args, "output", None)
     is_helper = os.environ.get("RANK", "0") != "0"  # Of the processes that torchrun launches, the first holds it.
-    return nullcontext() if output is None or is_helper or getattr(args, "dry_run", False) else holding(Path(output))
+    if output is None or is_helper or getattr(args, "dry_run", False):
+        return nullcontext()
+    return writing(Path(output), _inputs(args))
 
 
-def _inputs(args: Namespace) -> list[str]:
-    """Return the corpora, folders and models that the command reads."""
-    given = vars(args)
-    inputs = [*(given.get("corpora") or ()), *given.get("annotated", ())]
-    inputs += [
-        given[name] for name in ("model", "pairs", "prompts", "model.base", "documents", "bert.base") if given.get(name)
-    ]
+def _inputs(args: Namespace) -> list[str | Path]:
+    """Return the files and folders that the command reads. `Corpus` sees to its own sources and its inventory."""
+    values = [getattr(args, name, None) or [] for name in _FILE_ARGUMENTS]
+    inputs = [path for value in values for path in (value if isinstance(value, list) else [value])]
+    inputs += filter(os.path.isfile, [getattr(args, "recipe", "")])
+    if args.command in ("probe", "profile", "cxgbert"):
+        from coelm.inventory.files import inventory_files
+
+        inputs += [*(getattr(args, "corpora", None) or ()), *inventory_files(getattr(args, "inventory", None))]
     return inputs
 
 
 def _report(mistake: str) -> int:
     """Print a user's mistake without a traceback, and return the exit code for it."""
-    print(f"error: {mistake}", file=sys.stderr)
+    print(f"error: {without_controls(mistake)}", file=sys.stderr)
     return _MISTAKE
 
 

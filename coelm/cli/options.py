@@ -13,9 +13,8 @@ if TYPE_CHECKING:
     from coelm.api.corpus import Corpus
 
 _CORPUS_FORMS = (
-    "A corpus is a file (text, Markdown, Word, XML, JSON Lines, CSV, TSV, Parquet, CoNLL-U or vertical, compressed or "
-    "not), a folder or zip archive of such files, a folder from coelm index, a Hub dataset, or -"
-    " for standard input."
+    "A corpus is a file (text, Word, PDF, EPUB, HTML, XML, subtitles, CHAT, JSON, a table, CoNLL-U and others), a "
+    "folder or zip archive of such files, a folder from coelm index, a Hub dataset, or - for standard input."
 )
 INVENTORY_FORMS = (
     "It is a built-in one (en-named, en, or en-trees, de-trees and so on), a text file with a pattern on each line, "

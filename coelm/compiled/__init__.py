@@ -5,10 +5,13 @@ function is first used.
 """
 
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import cached_property, update_wrapper
+from threading import Thread
 from typing import Any, TypeVar, cast
 
 Function = TypeVar("Function", bound=Callable)
+Result = TypeVar("Result")
 
 
 class _Compiled:
@@ -62,3 +65,17 @@ def inline(function: Function) -> Function:
 def arithmetic(function: Function) -> Function:
     """Like `inline`, but let the compiler reorder sums of floats, so that it can add many at once."""
     return cast(Function, _Compiled(function, forceinline=True, fastmath=True))
+
+
+def interruptibly(function: Callable[..., Result], *arguments: Any) -> Result:
+    """Return what a kernel does, but let Ctrl-C through. Python sees no signal while its own thread runs a kernel."""
+    future = Future[Result]()
+
+    def work() -> None:
+        try:
+            future.set_result(function(*arguments))
+        except BaseException as error:
+            future.set_exception(error)
+
+    Thread(target=work, daemon=True).start()
+    return future.result()

@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, groupby
 from pathlib import Path
 from typing import TypeVar
 
-from coelm.corpus.fields import Condition, Fields, Subcorpus
+from coelm.corpus.fields import Fields
 from coelm.corpus.index.search import IndexSearch
 from coelm.corpus.raw_text import TextSearch
+from coelm.corpus.subcorpus import Condition, Subcorpus
 from coelm.corpus.tagging import Tagging
 from coelm.corpus.tally import Tally
 from coelm.errors import CorpusError, SettingsError
@@ -19,6 +20,7 @@ from coelm.parser.languages import BUILTIN, detect_language, language_name, lang
 from coelm.parser.taggers import known_labels
 from coelm.progress import progress_bar
 from coelm.reading.documents import Document
+from coelm.reading.indexed import StoredIndex
 from coelm.reading.sources import Source, SourceInMemory
 from coelm.reading.tagset import PENN
 from coelm.settings.induction import LANGUAGES
@@ -47,8 +49,8 @@ class Collection:
         return ", ".join(source.source for source in self.sources)
 
     def __iter__(self) -> Iterator[Document]:
-        subcorpus = Subcorpus(self.fields, self.conditions)
-        yield from _admitted(self.sources, subcorpus)
+        subcorpus = self.subcorpus()
+        yield from _admitted(self.sources, subcorpus, set())
         subcorpus.check()
 
     def hits(
@@ -62,16 +64,30 @@ class Collection:
         """
         needs = max(needs, inventory.needs, Needs.FEATURES if self.tagging.parse else Needs.TAGS)
         tally = tally or Tally()
-        subcorpus = Subcorpus(self.fields, self.conditions)
+        subcorpus = self.subcorpus()
+        read_files: set[Path] = set()
         in_text = TextSearch(inventory, self.tagging_for(inventory), needs, tally, skips)
         in_index = IndexSearch(inventory, subcorpus, needs, tally, skips)
         for is_stored, sources in groupby(self.sources, lambda source: self.is_stored(source, inventory)):
             if is_stored:
-                found = chain.from_iterable(in_index.hits(source.index) for source in sources if source.index)
+                found = chain.from_iterable(in_index.hits(index) for index in _new_indexes(sources, read_files))
                 yield from self._with_progress(found, " batches")
             else:
-                yield from in_text.hits(self._with_progress(_admitted(sources, subcorpus), " documents"))
+                yield from in_text.hits(self._with_progress(_admitted(sources, subcorpus, read_files), " documents"))
         subcorpus.check()
+
+    def subcorpus(self) -> Subcorpus:
+        """Return what picks the documents that pass the conditions, for one reading."""
+        return Subcorpus(self.fields, self._conditions_as_meant)
+
+    @cached_property
+    def _conditions_as_meant(self) -> list[Condition]:
+        return [condition.as_meant(partial(self._has_value, condition.field)) for condition in self.conditions]
+
+    def _has_value(self, field: str, value: str) -> bool:
+        """Return whether some document has a field written just so."""
+        records = chain.from_iterable(source.records() for source in self.sources)
+        return any(self.fields.value(field, record) == value for record in records)
 
     @cached_property
     def language(self) -> str:
@@ -85,7 +101,7 @@ class Collection:
         stored = {language_of(source.index.tagger) if source.index else "" for source in self.sources}
         if len(stored) == 1 and "" not in stored:
             return stored.pop()
-        subcorpus = Subcorpus(self.fields, self.conditions)
+        subcorpus = self.subcorpus()
         return detect_language(
             text for source in self.sources[:_SAMPLED_SOURCES] for text in source.sample(subcorpus.admits)
         )
@@ -105,6 +121,15 @@ class Collection:
             )
         return english if self.language in ("", "en") else f"{self.language}-trees"
 
+    def inputs(self) -> Iterator[Path]:
+        """Yield the paths of all that is read: the sources with their files and metadata, and the taggers."""
+        yield from (Path(name) for name in self.tagging.tagger.split(",") if name and not language_of(name))
+        for source in self.sources:
+            yield from filter(
+                None,
+                [source.path, *(file.path for file in source.files), source.options.metadata] if source.files else (),
+            )
+
     def is_stored(self, source: Source, inventory: Inventory) -> bool:
         """Return whether a source's word tables are read from an index."""
         return source.index is not None and self.tagging.can_read(source.index, inventory)
@@ -113,10 +138,15 @@ class Collection:
         """Return a collection of other documents, which are tagged as these are."""
         return Collection([SourceInMemory(documents, self.source)], self.tagging_for(), show_progress=False)
 
+    def lasting(self) -> "Collection":
+        """Return a collection that can be read many times: a pipe, which can't, is read into memory."""
+        sources = [each if each.can_be_read_again else SourceInMemory(each, each.source) for each in self.sources]
+        return replace(self, sources=sources)
+
     def domains(self) -> dict[str, "Collection"]:
         """Return a collection for each source, by the name of its file or folder, or as it was typed if two share one.
 
-        Every domain can be read many times: a pipe, which can't, is read into memory.
+        Every domain can be read many times.
         """
         names = [source.name for source in self.sources]
         paths = [source.path.resolve() for source in self.sources]
@@ -126,8 +156,7 @@ class Collection:
             if paths.count(path) > 1:
                 raise CorpusError(f"{source.source} is named twice. Name each corpus once.")
             name = source.name if names.count(source.name) == 1 else source.source
-            lasting = source if source.can_be_read_again else SourceInMemory(source, source.source)
-            domains[name] = replace(self, sources=[lasting], tagging=tagging)
+            domains[name] = replace(self, sources=[source], tagging=tagging).lasting()
         return domains
 
     def load_inventory(self, source: str | Path | Inventory | None) -> Inventory:
@@ -168,6 +197,17 @@ class Collection:
         return progress_bar("reading", items, unit=unit) if self.show_progress else items
 
 
-def _admitted(sources: Iterable[Source], subcorpus: Subcorpus) -> Iterator[Document]:
-    documents = chain.from_iterable(sources)
-    return filter(subcorpus.admits, documents) if subcorpus.conditions else documents
+def _admitted(sources: Iterable[Source], subcorpus: Subcorpus, read_files: set[Path]) -> Iterator[Document]:
+    """Yield the documents that pass the conditions. A file that is named twice is read once, as `read_files` notes."""
+    for source in sources:
+        documents = source.without(read_files)
+        read_files.update(file.path.resolve() for file in source.files)
+        yield from filter(subcorpus.admits, documents) if subcorpus.conditions else documents
+
+
+def _new_indexes(sources: Iterable[Source], read_files: set[Path]) -> Iterator[StoredIndex]:
+    for source in sources:
+        manifest = source.files[0].path.resolve()
+        if source.index and manifest not in read_files:
+            read_files.add(manifest)
+            yield source.index

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import ahocorasick
 
 from coelm.words.characters import code_points, decompose
+from coelm.words.layout import as_read
 
 _PARAGRAPH_BREAK = "\n\n"
 _SHORTEST_USEFUL_WORD = 3
@@ -18,8 +19,8 @@ class ParagraphFilter:
     It looks for substrings, so it also lets through a few paragraphs that have such a word only inside a longer one.
     """
 
-    def __init__(self, needed: Sequence[Sequence[str]]) -> None:
-
+    def __init__(self, needed: Sequence[Sequence[str]], language: str = "en") -> None:
+        self._language = language
         # Each list has one bit, and a word has the bits of all the lists that it is in.
         bits_by_word: dict[str, int] = {}
         for number, words in enumerate(needed):
@@ -56,7 +57,7 @@ class ParagraphFilter:
                 offset += len(paragraph) + len(_PARAGRAPH_BREAK)
 
     def _has_needed_words(self, text: str) -> bool:
-        folded = self._fold(text)
+        folded = self._fold(as_read(text, self._language))
         if self._rarest_word not in folded:
             return False
         seen_bits = 0

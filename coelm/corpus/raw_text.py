@@ -13,7 +13,7 @@ from coelm.corpus.tally import LemmaCounts, Tally
 from coelm.inventory.files import xpos_tags
 from coelm.inventory.inventory import Inventory
 from coelm.matching.hits import Hits
-from coelm.parser.languages import BUILTIN, is_lacking
+from coelm.parser.languages import BUILTIN, is_lacking, language_of
 from coelm.parser.taggers import builtin_parser, count_words_for, load_tagger
 from coelm.patterns.pattern import one_list_of_each
 from coelm.progress import log
@@ -88,7 +88,7 @@ class TextSearch:
 
     @cached_property
     def _filter(self) -> ParagraphFilter:
-        return ParagraphFilter(self._needed_words)
+        return ParagraphFilter(self._needed_words, language_of(self._tagging.name(self._inventory)))
 
     def _warn_of_missing_tags(self, table: Tagged, source: str) -> None:
         """Warn, once for each tag, if the pattern names a Penn tag and a file that has another tag set lacks it."""

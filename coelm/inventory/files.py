@@ -91,6 +91,11 @@ def read_inventory(source: str, revision: str | None, known: frozenset[str] = PE
     return _read_folder(path)
 
 
+def inventory_files(source: object) -> list[Path]:
+    """Return the file or the folder that an inventory is named by, in a list that is empty for a built-in one."""
+    return [Path(source)] if isinstance(source, str | Path) and str(source) not in BUILT_IN else []
+
+
 def described_by_tokenizer(folder: Path) -> dict[str, Any]:
     """Return what the tokenizer in a folder records of its inventory, such as the `fingerprint`, or else nothing."""
     settings = folder / _TOKENIZER_SETTINGS

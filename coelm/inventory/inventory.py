@@ -26,7 +26,7 @@ from coelm.patterns.syntax import read_pattern
 from coelm.reading.documents import Document
 from coelm.reading.tagset import PENN
 from coelm.settings.induction import LANGUAGES
-from coelm.storage import atomic, check_writable
+from coelm.storage import check_writable, new_folder
 from coelm.words.segmenter import segment
 from coelm.words.table import Needs, Tagged
 
@@ -82,10 +82,10 @@ class Inventory:
     def save(self, folder: str | Path, overwrite: bool = False) -> None:
         """Write the inventory to `folder`, in a form that both `load` and `datasets.load_dataset` read.
 
-        The folder must be new or empty. With `overwrite`, it may also be one that coelm wrote, and is then replaced.
+        The folder must be new or empty. With `overwrite`, the files that coelm wrote there are replaced.
         """
-        check_writable(Path(folder), overwrite)
-        with atomic(Path(folder)) as draft:
+        check_writable(Path(folder), "inventory", overwrite)
+        with new_folder(Path(folder)) as draft:
             write_inventory(draft, self._constructions, self._tagger, self.about)
 
     def push_to_hub(
@@ -173,7 +173,7 @@ class Inventory:
     def table(self, batch: Sequence[Document], tagger: str, needs: Needs) -> Tagged:
         """Return the word table of raw text. Plain words are found even in a language that has no tagger."""
         if is_lacking(tagger) and self.reads_only_forms:
-            words = segment([document.text for document in batch])
+            words = segment([document.text for document in batch], language_of(tagger))
             return Tagged(words, np.zeros(len(words), np.int32), [("_", "_")])
         self.check_tagger(tagger)
         return tag_batch(batch, tagger, needs=needs)

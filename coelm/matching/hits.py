@@ -1,6 +1,5 @@
 """The result of matching. `Hits` holds a batch's in columns, and a `Hit` is one of its rows."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -195,6 +194,8 @@ class Hit:
     _origin: int
     _hits: Hits
     _row: int
+    id: str = field(default="", init=False)
+    """The name by which a coded sheet knows the hit. A search gives it one if that is needed."""
     _slots: tuple[FilledSlot, ...] | None = field(default=None, init=False)
 
     @property
@@ -268,12 +269,6 @@ class Hit:
                 spans.append([first, end])
         return [(word_starts.item(first), word_ends.item(end - 1)) for first, end in spans] or [(self.start, self.end)]
 
-    @property
-    def id(self) -> str:
-        """A name for the hit that stays the same from search to search, and that no spreadsheet takes for a number."""
-        place = f"{self.document.metadata.get('file')}\0{self.document.id}\0{self.start}\0{self.end}\0{self.text}"
-        return "hit-" + hashlib.blake2b(place.encode(errors="replace"), digest_size=6).hexdigest()
-
     def _filled_slot(self, fillings: list[_Filling]) -> FilledSlot:
         table, origin = self._hits.table, self._origin
         word_starts, word_ends = self._hits.offsets
@@ -281,9 +276,12 @@ class Hit:
         step, _, end, head = fillings[-1]
         start_offset, end_offset = word_starts.item(first), word_ends.item(end - 1)
         tokens = []
-        for *_, word in fillings:
+        for own_step, _, own_end, word in fillings:
             form = table.words.form(word)
             lemma = table.lemmas[word] if table.lemmas else None
+            if own_end - word > 1 and any(leaf.of_compound for leaf in own_step.condition.leaves()):
+                form = "".join(table.words.forms(word, own_end))
+                lemma = lemma and form
             known_lemma = lemma if lemma and (lemma != "_" or form == "_") else ""
             tokens.append(Token(fold(form), fold(known_lemma), table.tagset[table.tags[word]][0]))
         return FilledSlot(

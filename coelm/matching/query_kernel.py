@@ -12,6 +12,8 @@ from coelm.compiled import inline, kernel, kernel_without_memory
 
 MOST_TRIES = 2_000_000
 """A query that tries more ways than this from one word is refused, so that none takes exponential time."""
+_MOST_TRIES_FOR_EACH_WORD = 20_000
+"""So is one that goes beyond that number in a sentence by more than this for each of its words."""
 _TRIES_BEFORE_REMEMBERING = 32
 _MEMORY_BITS = 18
 
@@ -24,9 +26,11 @@ OPERATION, FIRST, SECOND, ARC_TEST = range(4)
 WORD, PHRASE, SKIP, FORK, JUMP, AT_START, AT_END, RUN_ON, LINK, OPTIONAL_LINK, NO_LINK, BEFORE, ACCEPT = range(13)
 # These are the columns of `Programs.steps`.
 TEST, PHRASE_KIND, SLOT, SAME_AS, IS_IN_ROW, MATTERS, MUST_DEPEND, IS_CONTEXT, IS_ROLE, WIDENS = range(10)
+# The column MATTERS says what a later check can see of a step's word, if anything.
+ITS_PLACE, ITS_LEMMA = 1, 2
 # These are the columns of `Programs.rules`, and the words of which a rule's owner may have only one match each.
 ENTRY_POINT, OWNER, HEAD_SLOT, READS_TREE, ONE_FOR_EACH, GROUP, VETOES, KEEPS_GAPS = range(8)
-EACH_START, EACH_END, EACH_HEAD = range(3)
+EACH_START, EACH_END, EACH_HEAD, EACH_TREE = range(4)
 # These are the columns of `Batch.tree`.
 GOVERNOR, FIRST_DEPENDENT, NEXT_SIBLING, STANDS_FOR, IS_COPULA, WIDE_START, WIDE_END = range(7)
 # Phrases, fillings and matches share their first three columns.
@@ -37,7 +41,6 @@ RULE, FIRST_FILLING, END_FILLING = range(3, 6)
 _NONE = -1
 _FRESH = -2
 """An instruction's cursor has this value until the search comes back to it for another way."""
-_TOO_MANY_WAYS = -2
 
 
 class Programs(NamedTuple):
@@ -117,7 +120,7 @@ class Room(NamedTuple):
 def find_all(programs: Programs, batch: Batch, room: Room) -> tuple[int, int]:
     """Return the number of matches, or -1 if the room was too small, and a rule that tried too many ways, or -1."""
     rules, code, steps = programs.rules, programs.code, programs.steps
-    matches, fillings, stack, filled, bounds, tried, unmet, last_owners, is_claimed = room
+    matches, fillings, _, filled, bounds, _, unmet, last_owners, is_claimed = room
     match_count = filling_count = 0
     attempt = 0
 
@@ -132,19 +135,30 @@ def find_all(programs: Programs, batch: Batch, room: Room) -> tuple[int, int]:
             entry_point = rules[rule, ENTRY_POINT]
             first_test = steps[code[entry_point, FIRST], TEST] if code[entry_point, OPERATION] == WORD else PASS
             attempt += 1
-            for start in range(first, first + 1 if code[entry_point, OPERATION] == AT_START else end):
-                if not _passes(programs, batch, first_test, start):
-                    continue
-                count, stop = _first_way(programs, batch, entry_point, start, first, end, stack, filled, tried, attempt)
-                if count == _TOO_MANY_WAYS:
+            tries_left = MOST_TRIES + _MOST_TRIES_FOR_EACH_WORD * (end - first)
+            last_start = first if code[entry_point, OPERATION] == AT_START else end - 1
+            start = first - 1
+            depth = 0
+            while depth or start < last_start:
+                if not depth:
+                    start += 1
+                    if not _passes(programs, batch, first_test, start):
+                        continue
+                count, stop, depth, tries = _next_way(
+                    programs, batch, entry_point, start, first, end, room, attempt, depth
+                )
+                tries_left -= tries
+                if tries > MOST_TRIES or tries_left < 0:
                     return 0, rule
                 if count == _NONE:
                     continue
                 attempt += 1  # The ways that led to this match are no dead ends for the next.
+                if rules[rule, ONE_FOR_EACH] != EACH_TREE:
+                    depth = 0
 
                 head = _head(programs, batch, rule, filled, count, start)
                 key = head if rules[rule, ONE_FOR_EACH] == EACH_HEAD else stop - 1
-                if rules[rule, ONE_FOR_EACH] != EACH_START:
+                if rules[rule, ONE_FOR_EACH] in (EACH_END, EACH_HEAD):
                     if last_owners[key] == rules[rule, OWNER]:
                         continue
                     last_owners[key] = rules[rule, OWNER]
@@ -204,35 +218,39 @@ def _passes(programs: Programs, batch: Batch, test: int, word: int) -> bool:
 
 
 @inline
-def _first_way(
+def _next_way(
     programs: Programs,
     batch: Batch,
     at: int,
     word: int,
     first: int,
     end: int,
-    stack: np.ndarray,
-    filled: np.ndarray,
-    tried: np.ndarray,
+    room: Room,
     attempt: int,
-) -> tuple[int, int]:
+    depth: int,
+) -> tuple[int, int, int, int]:
     """Run a program from the instruction `at` and from a word, in the sentence that runs from `first` to `end`.
 
     Return how many rows of `filled` the preferred match has, or -1 if there is none, and where its row of slots ends.
+    Then come the depth of the stack and the number of ways that were tried. Given that `depth`, the search goes on to
+    the next words that the links can take, with the row of slots as it is.
     """
     code, steps = programs.code, programs.steps
-    depth = count = tries = 0
+    stack, filled, tried = room.stack, room.filled, room.tried
+    count = tries = 0
     cursor = _FRESH
+    keeps_row = must_go_back = depth > 0
     while True:
         operation, step = code[at, OPERATION], code[at, FIRST]
-        goes_on = True
+        goes_on = not must_go_back
+        must_go_back = False
         following = at + 1
-        if operation in (FORK, PHRASE, LINK, OPTIONAL_LINK):
+        if goes_on and operation in (FORK, PHRASE, LINK, OPTIONAL_LINK):
             tries += 1
             if tries > MOST_TRIES:
-                return _TOO_MANY_WAYS, word
+                return _NONE, word, 0, tries
             if tries > _TRIES_BEFORE_REMEMBERING and cursor == _FRESH:
-                goes_on = _is_new_state(programs, tried, attempt, at, word, filled, count)
+                goes_on = _is_new_state(programs, batch, tried, attempt, at, word, filled, count)
 
         if not goes_on:
             pass
@@ -277,7 +295,7 @@ def _first_way(
             goes_on = left < right or right == _NONE
         elif operation == ACCEPT:
             if _phrases_depend(programs, batch, filled, count):
-                return count, word
+                return count, word, depth, tries
             goes_on = False
         else:
             new_step, new_word, next_cursor = _next_arc(programs, batch, at, cursor, filled, count)
@@ -297,11 +315,17 @@ def _first_way(
         if goes_on:
             at = following
             cursor = _FRESH
-        elif depth:
+        elif depth and (not keeps_row or _is_link(code, stack, depth - 1)):
             depth -= 1
             at, word, count, cursor = stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3]
         else:
-            return _NONE, word
+            return _NONE, word, 0, tries
+
+
+@inline
+def _is_link(code: np.ndarray, stack: np.ndarray, level: int) -> bool:
+    """Return whether an untried way is another word for a link. A fork's way may lead to a link too, but is fresh."""
+    return code[stack[level, 0], OPERATION] in (LINK, OPTIONAL_LINK) and stack[level, 3] != _FRESH
 
 
 @inline
@@ -314,7 +338,14 @@ def _set(rows: np.ndarray, row: int, first: int, second: int, third: int, fourth
 
 @inline
 def _is_new_state(
-    programs: Programs, tried: np.ndarray, attempt: int, at: int, word: int, filled: np.ndarray, count: int
+    programs: Programs,
+    batch: Batch,
+    tried: np.ndarray,
+    attempt: int,
+    at: int,
+    word: int,
+    filled: np.ndarray,
+    count: int,
 ) -> bool:
     """Remember a state of the search, and return whether it is new. One that was seen before led to no match.
 
@@ -322,8 +353,11 @@ def _is_new_state(
     """
     key = _mixed(_mixed(_mixed(np.uint64(1), attempt), at), word)
     for row in range(count):
-        if programs.steps[filled[row, STEP], MATTERS]:
-            key = _mixed(_mixed(key, filled[row, STEP]), filled[row, HEAD])
+        matters, word = programs.steps[filled[row, STEP], MATTERS], filled[row, HEAD]
+        if matters:
+            key = _mixed(
+                _mixed(key, filled[row, STEP]), batch.lemma_keys[word] if matters == ITS_LEMMA else np.uint64(word)
+            )
     entry = key >> np.uint64(64 - _MEMORY_BITS)
     is_new = tried[entry] != key
     tried[entry] = key
@@ -331,7 +365,7 @@ def _is_new_state(
 
 
 @inline
-def _mixed(key: np.uint64, number: int) -> np.uint64:
+def _mixed(key: np.uint64, number: int | np.uint64) -> np.uint64:
     return ((key ^ (key >> np.uint64(29))) + np.uint64(number)) * np.uint64(0x9E3779B97F4A7C15)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from coelm.compiled import interruptibly
 from coelm.compiled.key_table import KeyTable
 from coelm.errors import PatternError
 from coelm.matching import query_kernel as machine
@@ -20,7 +21,8 @@ class QueryMatcher:
     """Finds the matches of one or more rules. None crosses the end of a sentence.
 
     From each word a pattern has at most one, in which gaps take as little as they can and repetitions as much. If the
-    pattern reads no tree, then of the matches that end at one word only the longest is kept.
+    pattern reads no tree, then of the matches that end at one word only the longest is kept. If it has links and no
+    name, it has a match for each way in which those can be filled.
     """
 
     def __init__(self, rules: Sequence[Rule]) -> None:
@@ -45,7 +47,7 @@ class QueryMatcher:
             if capacity > 8 * most_matches(len(tagged.words)):
                 raise too_many_matches()
             room = machine.Room.of(programs, len(batch.words), capacity)
-            count, too_hard = machine.find_all(programs, batch, room)
+            count, too_hard = interruptibly(machine.find_all, programs, batch, room)
             capacity *= 4
         if too_hard >= 0:
             raise PatternError(

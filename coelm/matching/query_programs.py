@@ -8,13 +8,13 @@ import numpy as np
 from coelm.errors import PatternError
 from coelm.matching import query_kernel as machine
 from coelm.matching.word_tests import WordTests
-from coelm.patterns.conditions import Combined, Has
+from coelm.patterns.conditions import IN_COMPOUND, Combined, Has
 from coelm.patterns.pattern import ROLES, Choice, Gap, Link, Mark, Node, Pattern, Repeat, Step, steps_in
 from coelm.patterns.slots import PHRASES
 
 _LONGEST_PROGRAM = 4000
 _MOST_NEEDS = 16
-_MARKS = {"<s>": machine.AT_START, "</s>": machine.AT_END, "REST": machine.RUN_ON}
+_MARKS = {"<s>": machine.AT_START, "</s>": machine.AT_END, "REST": machine.RUN_ON, "-": machine.RUN_ON}
 _RUNS_ON = Combined("any", (Combined("none", (Has("upos", "PUNCT"),)), Has("xpos", "HYPH")))
 """The words that REST takes, which are all but punctuation marks other than hyphens."""
 
@@ -95,7 +95,7 @@ class Compiler:
             rule.owner,
             slots.get(rule.head, -1),
             rule.reads_tree or pattern.reads_tree,
-            machine.EACH_HEAD if rule.is_alternative else one_for_each,
+            machine.EACH_HEAD if rule.is_alternative else machine.EACH_TREE if pattern.links else one_for_each,
             self._groups.setdefault(rule.group, len(self._groups)) if rule.group else -1,
             rule.vetoes,
             not any(step.is_context for step in steps_in(pattern.sequence)),
@@ -120,7 +120,7 @@ class Compiler:
                     slots[step.name or step],
                     slots.get(step.same_as, len(self.steps) - 1) if step.same_as else -1,
                     step in in_row,
-                    all_matter or step.name in repeated,
+                    machine.ITS_PLACE if all_matter else machine.ITS_LEMMA * (step.name in repeated),
                     step.phrase in ROLES,
                     step.is_context,
                     is_role,
@@ -141,7 +141,9 @@ class Compiler:
             if isinstance(node, Step):
                 self._emit(machine.PHRASE if node.phrase else machine.WORD, self._numbers[node])
             elif isinstance(node, Mark):
-                self._emit(_MARKS[node.text], self.tests.first_test(_RUNS_ON))
+                self._emit(
+                    _MARKS[node.text], self.tests.first_test(Has(IN_COMPOUND, "") if node.text == "-" else _RUNS_ON)
+                )
             elif isinstance(node, Choice):
                 self._add_choice(node)
             else:

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from coelm.matching.query_kernel import FAIL, FLAG, FORM, LEMMA, LISTED, PASS, RELATION, TAG
-from coelm.patterns.conditions import Condition, Has
+from coelm.patterns.conditions import IN_COMPOUND, Condition, Has
 
 _LABEL_KINDS = {"upos": TAG, "xpos": TAG, "deprel": RELATION}
 
@@ -40,7 +40,7 @@ class WordTests:
         elif condition.members:
             kind = LISTED
             operand = self._lists.setdefault(condition.members, len(self._lists))
-        elif condition.is_regex or condition.is_feature:
+        elif condition.is_regex or condition.is_feature or condition.of_compound or condition.column == IN_COMPOUND:
             kind = FLAG
             operand = self.expressions.setdefault(condition, len(self.expressions))
         else:

@@ -13,7 +13,7 @@ from coelm.modeling_coelm import CoelmForCausalLM
 from coelm.models.gguf_files import write_gguf
 from coelm.models.loading import CHECKED_FILES, load_model, load_tokenizer, model_folder
 from coelm.models.portability import make_portable
-from coelm.storage import MANIFEST, atomic, check_writable, checksums, read_manifest, write_manifest
+from coelm.storage import MANIFEST, check_writable, checksums, new_folder, read_manifest, write_manifest
 
 _NOT_FOR_LLAMA = "model_type auto_map architectures num_constructions pair_memory pair_gate _name_or_path".split()
 """The entries of a CoELM's configuration that a plain Llama must not inherit."""
@@ -27,7 +27,7 @@ def export(
     A CoELM becomes a `LlamaForCausalLM`, and any other model keeps its class. The logits of the plain tokens stay
     as they were. With `gguf`, the folder also gets `model.gguf` for llama.cpp.
     """
-    check_writable(folder, overwrite)
+    check_writable(folder, "model", overwrite)
     source_folder = Path(model_folder(source))
     tokenizer = load_tokenizer(source, trust_remote_code)
     if not hasattr(tokenizer, "construction_ids"):
@@ -43,7 +43,7 @@ def export(
     plain = _as_llama(model) if isinstance(model, CoelmForCausalLM) else model
     vars(plain.config).pop("num_constructions", None)
     plain.config.use_cache = True
-    with atomic(folder) as draft:
+    with new_folder(folder) as draft:
         plain.save_pretrained(draft)
         plain_tokenizer = _plain_tokenizer(tokenizer)
         plain_tokenizer.save_pretrained(draft)

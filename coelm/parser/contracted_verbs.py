@@ -8,8 +8,8 @@ from itertools import dropwhile
 
 import numpy as np
 
-from coelm.parser.dictionaries import english_tags
 from coelm.words.characters import fold, word_key
+from coelm.words.dictionaries import english_tags
 from coelm.words.table import Tagged
 
 LEMMAS = {"has": "have", "is": "be", "had": "have", "would": "would", "are": "be", "will": "will"}

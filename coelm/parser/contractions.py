@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 
-from coelm.parser.dictionaries import lemmas_by_form, without_acute
 from coelm.reading.documents import Document
 from coelm.words.characters import fold
+from coelm.words.dictionaries import lemmas_by_form, without_acute
 
 _FEWEST_DOUBTFUL_USES = 8
 

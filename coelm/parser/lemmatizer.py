@@ -7,14 +7,14 @@ from functools import cached_property
 from itertools import takewhile
 from operator import eq
 
-from coelm.parser.dictionaries import (
+from coelm.words.characters import fold
+from coelm.words.dictionaries import (
     english_forms_by_lemma,
     english_lemma,
     is_only_plural,
     lemmas_by_form,
     without_acute,
 )
-from coelm.words.characters import fold
 
 _LONGEST_ENDING = 5
 _RULES_FOR_AN_ENDING = 3

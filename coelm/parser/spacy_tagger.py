@@ -10,7 +10,8 @@ import numpy as np
 from coelm.errors import SettingsError, did_you_mean, needs_extra
 from coelm.progress import warn_once
 from coelm.reading.tagset import RELATIONS
-from coelm.words.segmenter import join_texts, segment
+from coelm.words.layout import join_texts
+from coelm.words.segmenter import segment
 from coelm.words.table import Column, Needs, Tagged, Words
 
 _CHUNK_WORDS = 500

@@ -11,7 +11,7 @@ from coelm.parser.network import NO_ANSWERS, Network
 from coelm.parser.splitter_kernel import CHOICE_COUNT, NEW_SENTENCE, NEW_TOKEN, split_text
 from coelm.reading.documents import Document
 from coelm.words.characters import FOLDED, KINDS, MODIFIER, PARAGRAPH, code_points, fold, word_key
-from coelm.words.segmenter import join_texts
+from coelm.words.layout import split_as_read
 from coelm.words.table import Words
 
 _EPOCHS = 4
@@ -63,7 +63,9 @@ class Splitter:
 
     def split(self, texts: Sequence[str]) -> Words:
         """Return the words and sentences of a batch in which each text is one document."""
-        text, origins = join_texts(texts)
+        return split_as_read(texts, self.contractions.language, self._split)
+
+    def _split(self, text: str, origins: np.ndarray) -> Words:
         codes = code_points(text)
         choices = self._choices(codes, NO_ANSWERS, 0.0)
         if self.contractions.language:

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from coelm.errors import CorpusError
-from coelm.parser.dictionaries import dictionary_version
 from coelm.parser.ensemble import Ensemble
 from coelm.parser.flat_tagger import FlatTagger
 from coelm.parser.languages import BUILTIN, builtin_tagger, is_lacking, language_of, model_file
@@ -20,6 +19,7 @@ from coelm.parser.spacy_tagger import SpacyTagger
 from coelm.progress import warn_once
 from coelm.reading.documents import Document, batches
 from coelm.storage import files_digest
+from coelm.words.dictionaries import dictionary_version
 from coelm.words.given import given_table
 from coelm.words.segmenter import count_words
 from coelm.words.table import Needs, Tagged, TaggedCorpus
@@ -127,7 +127,7 @@ def tag_batch(
 def count_words_for(tagger: str, batch: Sequence[Document]) -> np.ndarray:
     """Return the number of words that each document has in a tagger's word table, without tagging it."""
     if tagger == BUILTIN or is_lacking(tagger) or batch[0].words:
-        return count_words(batch)
+        return count_words(batch, language_of(tagger))
     words = load_tagger(tagger).split([document.text for document in batch])
     return words.count_between(words.documents)
 

@@ -18,7 +18,7 @@ WordLists = Mapping[str, frozenset[str]]
 _COLUMNS = {"word": "word", "form": "word", "lemma": "lemma", "upos": "upos", "xpos": "xpos", "deprel": "deprel"}
 _EITHER_TAG = ("pos", "tag")
 _TOKEN = re.compile(
-    r"""\s*(?:(?P<column>\w+)\s*(?P<test>!?=)\s*"(?P<value>(?:[^"\\]|\\.)*)"(?:\s*%c)?"""
+    r"""\s*(?:(?P<column>\w+)\s*(?P<test>!?=)\s*"(?P<value>(?:[^"\\]|\\.)*)"(?P<any_case>\s*%c)?"""
     r"|(?P<sign>[&|!()])|@(?P<list>\w[\w-]*))\s*"
 )
 _REGEX_SIGN = re.compile(r"[.?*+|()[\]{}\\^]")
@@ -69,6 +69,20 @@ class Labels:
                 hint = f" Did you mean {_OLDER_RELATIONS[value]}?"
             self.refuse(place, f"unknown {'relation' if 'deprel' in columns else 'tag'} {value}.{hint}")
         return possible[0] if len(possible) == 1 else Combined("any", tuple(possible))
+
+    def either_tag(self, expression: str, place: int) -> Condition:
+        """Return the condition for `tag="N.*"`. It reads the kind of tag of which it fits more, and so misses NUM.
+
+        Where a word has no fine tag, it reads the universal one.
+        """
+        either = self.condition(("upos", "xpos"), expression, True, place)
+        only_lists_tags = re.fullmatch(r"(\(\?i\))?[\w\\$|]+", expression)
+        if isinstance(either, Has) or only_lists_tags:
+            return either
+        upos, xpos = either.leaves()
+        if sum(map(upos.accepts, UPOS)) > sum(map(xpos.accepts, self._by_column["xpos"])):
+            return upos
+        return Combined("any", (xpos, Combined("all", (Has("xpos", "_", is_regex=True), upos))))
 
     def _feature(self, name: str, value: str, is_regex: bool, place: int) -> Has:
         """Refuse a value that is plainly a slip. A treebank may have values of its own, beyond the usual ones."""
@@ -137,7 +151,7 @@ class _Reader:
             return self._labels.listed(self.tokens.pop()["list"], place)
         if not self.tokens or not self.tokens[-1]["column"]:
             self._labels.refuse(place, "a condition is missing")
-        name, test, value = self.tokens.pop().group("column", "test", "value")
+        name, test, value, any_case = self.tokens.pop().group("column", "test", "value", "any_case")
         if name not in (*_COLUMNS, *_EITHER_TAG, *FEATURES):
             hint = (
                 did_you_mean(name.capitalize(), FEATURES)
@@ -147,7 +161,16 @@ class _Reader:
         columns = ("upos", "xpos") if name in _EITHER_TAG else (_COLUMNS.get(name, name),)
         is_regex = bool(_REGEX_SIGN.search(value))
         # In a regular expression, the $ of a tag such as PRP$ would only mark its end.
-        condition = self._labels.condition(
-            columns, re.sub(r"(?<=[A-Z])\$", r"\\$", value) if is_regex else value, is_regex, place
-        )
+        is_regex |= bool(any_case) and not set(columns) <= {"word", "lemma"}
+        value = re.sub(r"(?i:(?<=prp)|(?<=wp))\$|(?<=[A-Z])\$", r"\\$", value) if is_regex else value
+        if (
+            any_case
+            and is_regex
+            and not _CHOICE_OF_WORDS.fullmatch(value if "word" in columns or "lemma" in columns else "")
+        ):
+            value = f"(?i){value}"
+        if is_regex and name in _EITHER_TAG:
+            condition = self._labels.either_tag(value, place)
+        else:
+            condition = self._labels.condition(columns, value, is_regex, place)
         return condition if test == "=" else Combined("none", (condition,))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from operator import methodcaller
 from typing import Any
@@ -11,6 +11,19 @@ import numpy as np
 
 from coelm.words.characters import fold, word_key
 from coelm.words.table import Column, Needs, Tagged
+
+IN_COMPOUND = "compound"
+"""A condition on this column asks whether a token goes on the hyphenated word that the one before is part of."""
+_IN_ANY_SCRIPT = {
+    r"\w": r"\pL\pN\pM_",
+    "[:word:]": r"\pL\pN\pM_",
+    "[:alnum:]": r"\pL\pN\pM",
+    "[:alpha:]": r"\pL\pM",
+    "[:upper:]": r"\p{Lu}",
+    "[:lower:]": r"\p{Ll}",
+    "[:punct:]": r"\pP\pS",
+    r"\W": r"\pP\pS\pZ\pC",
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +39,8 @@ class Has:
     is_regex: bool = False
     members: frozenset[str] = frozenset()
     """If the value is the name of a word list, the list's words. A word passes if its lemma or its form is one."""
+    of_compound: bool = False
+    """Whether the test is of the words that hyphens join, from this one on."""
 
     @property
     def needs(self) -> Needs:
@@ -40,13 +55,14 @@ class Has:
     @property
     def is_fixed(self) -> bool:
         """Whether only one word, or the forms of one lemma, can pass."""
-        return self.column in ("word", "lemma") and not self.is_regex and not self.members
+        return self.column in ("word", "lemma") and not (self.is_regex or self.members or self.of_compound)
 
     @cached_property
     def _ignores_case(self) -> bool:
-        """Whether this is about a word or a lemma, unless by a regular expression that has a capital letter."""
-        has_capital = self.is_regex and any(map(str.isupper, re.sub(r"\\[A-Z]", "", self.value)))
-        return self.column in ("word", "lemma") and not has_capital
+        """Whether this is about a word or a lemma, unless its expression has a capital or asks for case."""
+        written = re.sub(r"\\[pP](L|\{L\})|\\[A-Z]", "", self.value) if self.is_regex else ""
+        minds_case = any(map(str.isupper, written)) or re.search(r"\(\?\w*-i|\[:(upper|lower):\]", written)
+        return self.column in ("word", "lemma") and not minds_case
 
     def accepts(self, text: str) -> bool:
         """Return whether a word passes if it has this text in the column."""
@@ -62,9 +78,13 @@ class Has:
 
     def fits(self, tagged: Tagged) -> np.ndarray:
         """Return a boolean for each word, which says whether it passes."""
+        if self.of_compound:
+            return self._fits_compounds(tagged)
         if self.members:
             columns = filter(None, (tagged.lemmas, tagged.words.folded_forms))
             return np.logical_or.reduce([column.where(lambda text: fold(text) in self.members) for column in columns])
+        if self.column == IN_COMPOUND:
+            return tagged.words.goes_on_compound
         if self.is_feature:
             assert tagged.features
             return tagged.features.where(self.accepts)
@@ -76,6 +96,17 @@ class Has:
             return Column.of(tagged.words.forms()).where(self.accepts)
         column = {"lemma": tagged.lemmas, "deprel": tagged.relations}.get(self.column) or tagged.words.folded_forms
         return column.keys == np.uint64(word_key(self.value)) if self.is_fixed else column.where(self._accepts_again)
+
+    def _fits_compounds(self, tagged: Tagged) -> np.ndarray:
+        """A compound is inflected in its first word or in its last, as are "mothers-in-law" and "ice-creams"."""
+        fits = np.zeros(len(tagged.words), bool)
+        for first, end in tagged.words.compounds:
+            forms = tagged.words.forms(first, end)
+            texts = [forms]
+            if self.column == "lemma" and tagged.lemmas:
+                texts += [tagged.lemmas[first], *forms[1:]], [*forms[:-1], tagged.lemmas[end - 1]]
+            fits[first] = any(self.accepts("".join(parts)) for parts in texts)
+        return fits
 
     @cached_property
     def _accepts_again(self) -> Callable[[str], bool]:
@@ -148,8 +179,42 @@ def compiled_regex(expression: str, ignores_case: bool) -> Any:
     options.case_sensitive = not ignores_case
     options.log_errors = False
     try:
-        return re2.compile(expression, options)
+        return re2.compile(_for_any_script(expression), options)
     except re2.error as error:
         raise ValueError(
             error.args[0].decode(errors="replace") if isinstance(error.args[0], bytes) else error
         ) from None
+
+
+def _for_any_script(expression: str) -> str:
+    """Return an expression with Unicode's classes in place of those that RE2 has only for ASCII."""
+
+    def widened(part: re.Match[str]) -> str:
+        if part[0].startswith("["):
+            return re.sub(r"\\.|\[:\w+:\]", lambda item: _IN_ANY_SCRIPT.get(item[0], item[0]), part[0])
+        return f"[{_IN_ANY_SCRIPT[part[0]]}]" if part[0] in _IN_ANY_SCRIPT else part[0]
+
+    return re.sub(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^]\\])*+\]", widened, expression)
+
+
+def for_compounds(condition: Condition) -> Condition | None:
+    """Return a condition as it applies to a hyphenated word of several tokens, or None if it names no hyphen."""
+    if isinstance(condition, Has):
+        text = (
+            re.sub(r"\(\?[\w-]+[:)]|(?<=\[)([^]]*)\]", _hyphen_of_class, condition.value)
+            if condition.is_regex
+            else condition.value
+        )
+        names_hyphen = condition.column in ("word", "lemma") and re.search(r"[^-|(\\]\\?-[^-|)]", text)
+        return replace(condition, of_compound=True) if names_hyphen and not condition.members else None
+    parts = [for_compounds(part) for part in condition.parts]
+    if condition.how == "none" or not any(parts):
+        return None
+    kept = (new or old for new, old in zip(parts, condition.parts, strict=True) if new or condition.how == "all")
+    return Combined(condition.how, tuple(kept))
+
+
+def _hyphen_of_class(found: re.Match[str]) -> str:
+    """Return what stands for a group's flags or a class of characters: a hyphen only if the class allows one."""
+    inside = found[1] or ""
+    return "x-x" if inside[:1] != "^" and re.search(r"^-|-$|\\-", inside) else "x"

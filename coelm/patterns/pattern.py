@@ -94,7 +94,10 @@ class Repeat:
 
 @dataclass(frozen=True)
 class Mark:
-    """It is "<s>" or "</s>" for an edge of the sentence, or "REST" to run the slot before it on to punctuation."""
+    """It is "<s>" or "</s>" for an edge of the sentence, or "REST" to run the slot before it on to punctuation.
+
+    The mark "-" runs it on to the end of a hyphenated word.
+    """
 
     text: str
 

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from coelm.errors import PatternError
 from coelm.patterns.condition_syntax import Labels, WordLists, read_condition
-from coelm.patterns.conditions import ANY_WORD, Combined, Condition, Has
+from coelm.patterns.conditions import ANY_WORD, Combined, Condition, Has, for_compounds
 from coelm.patterns.pattern import ROLES, Choice, Gap, Link, Mark, Node, Pattern, Repeat, Step, length_range, steps_in
 from coelm.patterns.slots import MOST_CHARACTERS, MOST_SLOTS, NAME, PHRASES, QUOTED, in_authors_spelling, read_slots
 from coelm.progress import log
@@ -42,7 +42,6 @@ _DOUBTS = {
     r"\w+[_/][A-Z]{2,}\S*": 'is plain text. For a word with a tag, write [word="..." & xpos="..."]',
     "Noun|Verb|Adj|Adv|Adp|Aux|Det|Pron|Propn": "is a word. Write a tag in capitals",
     r"\w+(\.{2,}|\?)\w+|[<>][a-z]+": "is plain text. A gap is ... alone, a wildcard is *, and a link is -obj->",
-    r"\{\w+-\w+\}|[\w*]*(\*-|-\*)[\w*]*": "is one word, but English is split at most hyphens, as in well - *",
 }
 """What a part of a pattern means if it looks like one of these expressions. A released list may mean just that."""
 _ANY_DOUBT = re.compile("|".join(_DOUBTS))
@@ -219,6 +218,9 @@ class _Reader:
         mark = Mark(written) if written in _MARKS and written.strip("<>") not in self._known else None
         if node := mark or self._special_step(written, start, end):
             self.has_operators = True
+            if isinstance(node, Step) and not node.phrase and (of_compound := for_compounds(node.condition)):
+                # Text is split at most hyphens, so the word may be several tokens.
+                return (Choice(((replace(node, condition=of_compound), Mark("-")), (node,))),)
             return (node,)
         mask = self._mask[start:end]
         is_unclosed = re.match(r"\(\w", mask) and ")" not in self._mask[start:]
@@ -290,6 +292,8 @@ class _Reader:
         if known := self._named.get(self.text[start:end]):
             return known
         nodes = self._part(start, end, 0)
+        if isinstance(nodes[0], Choice) and nodes[0].options[0][-1] == Mark("-"):
+            self._refuse(start, "a hyphenated word can't end a link. Give it a name in a clause of its own first")
         if len(nodes) > 1 or not isinstance(nodes[0], Step):
             self._refuse(start, "each end of a link must be one slot")
         return nodes[0]

@@ -49,6 +49,7 @@ def read_conllu(lines: Iterable[str], reading: Reading) -> Iterator[Document]:
         if "newdoc id" in comments or "newdoc" in comments:
             first_number, _ = block[0]
             work = comments.get("newdoc id", "").partition("#")[0] or f"{reading.name}:{first_number}"
+            work = comments.get("newdoc work", work)
             about_work = {"newdoc": comments["newdoc id"]} if "newdoc id" in comments else {}
         about_work |= {key.removeprefix("meta::"): value for key, value in comments.items() if key.startswith("meta::")}
         own = {key: value for key, value in comments.items() if value and not _NOT_METADATA.match(key)}

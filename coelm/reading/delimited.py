@@ -14,7 +14,7 @@ from coelm.reading.tables import Rows, find_column, require_text_column
 from coelm.storage.inputs import InputFile, as_input, format_suffix
 from coelm.storage.text import LONGEST_LINE, read_lines
 
-_MOST_TITLE_LINES = 20
+MOST_TITLE_LINES = 20
 _LINES_TO_JUDGE_QUOTES = 5000
 _NOT_A_NAME = re.compile(r"[-+]?[\d.,:/-]+$|.*[\t;|]|.* .*[.!?]$")
 """Matches a number, a cell that holds another delimiter, or a sentence. A row with such a cell is no header."""
@@ -30,14 +30,14 @@ def csv_rows(file: Path | InputFile, text_column: str | None, faults: FaultHandl
     file = as_input(file)
     csv.field_size_limit(LONGEST_LINE)
     lines = read_lines(file, faults.handle_broken)
-    head = list(islice(lines, _MOST_TITLE_LINES))
+    head = list(islice(lines, MOST_TITLE_LINES))
     if not any(map(str.strip, head)):
-        head += islice(dropwhile(str.isspace, lines), _MOST_TITLE_LINES)
+        head += islice(dropwhile(str.isspace, lines), MOST_TITLE_LINES)
         if not any(map(str.strip, head)):
             return
     header_index, delimiter = _find_header(head, text_column, file)
     header = _cells(head[header_index], delimiter)
-    names = _distinct_names(header, text_column, file)
+    names = distinct_names(header, text_column, file)
     is_judged = delimiter == "\t" and quotes is None
     if is_judged:
         quotes = _kind_of_tsv(file, header_index, len(header))
@@ -103,15 +103,18 @@ def _only_a_title_is_above(names: list[str], lines_above: Sequence[str], delimit
     return max(widths) < len(names) or (max(widths) == 1 and widths[-1] == 0 and sum(widths) <= 2)
 
 
-def _distinct_names(header: list[str], text_column: str | None, file: InputFile) -> list[str]:
+def distinct_names(header: list[str], text_column: str | None, file: InputFile) -> list[str]:
     """Return the header with a number after each name that repeats. The text column may not repeat."""
     if text_column and header.count(find_column(header, text_column) or "") > 1:
         raise CorpusError(f'{file} has the column "{text_column}" more than once. Rename all but one of them.')
     counts = Counter[str]()
     names = []
     for name in header:
+        distinct = name
         counts[name] += 1
-        names.append(f"{name}_{counts[name]}" if name and counts[name] > 1 else name)
+        while name and counts[name] > 1 and (distinct := f"{name}_{counts[name]}") in header:
+            counts[name] += 1
+        names.append(distinct)
     return names
 
 

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice
 
@@ -11,43 +11,57 @@ from coelm.reading import tables, tagged_text
 from coelm.reading.conllu import read_conllu
 from coelm.reading.delimited import csv_rows
 from coelm.reading.documents import Document
+from coelm.reading.epub import read_epub
 from coelm.reading.faults import FaultHandler
+from coelm.reading.html_pages import Page
 from coelm.reading.options import Reading, ReadingOptions
+from coelm.reading.pdf import read_pdf
 from coelm.reading.prose import read_markdown, read_plain_text
+from coelm.reading.subtitles import read_subtitles
+from coelm.reading.transcripts import read_chat
 from coelm.reading.word_files import read_word_file
+from coelm.reading.workbooks import has_column, workbook_rows
 from coelm.reading.xml_documents import read_xml
 from coelm.reading.xml_events import xml_events
 from coelm.storage.inputs import DAMAGE, InputFile, format_suffix
 from coelm.storage.text import read_pieces, whole_lines
 
 _JSON = {".jsonl", ".ndjson", ".json"}
-TABLE_SUFFIXES = {*_JSON, ".csv", ".tsv", ".parquet"}
+TABLE_SUFFIXES = {*_JSON, ".csv", ".tsv", ".parquet", ".xlsx"}
 _CONLLU = {".conllu", ".conllup", ".cupt"}
 _VERTICAL = {".vrt", ".vert", ".vertical"}
 _XML = {".xml", ".tei"}
 _MARKDOWN = {".md", ".markdown"}
 STRUCTURED_SUFFIXES = {*TABLE_SUFFIXES, *_CONLLU, *_VERTICAL, *_XML}
-CORPUS_SUFFIXES = {*STRUCTURED_SUFFIXES, *_MARKDOWN, ".txt", ".text", ".docx", ".zip"}
+_HTML = {".html", ".htm", ".xhtml"}
+_SUBTITLES = {".srt", ".vtt"}
+_PACKED = {".docx": read_word_file, ".epub": read_epub, ".pdf": read_pdf}
+CORPUS_SUFFIXES = {*STRUCTURED_SUFFIXES, *_MARKDOWN, *_HTML, *_SUBTITLES, *_PACKED, ".cha", ".txt", ".text", ".zip"}
 
 _HEAD_LINES = 50
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
 """Matches the start of a JSON object, or of an array of objects, up to the first colon."""
 _CONLLU_FIRST_WORD = re.compile(r"1(-\d+)?(\t[^\t]+){9}")
 """Matches the line of a sentence's first word in CoNLL-U."""
+_HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!doctype html|<html\b)", re.IGNORECASE)
+_SUBTITLES_START = re.compile(r"\s*(WEBVTT\s|\d+\s*\n\d+:\d\d:\d\d[,.]\d+ --> )")
 _XML_START = re.compile(r"\s*<(\?xml\s|TEI\b|teiCorpus\b)")
 _DECLARED_CODE_PAGE = re.compile(
-    rb"""<\?xml[^>]*encoding=["'](?!utf|iso-8859-1["']|us-ascii|windows-1252)([\w-]+)""", re.IGNORECASE
+    rb"""<(?:\?xml[^>]*encoding|meta[^>]*charset)=["']?(?!utf|iso-8859-1\b|us-ascii|windows-1252)(\w[\w-]+)""",
+    re.IGNORECASE,
 )
 """Matches the encoding that an XML file declares, unless it is one that is often declared wrongly."""
 
 
 def table_rows(file: InputFile, text_column: str | None, faults: FaultHandler, quotes: str | None) -> tables.Rows:
-    """Return the rows of a JSON, Parquet, CSV or TSV file."""
+    """Return the rows of a JSON, Parquet, Excel, CSV or TSV file."""
     suffix = format_suffix(file.path)
     if suffix in _JSON:
         return tables.json_rows(file, text_column or "file", faults)
     if suffix == ".parquet":
         return tables.parquet_rows(file)
+    if suffix == ".xlsx":
+        return workbook_rows(file, text_column)
     return csv_rows(file, text_column, faults, quotes)
 
 
@@ -57,9 +71,9 @@ def read_file(file: InputFile, reading: Reading, options: ReadingOptions) -> Ite
     if suffix in TABLE_SUFFIXES:
         rows = table_rows(file, options.text_column, reading.faults, options.quotes)
         return tables.documents_in(rows, options.text_column, reading)
-    if suffix == ".docx":
-        return read_word_file(file, reading)
-    if suffix in _XML and not file.encoding:
+    if suffix in _PACKED:
+        return _PACKED[suffix](file, reading)
+    if suffix in {*_XML, *_HTML} and not file.encoding:
         file = replace(file, encoding=_declared_code_page(file))
 
     remaining = read_pieces(file, reading.faults.handle_broken)
@@ -71,6 +85,12 @@ def read_file(file: InputFile, reading: Reading, options: ReadingOptions) -> Ite
     opening = "".join(line[:200] for line in head[:5])
     first_after_comments = next((line for line in head if line.strip() and not line.startswith("#")), "")
 
+    if suffix in _HTML or _HTML_START.match(opening):
+        return _read_html(pieces, reading)
+    if suffix in _SUBTITLES or _SUBTITLES_START.match(opening):
+        return read_subtitles(lines, reading)
+    if suffix == ".cha" or opening.startswith(("@UTF8\n", "@Begin\n")):
+        return read_chat(lines, reading)
     if suffix in _CONLLU or "global.columns" in opening[:30] or _CONLLU_FIRST_WORD.fullmatch(first_after_comments):
         return read_conllu(lines, reading)
     if suffix in _VERTICAL or tagged_text.looks_vertical(head):
@@ -93,11 +113,34 @@ def read_file(file: InputFile, reading: Reading, options: ReadingOptions) -> Ite
     return read_plain_text(lines, reading)
 
 
-def _declared_code_page(file: InputFile) -> str | None:
-    """Return the code page that an XML file declares, or None if it declares none that Python knows."""
+def is_by_product(file: InputFile, text_column: str) -> bool:
+    """Return whether a file in a folder is about the corpus: a page of ours, or a workbook that has no texts."""
+    suffix = format_suffix(file.path)
+    if suffix in _HTML:
+        return b'<meta name="generator" content="coelm">' in _first_bytes(file)[:200]
+    return suffix == ".xlsx" and not has_column(file, text_column)
+
+
+def _read_html(pieces: Iterable[str], reading: Reading) -> Iterator[Document]:
+    page = Page()
+    lines = page.paragraphs(pieces)
+    first = list(islice(lines, 1))
+    return read_plain_text(chain(first, lines), reading, page.metadata)
+
+
+def _first_bytes(file: InputFile) -> bytes:
+    """Return the start of a file, or nothing if it is damaged, which reading it will report."""
     try:
         with file.open() as stream:
-            declared = _DECLARED_CODE_PAGE.match(stream.peek())
+            return stream.peek()
+    except (OSError, *DAMAGE):
+        return b""
+
+
+def _declared_code_page(file: InputFile) -> str | None:
+    """Return the code page that XML or HTML declares, or None if it declares none that Python knows."""
+    try:
+        declared = _DECLARED_CODE_PAGE.search(_first_bytes(file)[:2000])
         return codecs.lookup(declared[1].decode()).name if declared else None
-    except (LookupError, OSError, *DAMAGE):  # Reading the file will report any damage.
+    except LookupError:
         return None

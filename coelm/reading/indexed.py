@@ -44,6 +44,12 @@ class StoredIndex:
     def __iter__(self) -> Iterator[Document]:
         return documents_in(self.shards())
 
+    def records(self) -> Iterator[Document]:
+        """Yield the documents without their texts."""
+        for shard in self.shards():
+            for id, work, source, metadata in records_at(shard, np.arange(len(shard["sizes"]))):
+                yield Document(id, "", work, source, metadata=metadata)
+
 
 def documents_in(shards: Iterable[MappedArrays]) -> Iterator[Document]:
     """Yield all the documents of some shards."""

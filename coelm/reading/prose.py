@@ -1,12 +1,13 @@
 """Reads plain text and Markdown. A file is one document, unless it is huge."""
 
-import html
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from typing import Any
 
 from coelm.reading.documents import Document
+from coelm.reading.gutenberg import without_boilerplate
+from coelm.reading.html_pages import Page
 from coelm.reading.options import Reading
 
 LONGEST_TEXT = 16_000_000
@@ -14,7 +15,6 @@ LONGEST_TEXT = 16_000_000
 
 _MARKDOWN_AT_ONCE = 200_000
 _LONGEST_FRONT_MATTER = 200
-_HTML_MARKUP = re.compile(r"<!--.*?(-->|$)|<(script|style)\b.*?(</\2>|$)|<[^<>]*>", re.DOTALL)
 _REFERENCE_LINK = re.compile(r"\[([^][]*[^][\d][^][]*)\]\[[^][]*\]")
 """Matches `[text][label]`, which Markdown's parser leaves as it is if it has not seen the label's target."""
 
@@ -59,7 +59,8 @@ def read_plain_text(
     lines: Iterable[str], reading: Reading, metadata: Mapping[str, Any] | None = None
 ) -> Iterator[Document]:
     """Yield the lines as one document that has the file's name."""
-    text = GrowingText(reading, reading.name, metadata)
+    lines, about_book = without_boilerplate(lines)
+    text = GrowingText(reading, reading.name, about_book | dict(metadata or {}))
     yield from text.extend(lines)
     yield from text.end()
 
@@ -99,7 +100,7 @@ def _markdown_prose(lines: Iterable[str]) -> Iterator[str]:
             if block.type == "inline":
                 text = _REFERENCE_LINK.sub(r"\1", "".join(_inline_text(block.children or [])))
             elif block.type == "html_block":
-                text = html.unescape(_HTML_MARKUP.sub("", block.content))
+                text = "".join(Page().paragraphs([block.content]))
             elif block.type == "code_block":  # Novels indent their paragraphs too, so an indented block is kept.
                 text = block.content
             if text.strip():

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
@@ -13,12 +13,12 @@ from coelm.progress import log
 from coelm.reading import tables
 from coelm.reading.documents import Document
 from coelm.reading.faults import FaultHandler
-from coelm.reading.formats import CORPUS_SUFFIXES, STRUCTURED_SUFFIXES, read_file
+from coelm.reading.formats import CORPUS_SUFFIXES, STRUCTURED_SUFFIXES, is_by_product, read_file
 from coelm.reading.indexed import StoredIndex, is_index
 from coelm.reading.metadata_table import join_metadata
 from coelm.reading.options import Reading, ReadingOptions, renamed
 from coelm.storage import MANIFEST
-from coelm.storage.inputs import STDIN, InputFile, format_suffix, plain_stem
+from coelm.storage.inputs import STDIN, InputFile, as_unicode, format_suffix, plain_stem
 from coelm.storage.text import is_inside
 
 HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w.-]*){0,2}")
@@ -45,7 +45,7 @@ class Source:
         self.path = Path(source)
         if not os.path.lexists(self.path) and re.search(r"[\n\0]|[^/\\]{250}", self.source):
             raise CorpusError(f'"{self.source[:40]}..." is no path. For texts, use coelm.Corpus.from_texts.')
-        self.name = "stdin" if self.path == STDIN else plain_stem(self.path.resolve())
+        self.name = "stdin" if self.path == STDIN else as_unicode(plain_stem(self.path.resolve()))
         self.index = StoredIndex(self.path) if is_index(self.path) else None
         """If the source is a folder from `coelm index`, that index. Its only file is then its manifest."""
         self.files = [InputFile(self.path / MANIFEST)] if self.index else self._find_files()
@@ -92,6 +92,21 @@ class Source:
         """Whether no file of the source is a pipe."""
         return all(file.archive is not None or file.path.is_file() for file in self.files)
 
+    def records(self) -> Iterator[Document]:
+        """Yield the documents for the sake of their fields. An index leaves their texts out, and a pipe keeps them."""
+        if self.index:
+            return self.index.records()
+        if self.can_be_read_again:
+            return iter(self)
+        documents = list(self)
+        self._begun = iter(documents)
+        return iter(documents)
+
+    def without(self, files: Container[Path]) -> Iterable[Document]:
+        """Return the documents of the files whose real paths are not among some that were read already."""
+        others = [file for file in self.files if file.path.resolve() not in files] if files else self.files
+        return self if len(others) == len(self.files) else chain.from_iterable(map(self.read_file, others))
+
     def _read(self) -> Iterator[Document]:
         for file in self.files or [InputFile(self.path)]:
             yield from self.read_file(file)
@@ -102,7 +117,7 @@ class Source:
         if self.index:
             yield from self.index
         elif self.files:
-            reading = Reading(self._name_in_ids(file.path), faults, self._about(file.path))
+            reading = Reading(as_unicode(self._name_in_ids(file.path)), faults, self._about(file.path))
             yield from read_file(file, reading, self.options)
         else:
             rows = tables.hub_rows(self.source)
@@ -127,7 +142,7 @@ class Source:
             folder = path.absolute().parent.resolve().name
         else:
             folder = Path(self.path.resolve().name, path.relative_to(self.path).parent).as_posix()
-        about = {"file": path.name, "folder": folder}
+        about = {"file": as_unicode(path.name), "folder": as_unicode(folder)}
         return about | renamed(self.table_metadata.get(path, {}), about)
 
     def _find_files(self) -> list[InputFile]:
@@ -152,8 +167,8 @@ class Source:
         root = container.path
         if root.is_dir():
             files = [replace(container, path=path) for path in sorted(root.rglob("*")) if path.is_file()]
-            indexes = set(filter(is_index, {file.path.parent for file in files if file.path.name == MANIFEST}))
-            files = [file for file in files if file.path.parent not in indexes]
+            outputs = {file.path.parent for file in files if file.path.name == MANIFEST} - {root}
+            files = [file for file in files if outputs.isdisjoint(file.path.parents)]
         else:
             files = container.members()
         table = self.options.metadata and self.options.metadata.resolve()
@@ -175,13 +190,18 @@ class Source:
                 other_files.append(file.path)
             elif file.archive is None and not is_inside(file.path, root):
                 outside_links.append(file.path)
+            elif is_by_product(file, self.options.text_column):
+                other_files.append(file.path)
             else:
                 corpus_files += self._corpus_files(file) if suffix == ".zip" else [file]
+        by_real_path: dict[Path, InputFile] = {}
+        for file in corpus_files:  # A link to another of the folder's files would count its text twice.
+            by_real_path.setdefault(file.path.resolve(), file)
         _warn_of_skipped(root, other_files, "as not corpus files")
         _warn_of_skipped(
             root, outside_links, "as links that lead outside it. To read one, name it as a separate corpus"
         )
-        return corpus_files
+        return list(by_real_path.values())
 
 
 class SourceInMemory(Source):

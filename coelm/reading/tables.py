@@ -11,6 +11,7 @@ from typing import Any
 from coelm.errors import CorpusError, first_line
 from coelm.reading.documents import Document
 from coelm.reading.faults import FaultHandler
+from coelm.reading.gutenberg import without_boilerplate
 from coelm.reading.options import Reading
 from coelm.storage.inputs import DAMAGE, InputFile, as_input
 from coelm.storage.text import LONGEST_LINE, PIECE_CHARACTERS, read_pieces, read_whole, whole_lines
@@ -21,6 +22,7 @@ Rows = Iterator[tuple[str, Mapping[str, Any]]]
 _SEPARATORS = re.compile(r"\s*,?\s*")
 _ROWS_TO_FIND_TEXT_COLUMN = 100
 _PARQUET_ROWS_AT_ONCE = 256
+_BOOK_HEADER = 30_000
 _LIKELY_TEXT_COLUMNS = ("body", "content", "sentence", "review")
 
 
@@ -164,12 +166,15 @@ def documents_in(rows: Rows, text_column: str, reading: Reading) -> Iterator[Doc
         if text is None:
             faults.rows_without_text += 1
         elif isinstance(text, str):
-            if given_id in (None, ""):
-                document_id = f"{reading.name}:{number}"
-            else:
-                document_id = _replace_lone_surrogates(str(given_id).strip())
-            metadata = {name: plain_value(value) for name, value in row.items() if name not in (column, id_column)}
-            yield reading.document(document_id, _replace_lone_surrogates(text), metadata=metadata)
+            own_id = "" if given_id is None else str(plain_value(given_id)).strip()
+            made_up_id = "" if own_id else f"{reading.name}:{number}"
+            metadata = {
+                plain_value(name): plain_value(value) for name, value in row.items() if name not in (column, id_column)
+            }
+            if "PROJECT GUTENBERG" in text[:_BOOK_HEADER]:
+                lines, about_book = without_boilerplate(text.splitlines(keepends=True))
+                text, metadata = "".join(lines), about_book | metadata
+            yield reading.document(own_id or made_up_id, plain_value(text), made_up_id, metadata)
         else:
             faults.handle_broken(place, f'"{column}" holds {type(text).__name__}, not text. Name another --text-column')
 
@@ -179,9 +184,13 @@ def documents_in(rows: Rows, text_column: str, reading: Reading) -> Iterator[Doc
 
 def plain_value(value: Any) -> Any:
     """Return a cell as JSON can hold it. A date or a decimal becomes text, and NaN and bytes become None."""
+    if isinstance(value, str):
+        return _replace_lone_surrogates(value)
+    if isinstance(value, list | dict) and "\\ud" in (written := json.dumps(value, default=str)):
+        return json.loads(_replace_lone_surrogates(json.dumps(json.loads(written), ensure_ascii=False)))
     if isinstance(value, bytes) or (isinstance(value, float) and not math.isfinite(value)):
         return None
-    return value if isinstance(value, str | int | float | list | dict | None) else str(value)
+    return value if isinstance(value, int | float | list | dict | None) else str(value)
 
 
 def _replace_lone_surrogates(text: str) -> str:

@@ -116,7 +116,11 @@ def _vertical_columns(head: Sequence[str]) -> dict[str, int]:
     width = widths[len(widths) // 2] if rows else 1
     rows = [row for row in rows if len(row) >= width and row[0][:1].isalpha()]
     for index in range(1, width):
-        is_lemma = sum(row[index].lower() == row[0].lower() for row in rows) > len(rows) / 5
+        # A few tags equal their words, as in "to TO". But nearly every lemma begins as its word does.
+        begins_alike = sum(row[index][:1].lower() == row[0][0].lower() for row in rows) > 0.6 * len(rows)
+        has_tag_case = all(row[index].isupper() for row in rows) and not all(row[0].isupper() for row in rows)
+        repeats = sum(row[index].lower() == row[0].lower() for row in rows) > len(rows) / 5
+        is_lemma = repeats and begins_alike and not has_tag_case
         is_lempos = sum(row[index].lower().startswith(f"{row[0].lower()}-") for row in rows) > len(rows) / 5
         if is_lemma or is_lempos:
             if not {"lemma", "lempos"} & columns.keys():

@@ -1,18 +1,17 @@
 """Reads the prose of a Word document (.docx), which is a zip archive of XML files."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import chain, pairwise
 
 from coelm.errors import CorpusError
 from coelm.reading.documents import Document
 from coelm.reading.options import Reading
 from coelm.reading.prose import read_plain_text
-from coelm.reading.xml_events import Event, xml_events
+from coelm.reading.xml_events import Event, events_of
 from coelm.storage.inputs import InputFile
-from coelm.storage.text import read_pieces
 
-_TEXT_PARTS = ("word/document.xml", "word/footnotes.xml", "word/endnotes.xml")
+_NOTES = re.compile(r"word/(foot|end)notes\d*\.xml")
 _PROPERTIES = {"title": "title", "creator": "author", "subject": "subject", "language": "language"}
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _NOT_TEXT = ("del", "moveFrom", "Fallback", "pPr")
@@ -21,19 +20,22 @@ _NOT_TEXT = ("del", "moveFrom", "Fallback", "pPr")
 
 def read_word_file(file: InputFile, reading: Reading) -> Iterator[Document]:
     """Yield the document's paragraphs and then its notes, with tracked changes accepted."""
-    parts = {part.member: part for part in replace(file, encoding=None).members()}
-    if _TEXT_PARTS[0] not in parts:
+    parts = file.parts()
+    relations = (event.attributes for event in events_of(parts.get("_rels/.rels")))
+    main_parts = (each.get("Target", "") for each in relations if each.get("Type", "").endswith("/officeDocument"))
+    main_part = next(main_parts, "word/document.xml").lstrip("/")
+    if main_part not in parts:
         raise CorpusError(f"{file} is not a Word document. Save it as .docx or as text.")
-
-    def events(name: str) -> Iterator[Event]:
-        return xml_events(read_pieces(parts[name]), str(parts[name])) if name in parts else iter(())
 
     metadata = {
         _PROPERTIES[element.value]: text.value
-        for element, text in pairwise(events("docProps/core.xml"))
+        for element, text in pairwise(events_of(parts.get("docProps/core.xml")))
         if element.kind == "start" and element.value in _PROPERTIES and text.kind == "text"
     }
-    return read_plain_text(chain.from_iterable(_paragraphs(events(name)) for name in _TEXT_PARTS), reading, metadata)
+    names = [main_part, *sorted(filter(_NOTES.fullmatch, parts), reverse=True)]
+    return read_plain_text(
+        chain.from_iterable(_paragraphs(events_of(parts[name])) for name in names), reading, metadata
+    )
 
 
 def _paragraphs(events: Iterator[Event]) -> Iterator[str]:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import accumulate, chain, islice, takewhile
 
 from coelm.progress import log
 from coelm.reading.documents import Document
 from coelm.reading.options import Reading
 from coelm.reading.prose import GrowingText
-from coelm.reading.xml_events import Event
+from coelm.reading.tei import as_edited, header_fields
+from coelm.reading.xml_events import Event, contents
 
 _TEI_ROOTS = {"TEI", "TEI.2", "teiCorpus", "bncDoc"}
 _DOCUMENTS = {"doc", "document", "article", "text"}
@@ -18,18 +20,14 @@ _PARAGRAPHS = set(
     "p para paragraph head ab item cell speaker stage u s byline dateline "
     "salute signed trailer titlePart li td th h1 h2 h3 h4 h5 h6".split()
 )
+_HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 _BLOCKS = _PARAGRAPHS | set(
-    "text front body back div div1 div2 div3 lg sp list table row figure "
+    "header text front body back div div1 div2 div3 lg sp list table row figure "
     "epigraph opener closer argument titlePage docTitle castItem".split()
 )
 _INLINE = set("hi emph em strong i b u a span sup sub name q w c pc mw pb cb lb br l choice".split()) - _BLOCKS
 _WORDS = {"w", "token", "tok", "word", "forename", "surname", "roleName"}
 """Two of these elements that touch are still two words."""
-_NOT_TEXT = set("del fw figDesc rdg facsimile standOff sourceDoc desc script style binaryObject".split())
-_UNCHOSEN = {"sic", "orig", "abbr"}
-"""In a `choice`, these give way to the corrected, regular or expanded form."""
-_ABOUT_THE_EDITION = {"revisionDesc", "encodingDesc", "respStmt", "availability", "editionStmt"}
-_HEADER_PREFIXES = {"publicationStmt": "publication_", "sourceDesc": "source_"}
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 _LINE_BREAK = "\x01"
 _NO_BREAK = "\x02"
@@ -39,68 +37,30 @@ _NO_BREAK = "\x02"
 def read_xml(events: Iterator[Event], reading: Reading) -> Iterator[Document]:
     """Yield a document for each TEI text, or for each element that is a document, or else for the whole file."""
     reader = _Reader(reading)
+    root = list(islice(events, 1))
+    is_tei = bool(root) and root[0].value in _TEI_ROOTS
+    events = as_edited(chain(root, events)) if is_tei else chain(root, events)
     has_warned = False
-    for kind, value, attributes in events:
-        if kind == "text":
-            reader.add_text(value)
-        elif kind == "end":
-            reader.end()
-        elif reader.is_header(value):
-            reader.add_metadata(_header_fields(_contents(events)))
-        elif value in _NOT_TEXT or (value in _UNCHOSEN and reader.parent.name == "choice"):
-            for _ in _contents(events):
-                pass
-        elif value in ("note", "footnote") and reader.has_open_paragraph:
-            reader.add_note("".join(event.value for event in _contents(events) if event.kind == "text"))
+    for event in events:
+        kind, value, attributes = event
+        if kind == "start" and value in _HEADERS and reader.has_begun:
+            element = [event, *contents(events), Event("end", value, {})]
+            if reader.is_metadata(element):
+                reader.add_metadata(header_fields(element))
+            else:
+                reader.follow(element)
+        elif kind == "start" and value in ("note", "footnote") and reader.has_open_paragraph:
+            reader.add_note(contents(events))
         else:
-            if value in _WORDS and not has_warned and {"pos", "lemma", "c5"} & attributes.keys():
+            if kind == "start" and value in _WORDS and not has_warned and {"pos", "lemma", "c5"} & attributes.keys():
                 has_warned = True
                 log.warning(
                     f"{reading.faults.source}: the tags and lemmas of <{value}> are not read. The tagger's are used."
                 )
-            reader.start(value, attributes)
+            reader.follow([event])
         if reader.finished:
             yield from reader.finished
             reader.finished.clear()
-
-
-def _contents(events: Iterator[Event]) -> Iterator[Event]:
-    """Yield the events inside the element that has just begun, and consume its end."""
-    depth = 0
-    for event in events:
-        depth += {"start": 1, "end": -1, "text": 0}[event.kind]
-        if depth < 0:
-            return
-        yield event
-
-
-def _header_fields(events: Iterable[Event]) -> dict[str, str]:
-    """Return the first value of each name among a header's innermost elements, and among all its titles and authors."""
-    fields: dict[str, str] = {}
-    path: list[_Element] = []
-    for kind, value, attributes in events:
-        if kind == "start":
-            path.append(_Element(value, attributes))
-        elif kind == "text":
-            for element in path:
-                element.text += value
-        else:
-            element = path.pop()
-            around = [outer.name for outer in path]
-            if path:
-                path[-1].has_children = True
-            if (
-                (element.has_children and value not in ("title", "author"))
-                or value == "p"
-                or _ABOUT_THE_EDITION & {*around}
-            ):
-                continue
-            given = element.attributes
-            text = " ".join(element.text.split()) or given.get("key") or given.get("when") or given.get("ident")
-            prefix = "".join(_HEADER_PREFIXES.get(name, "") for name in around)
-            if text:
-                fields.setdefault(prefix + given.get("unit", value), text)
-    return fields
 
 
 @dataclass
@@ -110,10 +70,8 @@ class _Element:
     name: str
     attributes: dict[str, str] = field(default_factory=dict)
     role: str = "inline"
-    """This is "document", "block", "inline", or "unknown" for a block unless text follows it in its parent."""
+    """This is "document", "block", "inline", or "unknown" for a block unless the sentence plainly goes on."""
     metadata: dict[str, str] = field(default_factory=dict)
-    text: str = ""
-    has_children: bool = False
 
 
 class _Reader:
@@ -127,6 +85,7 @@ class _Reader:
         self._paragraph: list[str] = []
         self._notes: list[str] = []
         self._may_end_paragraph = False
+        self._is_in_new_element = False
         self._last_closed = ""
         self._text: GrowingText | None = None
         self._document_count = 0
@@ -139,29 +98,70 @@ class _Reader:
     def has_open_paragraph(self) -> bool:
         return bool(self._paragraph) and not self._may_end_paragraph
 
-    def is_header(self, name: str) -> bool:
-        """Return whether an element of this name that begins here is a header."""
-        return bool(self._path) and (name in _HEADERS or (name == "head" and self.parent.name == "html"))
+    @property
+    def has_begun(self) -> bool:
+        return bool(self._path)
+
+    def is_metadata(self, element: list[Event]) -> bool:
+        """Return whether the events of an element with a header's name describe the document, or are a heading."""
+        name, attributes = element[0].value, element[0].attributes
+        if name == "teiHeader" or "name" in attributes:
+            return True
+        depths = accumulate({"start": 1, "end": -1, "text": 0}[event.kind] for event in element)
+        has_own_text = any(
+            event.kind == "text" and depth == 1 and event.value.strip()
+            for event, depth in zip(element, depths, strict=True)
+        )
+        has_headings = any(event.kind == "start" and event.value in _HEADINGS for event in element)
+        return not has_own_text and (name != "header" or (self.parent.role == "document" and not has_headings))
+
+    def follow(self, events: Iterable[Event]) -> None:
+        for kind, value, attributes in events:
+            if kind == "text":
+                self._add_text(value)
+            elif kind == "start":
+                self._start(value, attributes)
+            else:
+                self._end()
 
     def add_metadata(self, fields: dict[str, str]) -> None:
         """Give the fields of a header to the document that it is in."""
         next(element for element in reversed(self._path) if element.role == "document").metadata.update(fields)
 
-    def add_note(self, text: str) -> None:
-        """Keep a note until its paragraph has ended, so that it interrupts no sentence."""
-        self._notes.append(text)
+    def add_note(self, events: Iterable[Event]) -> None:
+        """Keep a note's paragraphs until the one that it stands in has ended, so that it interrupts no sentence."""
+        self._notes.append("")
+        for kind, value, _ in events:
+            if kind == "text":
+                self._notes[-1] += value
+            elif value in _BLOCKS or value == "note":
+                self._notes.append("")
+            elif value in ("lb", "br", "l"):
+                self._notes[-1] += " "
 
-    def add_text(self, text: str) -> None:
-        if text.strip():
-            self._may_end_paragraph = False
+    def _add_text(self, text: str) -> None:
+        if text.strip() and self._may_end_paragraph:
+            self._settle_boundary(text)
         if text.strip() or self._paragraph:
             self._paragraph.append(text)
         self._last_closed = ""
 
-    def start(self, name: str, attributes: dict[str, str]) -> None:
-        element = _Element(name, attributes, self._role(name, attributes))
-        if element.role != "inline":
+    def _settle_boundary(self, text: str) -> None:
+        """End the paragraph at the edge of an unknown element, unless the sentence plainly goes on with this text."""
+        gap = "".join(takewhile(str.isspace, reversed(self._paragraph)))
+        is_in_running_text = not self._is_in_new_element or gap == " " or text.lstrip()[0] in ",.;:?!"
+        if not is_in_running_text and not text.lstrip()[0].islower():
             self._end_paragraph()
+        elif self._is_in_new_element and text[0].isalnum():
+            self._paragraph.append(" ")
+        self._may_end_paragraph = False
+
+    def _start(self, name: str, attributes: dict[str, str]) -> None:
+        element = _Element(name, attributes, self._role(name, attributes))
+        if element.role in ("document", "block"):
+            self._end_paragraph()
+        self._is_in_new_element = element.role == "unknown" or (self._is_in_new_element and element.role == "inline")
+        self._may_end_paragraph |= element.role == "unknown" and bool(self._paragraph)
         if element.role == "document":
             self._end_document()
             element.metadata = {
@@ -177,13 +177,14 @@ class _Reader:
             self._paragraph.append(" ")
         self._path.append(element)
 
-    def end(self) -> None:
+    def _end(self) -> None:
         role = self.parent.role
         if role in ("document", "block"):
             self._end_paragraph()
         if role == "document":
             self._end_document()
         self._may_end_paragraph = self._may_end_paragraph or role == "unknown"
+        self._is_in_new_element = False
         self._last_closed = self._path.pop().name
 
     def _role(self, name: str, attributes: dict[str, str]) -> str:
@@ -200,7 +201,12 @@ class _Reader:
         is_in_prose = self.has_open_paragraph or any(outer.name in _PARAGRAPHS for outer in self._path)
         if name not in _BLOCKS and is_in_prose:
             return "inline"
-        if len(self._path) == 1 and attributes and name not in _BLOCKS:
+        if (
+            len(self._path) == 1
+            and attributes
+            and name not in _BLOCKS
+            and self._path[0].name not in (*_DOCUMENTS, *_BLOCKS)
+        ):
             return "document"
         return "block" if name in _BLOCKS else "unknown"
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from xml.parsers import expat
 
 from coelm.errors import CorpusError
+from coelm.storage.inputs import InputFile
+from coelm.storage.text import read_pieces
 
 LONGEST_ENTITY = 1000
 DEEPEST_NESTING = 1000
@@ -22,6 +24,11 @@ class Event(NamedTuple):
     value: str
     """The element's name without its namespace's prefix, or the text."""
     attributes: dict[str, str]
+
+
+def events_of(file: InputFile | None) -> Iterator[Event]:
+    """Return the events of an XML file, or none if a document lacks that part."""
+    return xml_events(read_pieces(file), str(file)) if file else iter(())
 
 
 def xml_events(pieces: Iterable[str], source: str) -> Iterator[Event]:
@@ -83,3 +90,13 @@ def xml_events(pieces: Iterable[str], source: str) -> Iterator[Event]:
             f"({expat.ErrorString(error.code)}). Correct it, or name the file .txt to read it as plain text."
         ) from None
     yield from events
+
+
+def contents(events: Iterator[Event]) -> Iterator[Event]:
+    """Yield the events inside the element that has just begun, and consume its end."""
+    depth = 0
+    for event in events:
+        depth += {"start": 1, "end": -1, "text": 0}[event.kind]
+        if depth < 0:
+            return
+        yield event

@@ -1,10 +1,12 @@
 """Writes tagged words as CoNLL-U, and notes their constructs in the MISC column as UCxn does."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
 from coelm.matching.hits import Hit, Hits
+from coelm.progress import without_controls
 from coelm.reading.documents import Document
 from coelm.words.table import Tagged, Words
 
@@ -12,7 +14,7 @@ _COLUMN_COUNT = 10
 _EMPTY_CELLS = "\t_" * 7 + "\t"
 _ID, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPS, _MISC = 0, 2, 3, 4, 5, 6, 8, 9
 """The indices of the columns that are read or changed here."""
-_ESCAPES = str.maketrans({"%": "%25", ",": "%2C", "|": "%7C", "=": "%3D", "_": "%5F", " ": "_"})
+_ESCAPES = str.maketrans({sign: f"%{ord(sign):02X}" for sign in "%,|=_:.#"} | {" ": "_"})
 """Turns a pattern into a name without spaces, and without the characters that separate things in the MISC column."""
 
 
@@ -23,6 +25,7 @@ def as_conllu(found: Iterable[Hits], all_slots: bool = False) -> Iterator[str]:
     a name or a role, or with `all_slots`.
     """
     earlier_sentences = 0  # These are in the earlier pieces of the present document.
+    names = _SentenceNames()
     for hits in found:
         words = hits.table.words
         for place, (document, own) in enumerate(zip(hits.documents, hits.by_document(), strict=True)):
@@ -32,9 +35,9 @@ def as_conllu(found: Iterable[Hits], all_slots: bool = False) -> Iterator[str]:
             if document.lines:
                 lines: Iterable[str] = (*document.lines, "")
             elif document.words:
-                lines = _given_lines(document)
+                lines = _given_lines(document, names)
             else:
-                lines = _untagged_lines(document, words, bounds, earlier_sentences)
+                lines = _untagged_lines(document, words, bounds, earlier_sentences, names)
             earlier_sentences += len(bounds) - 1
             notes = _Notes(own, hits.origins.item(place), all_slots)
             yield from _filled_in(lines, hits.table, words.documents.item(place), notes)
@@ -67,7 +70,23 @@ def _filled_in(lines: Iterable[str], tagged: Tagged, first_word: int, notes: "_N
                     [f"{head - before_sentence}:{name}" for head, name in elements],
                 )
             word += 1
-        yield "\t".join(cells) + "\n"
+        yield without_controls("\t".join(cells)) + "\n"
+
+
+class _SentenceNames:
+    """Gives sentences ids that UD's validator takes: they have no space and no slash, and none repeats."""
+
+    def __init__(self) -> None:
+        self._uses = Counter[str]()
+        self._present = ""
+
+    def begin(self, document: str) -> None:
+        name = re.sub(r"[\s/]", "_", document)
+        self._uses[name] += 1
+        self._present = name if self._uses[name] == 1 else f"{name}~{self._uses[name]}"
+
+    def comment(self, ending: str) -> str:
+        return f"# sent_id = {self._present}{ending}"
 
 
 class _Notes:
@@ -78,9 +97,11 @@ class _Notes:
         """The names of the constructs that a word heads."""
         self.elements: dict[int, list[tuple[int, str]]] = defaultdict(list)
         """For each slot that a word fills: the head of its construct, and `construction.slot`."""
-        for construct in constructs:
-            head = origin + (_head_word(construct) if construct.head is None else construct.head)
-            name = construct.label.translate(_ESCAPES)
+        uses = [(origin + (_head_word(each) if each.head is None else each.head), each.label) for each in constructs]
+        totals, so_far = Counter(uses), Counter[tuple[int, str]]()
+        for construct, (head, label) in zip(constructs, uses, strict=True):
+            so_far[head, label] += 1
+            name = label.translate(_ESCAPES) + (f"#{so_far[head, label]}" if totals[head, label] > 1 else "")
             self.constructions[head].append(name)
             for slot in () if construct.form.run and not all_slots else construct.slots:
                 if slot.is_named or all_slots:
@@ -109,12 +130,12 @@ def _with_note(misc: str, key: str, names: list[str]) -> str:
     return "|".join(notes)
 
 
-def _given_lines(document: Document) -> Iterator[str]:
+def _given_lines(document: Document, names: _SentenceNames) -> Iterator[str]:
     """Yield lines of CoNLL-U, without tags or line breaks, for a sentence of a vertical file or of word_TAG text."""
     if document.id == f"{document.work}#1":
-        yield f"# newdoc id = {document.work}"
-        yield from _metadata_comments(document)
-    yield f"# sent_id = {document.id}"
+        yield from _opening_comments(document, document.work)
+        names.begin(document.work)
+    yield names.comment(document.id.removeprefix(document.work))
     yield f"# text = {document.text}"
     for number, word in enumerate(document.words, 1):
         misc = "SpaceAfter=No" if document.text[word.end : word.end + 1].strip() else "_"
@@ -122,34 +143,39 @@ def _given_lines(document: Document) -> Iterator[str]:
     yield ""
 
 
-def _metadata_comments(document: Document) -> Iterator[str]:
-    """Yield a comment for each of a document's own fields of metadata."""
+def _opening_comments(document: Document, id: str) -> Iterator[str]:
+    """Yield the comments that begin a document: its id, its work unless that follows, and its own metadata."""
+    yield f"# newdoc id = {' '.join(id.split())}"
+    if document.work != id.partition("#")[0] and id.partition("#")[0]:
+        yield f"# newdoc work = {' '.join(document.work.split())}"
     for name, value in document.metadata.items():
         if value is not None and name not in ("file", "folder"):
             yield " ".join(f"# meta::{name} = {value}".split())
 
 
-def _untagged_lines(document: Document, words: Words, bounds: list[int], earlier_sentences: int) -> Iterator[str]:
+def _untagged_lines(
+    document: Document, words: Words, bounds: list[int], earlier_sentences: int, names: _SentenceNames
+) -> Iterator[str]:
     """Yield lines of CoNLL-U, without tags or line breaks, for raw text whose sentences have these bounds."""
-    name = " ".join(document.id.split())
     for number, (start, end) in enumerate(pairwise(bounds), earlier_sentences + 1):
         if number == 1:
-            yield f"# newdoc id = {name}"
-            yield from _metadata_comments(document)
-        yield f"# sent_id = {name}-{number}"
-        text = words.text[words.starts[start] : words.ends[end - 1]]
-        yield f"# text = {' '.join(text.split())}"
-
-        touches_next = (words.ends[start : end - 1] == words.starts[start + 1 : end]).tolist()
-        touches_next.append(False)  # The last word has no next one in its sentence.
+            yield from _opening_comments(document, document.id)
+            names.begin(document.id)
+        yield names.comment(f"-{number}")
+        touches_next = words.touches_next[start:end].tolist()
+        touches_next[-1] = False  # The last word has no next one in its sentence.
         forms = words.forms(start, end)
         spans = list(zip(words.starts[start:end].tolist(), words.ends[start:end].tolist(), strict=True))
         # The words of a contraction share their span.
+        text, lines = "", []
         for (token_start, token_end), group in groupby(range(len(spans)), spans.__getitem__):
             places = list(group)
+            token = " ".join((words.text[token_start:token_end] if len(places) > 1 else forms[places[0]]).split())
+            text += token if touches_next[places[-1]] else f"{token} "
             misc = "SpaceAfter=No" if touches_next[places[-1]] else "_"
             if len(places) > 1:
-                yield f"{places[0] + 1}-{places[-1] + 1}\t{words.text[token_start:token_end]}{_EMPTY_CELLS}{misc}"
-            for place in places:
-                yield f"{place + 1}\t{' '.join(forms[place].split())}{_EMPTY_CELLS}{misc if len(places) == 1 else '_'}"
-        yield ""
+                lines.append(f"{places[0] + 1}-{places[-1] + 1}\t{token}{_EMPTY_CELLS}{misc}")
+                lines += (f"{place + 1}\t{forms[place]}{_EMPTY_CELLS}_" for place in places)
+            else:
+                lines.append(f"{places[0] + 1}\t{token}{_EMPTY_CELLS}{misc}")
+        yield from (f"# text = {text.rstrip()}", *lines, "")

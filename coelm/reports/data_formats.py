@@ -8,11 +8,13 @@ import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from coelm.progress import without_controls
 from coelm.reading.options import renamed
 
 Rows = Sequence[Sequence[Any]]
 
 _LOOKS_LIKE_A_FORMULA = re.compile(r"\s*[-=+@]|[\t\r]")
+_AS_SPACES = str.maketrans("\r\f\v\x85\u2028\u2029", " " * 6)
 
 
 def as_data(rows: Iterable[Sequence[Any]], columns: Sequence[str], format: str) -> Iterator[str]:
@@ -53,10 +55,10 @@ def with_metadata(fields: Mapping[str, Any], metadata: Mapping[str, Any]) -> dic
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:
-    """Return the rows as lines of CSV that are safe to open in a spreadsheet."""
+    """Return the rows as lines of CSV that are safe to open in a spreadsheet, and to print."""
     lines = io.StringIO()
     csv.writer(lines, lineterminator="\n").writerows(map(_defuse_formulas, rows))
-    return lines.getvalue()
+    return without_controls(lines.getvalue().replace("\r\n", "\n").translate(_AS_SPACES))
 
 
 def _defuse_formulas(row: Sequence[object]) -> list[object]:

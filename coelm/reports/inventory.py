@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
@@ -74,13 +75,16 @@ def quality_summary(figures: Mapping[str, Any]) -> str:
 
 
 def inventory_yaml(source: str) -> str:
-    """Return an inventory as YAML. One that is kept as YAML comes as it is, with its comments."""
+    """Return an inventory as YAML. One that is kept as YAML keeps its comments, if any program can read it."""
     import yaml
 
     inventory = Inventory.load(source)
     path = BUILT_IN.get(source) or Path(source)
     if path.suffix.lower() in YAML_SUFFIXES and path.is_file():
-        return "".join(read_lines(path))
+        written = "".join(read_lines(path))
+        with suppress(yaml.YAMLError):  # Our own reader is more lenient than others.
+            yaml.safe_load(written)
+            return written
     return yaml.safe_dump(as_document(inventory), allow_unicode=True, sort_keys=False, width=1_000_000)
 
 

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
+from coelm.progress import without_controls
+
 _SPACES = re.compile(r"\s+")
-_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:
     """Return the text on one line, without the control characters by which a corpus could drive the terminal."""
-    return _CONTROLS.sub("\ufffd", _SPACES.sub(" ", text))
+    return without_controls(_SPACES.sub(" ", text))
 
 
 def table(rows: Sequence[Sequence[str]], align: str) -> str:

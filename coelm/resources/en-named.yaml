@@ -730,7 +730,7 @@ constructions:
     patterns:
       - verb:({seem}|{appear}|{tend}|{happen}|{turn} out) (to PRON)? ADV|{not}{0,2} to ADV? action:[upos="VERB|AUX"] REST
     examples: [She seems to know., It turned out to be false.]
-    near_misses: [What happened to the car?]
+    near_misses: ["What happened to the car?"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -814,7 +814,7 @@ constructions:
       - verb:{be} n't? EX
       - verb:[lemma="exist" & deprel!="amod" & upos="VERB"]
     links: verb ?-nsubj-> pivot:*
-    examples: [There is a fly in my soup., Are there any questions?]
+    examples: [There is a fly in my soup., "Are there any questions?"]
     near_misses: [She lives there.]
     precision: 0.98
     recall: 0.98
@@ -834,8 +834,8 @@ constructions:
     unless:
       - '@wh [upos!="PUNCT|AUX|VERB"]{0,4} ,? auxiliary:*'
       - auxiliary:* n't? @subject-pronoun @question-mark; _clause:* -parataxis-> auxiliary
-    examples: [Did you lock the door?, "Sorry, is this seat free?"]
-    near_misses: [Who locked the door?, Do the dishes.]
+    examples: ["Did you lock the door?", "Sorry, is this seat free?"]
+    near_misses: ["Who locked the door?", Do the dishes.]
     precision: 0.68
     recall: 0.88
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
@@ -857,7 +857,7 @@ constructions:
       - <s> asked:what|how|why|where|who [upos="ADJ|ADV|NOUN"]{0,2} AUX|to; _clause:[deprel="root"] -*-> asked
     unless:
       - asked:when|where [@subject-pronoun | upos="DET|PROPN|NOUN" | xpos="PRP$|VBG"]
-    examples: [Where did you put the keys?, "If not, what should I do?"]
+    examples: ["Where did you put the keys?", "If not, what should I do?"]
     near_misses: [I know where you put the keys., "When you come, will you call me?"]
     precision: 0.92
     recall: 0.85
@@ -878,7 +878,7 @@ constructions:
       - asked:whether; _clause:[deprel!="advcl"] -mark-> asked
       - asked:[@wh & word!="when"]; _clause:[deprel="ccomp"] -advmod|obj|nsubj|obl-> asked; governor:@asking -ccomp-> _clause; governor << asked; _clause !-punct-> @question-mark
     examples: [I wonder where she went., Let me know if you are coming.]
-    near_misses: [Where did she go?, I will come if you do.]
+    near_misses: ["Where did she go?", I will come if you do.]
     precision: 0.7
     recall: 0.85
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
@@ -947,7 +947,7 @@ constructions:
       - marker:what in|on the? world|earth
       - marker:what [!@stop]{1,25} @question-mark
     examples: [What I need is a rest., What surprised us was the price.]
-    near_misses: [What is the price?, I know what it is.]
+    near_misses: ["What is the price?", I know what it is.]
     precision: 0.5
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1027,7 +1027,7 @@ constructions:
       - _before:[word=",|-|--" | word="—"] tag:(@auxiliary n't? @subject-pronoun not?) (, [upos!="PUNCT"]{1,3})? _mark:[@question-mark | word="."]
       - _before:[upos!="PUNCT|CCONJ" & !@wh] tag:(@auxiliary n't @subject-pronoun) _mark:@question-mark
     examples: ["It's cold, isn't it?", "You won't tell him, will you?"]
-    near_misses: [Isn't it cold?]
+    near_misses: ["Isn't it cold?"]
     precision: 0.75
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1057,7 +1057,7 @@ constructions:
     patterns:
       - _before:<s>|[upos="PUNCT|CCONJ|INTJ"] @inverting (too|, too ,)? auxiliary:[@auxiliary & xpos!="VBG|VBN|VB"] subject:(PRP|PROPN+|[xpos="DT|PRP$|JJ"]{0,3} [upos="NOUN|PROPN|PRON|DET"]{1,3}) ([upos="ADP"] [upos!="PUNCT|VERB"]{1,3})? _after:</s>|[upos="PUNCT|CCONJ|SCONJ" & !@question-mark]
     examples: ["She likes jazz, and so do I.", "He didn't call, and neither did his sister."]
-    near_misses: [So do you like jazz?]
+    near_misses: ["So do you like jazz?"]
     precision: 0.8
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1072,7 +1072,7 @@ constructions:
       - _end:[word="," | @stop | @question-mark | word="—"] _quote:@quote verb:[xpos="VBD|VBZ|VBN" & upos="VERB" | @saying & xpos!="VBG"] speaker:(PROPN+|he|she|i|@determiner ADJ{0,3} [upos="NOUN|PROPN|ADJ"]{1,3})
       - _quote:@quote _end:, verb:[@saying & xpos="VBD|VBZ"] speaker:[upos="PROPN|DET|NOUN" | xpos="PRP$"]
       - _end:, verb:said|says speaker:(PROPN+|he|she|@determiner ADJ{0,2} NOUN{1,2}) _after:PUNCT
-    examples: ['"No," said Alice.', '"Who is there?" asked the old man.']
+    examples: ["\"No,\" said Alice.", "\"Who is there?\" asked the old man."]
     near_misses: ['"No," Alice said.']
     precision: 0.95
     recall: 0.95
@@ -1098,7 +1098,7 @@ constructions:
       - CCONJ auxiliary:had DT
       - auxiliary:had @reflexive
     examples: ["Had I known, I would have come.", "Should you need help, call me."]
-    near_misses: [Had you met him before?, I had known him for years.]
+    near_misses: ["Had you met him before?", I had known him for years.]
     precision: 0.55
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1116,7 +1116,7 @@ constructions:
     unless:
       - marker:what a|an ADJ? NOUN{1,2} [xpos="VBZ|VBD|MD"]
     examples: [What a mess!, What lovely flowers you have!]
-    near_misses: [What does a ticket cost?]
+    near_misses: ["What does a ticket cost?"]
     precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1134,7 +1134,7 @@ constructions:
       - marker:how ADJ|ADV AUX PRP
       - marker:how ...{0,25} @question-mark
     examples: [How tall you are!, "Oh, how quickly they grow!"]
-    near_misses: [How tall are you?]
+    near_misses: ["How tall are you?"]
     precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1378,8 +1378,8 @@ constructions:
       - what subject:[upos!="PUNCT|VERB|AUX"]{1,5} {be} doing situation:[word="in|on|here|there|under|at|out|up|inside|behind" | xpos="VBG"] REST
     unless:
       - what ...{1,8} doing ...{1,2} @time
-    examples: [What's this fly doing in my soup?, What are you doing reading my diary?]
-    near_misses: [What are you doing tomorrow?]
+    examples: ["What's this fly doing in my soup?", "What are you doing reading my diary?"]
+    near_misses: ["What are you doing tomorrow?"]
     precision: 0.75
     recall: 0.8
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1584,7 +1584,7 @@ constructions:
     roles: {possibility: what is supposed}
     patterns:
       - what if possibility:[word!="any|anything"] REST
-    examples: [What if it rains?]
+    examples: ["What if it rains?"]
     near_misses: ["What, if anything, did he say?"]
     precision: 0.85
     recall: 1.0
@@ -1597,8 +1597,8 @@ constructions:
     roles: {topic: what is suggested}
     patterns:
       - how|what about topic:(NP|[upos!="PUNCT"]) REST
-    examples: [How about lunch?, What about the children?]
-    near_misses: [What is it about?]
+    examples: ["How about lunch?", "What about the children?"]
+    near_misses: ["What is it about?"]
     precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1611,8 +1611,8 @@ constructions:
     patterns:
       - why not ADV? action:[upos="VERB|NOUN|AUX"] REST
       - why do n't you|we|i ADV|all|both? action:[upos="VERB|NOUN" & lemma!="like|want|know|believe|think|care|understand"] REST
-    examples: [Why not ask her?, Why don't we eat out?]
-    near_misses: [Why did he not ask her?]
+    examples: ["Why not ask her?", "Why don't we eat out?"]
+    near_misses: ["Why did he not ask her?"]
     precision: 0.8
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1624,8 +1624,8 @@ constructions:
     roles: {asked: the question word}
     patterns:
       - asked:@wh (in? the bloody? @expletive|on earth|in the world|in @expletive|in [word="heaven|god"] 's name)
-    examples: [What on earth is that?, Where the hell have you been?]
-    near_misses: [What is the earth made of?]
+    examples: ["What on earth is that?", "Where the hell have you been?"]
+    near_misses: ["What is the earth made of?"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1966,7 +1966,7 @@ constructions:
       - auxiliary:[lemma="have" & upos="AUX"] ADV|{not}{0,3} verb:[xpos="VBN|VBD" & word!="got"]
       - auxiliary:{have}|'ve; verb:[xpos="VBN" & word!="got"] -aux-> auxiliary
       - auxiliary:{have}|'ve|'s|'d PRON? ADV|{not}{0,3} verb:been
-    examples: [She has left., Have you ever seen a whale?]
+    examples: [She has left., "Have you ever seen a whale?"]
     near_misses: [She has a car.]
     precision: 1.0
     recall: 0.9
@@ -1984,7 +1984,7 @@ constructions:
       - auxiliary:{be} ADV|{not}{0,2} verb:being
     unless:
       - auxiliary:{be} ...{0,3} (going to VB|going to rain|gon na)
-    examples: [She is reading., Were they waiting for us?]
+    examples: [She is reading., "Were they waiting for us?"]
     near_misses: [She likes reading., It is going to rain.]
     precision: 0.95
     recall: 0.95
@@ -2076,7 +2076,7 @@ constructions:
       - auxiliary:[word="do|does|did" & upos="AUX"] [upos="ADV" & word!="not|n't|never|so"]{0,2} verb:[xpos="VB|VBP"]
       - _before:[upos="PRON|ADV"] auxiliary:do|does|did (, however ,|in fact|indeed)? verb:[xpos="VB"]
     examples: [I do like it., She did warn you.]
-    near_misses: [I do not like it., Did she warn you?]
+    near_misses: [I do not like it., "Did she warn you?"]
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.

@@ -13,7 +13,7 @@ from coelm.storage.manifests import (
     write_manifest,
 )
 from coelm.storage.outputs import atomic, remove, write_text
-from coelm.storage.overwriting import check_inputs_survive, check_new_file, check_writable
+from coelm.storage.overwriting import check_new_file, check_writable, clear, new_folder, writing
 from coelm.storage.results import ResultFile, result_key
 
 __all__ = [
@@ -25,19 +25,21 @@ __all__ = [
     "beside",
     "cache_folder",
     "check_files",
-    "check_inputs_survive",
     "check_new_file",
     "check_version",
     "check_writable",
     "checksums",
     "claim",
     "claim_scratch",
+    "clear",
     "file_checksum",
     "files_digest",
     "job_changes",
+    "new_folder",
     "read_manifest",
     "remove",
     "result_key",
     "write_manifest",
     "write_text",
+    "writing",
 ]

@@ -2,12 +2,15 @@
 
 import io
 import lzma
+import os
+import re
 import sys
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -37,9 +40,9 @@ class InputFile:
     encoding: str | None = None
     """The encoding that the user named. Without one, it is detected."""
     archive: Any = None
-    """The archive that holds the file, as an fsspec file system, or None."""
-    member: str = ""
-    """The file's name in the `archive`."""
+    """The `ZipFile` that holds the file, or None."""
+    member: Any = None
+    """The file's `ZipInfo` in the `archive`."""
 
     def __str__(self) -> str:
         return str(self.path)
@@ -70,22 +73,32 @@ class InputFile:
     def most_bytes(self) -> float:
         """The size to which the file may unpack. A pipe has no limit."""
         if self.archive is not None:
-            return _unpacking_limit(self.archive.info(self.member)["compress_size"])
+            return _unpacking_limit(self.member.compress_size)
         return _unpacking_limit(self.path.stat().st_size) if self.path.is_file() else float("inf")
 
     def members(self) -> list["InputFile"]:
-        """Return the files in this zip archive, in the order of their names."""
-        from fsspec.implementations.zip import ZipFileSystem
-
+        """Return the files in this zip archive, in the order of their names. A second a.txt is called a (2).txt."""
         try:
-            archive = ZipFileSystem(self._open_packed(), skip_instance_cache=True)
+            archive = zipfile.ZipFile(self.path if self.archive is None else self._open_packed())
         except (*DAMAGE, OSError, NotImplementedError, ValueError) as error:
             raise CorpusError(f"{self} is not a whole zip archive ({first_line(error)}). Copy it again.") from None
-        entries = [entry for entry in archive.zip.infolist() if not entry.is_dir()]
+        entries = [entry for entry in archive.infolist() if not entry.is_dir()]
         if sum(entry.file_size for entry in entries) > self.most_bytes:
             raise _too_large(self)
-        names = sorted((entry.filename for entry in entries), key=lambda name: name.split("/"))
-        return [InputFile(self.path / name.lstrip("/"), self.encoding, archive, name) for name in names]
+        members = []
+        seen = Counter[Path]()
+        for entry in sorted(entries, key=lambda entry: entry.filename.split("/")):
+            path = self.path / entry.filename.lstrip("/")
+            seen[path] += 1
+            if seen[path] > 1:
+                stem = plain_stem(path)
+                path = path.with_name(f"{stem} ({seen[path]}){path.name.removeprefix(stem)}")
+            members.append(InputFile(path, self.encoding, archive, entry))
+        return members
+
+    def parts(self) -> dict[str, "InputFile"]:
+        """Return the files of a document that is a zip archive, such as a Word file, by their names in it."""
+        return {part.member.filename: part for part in replace(self, encoding=None).members()}
 
 
 def as_input(file: Path | InputFile) -> InputFile:
@@ -118,9 +131,8 @@ class _Limited(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         try:
-            data = self._stream.read1(
-                len(buffer)
-            )  # This returns the text before a damaged place, where read would not.
+            # This returns the text before a damaged place, where read would not.
+            data = self._stream.read1(len(buffer))
         except OSError as error:
             if error.errno is None:  # gzip and bz2 report damage in this way.
                 raise EOFError from error
@@ -137,6 +149,11 @@ class _Limited(io.RawIOBase):
     def seek(self, offset: int, whence: int = 0) -> int:
         self._position = self._stream.seek(offset, whence)
         return self._position
+
+
+def as_unicode(name: str) -> str:
+    """Return a file's name as text. One that is not UTF-8 is taken for Windows-1252."""
+    return re.sub("[\udc80-\udcff]", lambda byte: os.fsencode(byte[0]).decode("cp1252", "replace"), name)
 
 
 def format_suffix(path: Path) -> str:

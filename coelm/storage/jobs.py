@@ -13,15 +13,14 @@ from coelm.errors import StorageError
 from coelm.progress import log
 from coelm.storage.manifests import MANIFEST, read_manifest, write_manifest
 from coelm.storage.migrations.jobs import in_todays_form
-from coelm.storage.outputs import remove
-from coelm.storage.overwriting import check_writable
+from coelm.storage.overwriting import check_writable, clear
 
 
 def claim(folder: Path, kind: str, job: dict[str, Any], overwrite: bool = False) -> dict[str, Any]:
     """Take a folder of the format `kind` for a job, and return the folder's manifest.
 
     The same job finds its folder as it left it. Another job is refused, with an error that says what differs.
-    With `overwrite`, the folder is emptied instead.
+    With `overwrite`, what we wrote there is deleted instead.
     """
     if (folder / MANIFEST).is_file() and not overwrite:
         manifest = read_manifest(folder, kind)
@@ -31,10 +30,8 @@ def claim(folder: Path, kind: str, job: dict[str, Any], overwrite: bool = False)
             )
         return manifest
 
-    check_writable(folder, overwrite)
-    if folder.exists():
-        for path in folder.iterdir():
-            remove(path)
+    check_writable(folder, kind, overwrite)
+    clear(folder)
     write_manifest(folder, kind, job=_stored_form(job))
     return read_manifest(folder, kind)
 

@@ -17,7 +17,7 @@ FORMAT_VERSIONS = {
     "documents": 2,
     "entries": 1,
     "evaluation": 2,
-    "filtered": 1,
+    "filtered": 2,
     "index": 2,
     "inventory": 3,
     "model": 2,

@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from safetensors import SafetensorError
+
+from coelm.errors import StorageError, first_line
 from coelm.storage.locations import beside
 from coelm.storage.locks import one_writer
 
@@ -32,6 +35,8 @@ def atomic(target: Path, seconds: float = 0) -> Iterator[Path]:
                 target.rename(replaced)
             draft.replace(target)
             remove(replaced)
+        except SafetensorError as error:
+            raise StorageError(f"Can't write {target} ({first_line(error)}). Make room, and try again.") from None
         finally:
             remove(draft)
 
@@ -39,7 +44,7 @@ def atomic(target: Path, seconds: float = 0) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     """Write a UTF-8 file that appears only once it is whole."""
     with atomic(path, _SECONDS_FOR_A_SMALL_FILE) as draft:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_text(text, encoding="utf-8", errors="backslashreplace")  # A path may not be Unicode.
 
 
 def remove(path: Path) -> None:

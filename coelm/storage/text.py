@@ -1,18 +1,23 @@
 """Reads an input as lines of text, in any common encoding."""
 
+import codecs
 import io
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
 from coelm.errors import CorpusError
-from coelm.storage.encodings import decode_stray_bytes, guess_code_page, guess_unicode_encoding
+from coelm.storage.encodings import detect_encoding
 from coelm.storage.inputs import DAMAGE, HEAD_BYTES, InputFile, as_input
 
 LONGEST_LINE = 64_000_000
 """A longer line is refused, so that a file without line breaks can't fill the memory."""
 PIECE_CHARACTERS = 1 << 20
 """`read_pieces` yields at most so many characters at once."""
+_OTHER_FORMATS = (b"%PDF-", b"PK\x03\x04", b"{\\rtf", b"\x28\xb5\x2f\xfd", b"PAR1")
+"""The first bytes of PDF, zip, RTF, Zstandard and Parquet files."""
+_STRAY_ZEROS = 0.002
+"""A text file may hold this share of zeros. Wide encodings and binary files hold more."""
 
 OnDamage = Callable[[str, str], None]
 """A function that takes the place of a fault, such as "line 7", and the problem."""
@@ -70,8 +75,12 @@ def read_pieces(file: Path | InputFile, on_damage: OnDamage | None = None) -> It
 
 
 def _decoded_pieces(stream: io.BufferedReader, file: InputFile) -> Iterator[str]:
-    """Yield a stream's text. A file that is taken for UTF-8 may turn out to be in a code page at any line."""
-    encoding = file.encoding or guess_unicode_encoding(stream.peek(HEAD_BYTES), file.path)
+    """Yield a stream's text. A file that begins as UTF-8 may turn out to be in a code page at any line."""
+    head = stream.peek(HEAD_BYTES)
+    if head.startswith(_OTHER_FORMATS) and not file.encoding:
+        raise CorpusError(f"{file} is not a text file. Give it the suffix of its format, or save it as text.")
+    is_wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or head.count(0) > _STRAY_ZEROS * len(head)
+    encoding = file.encoding or (detect_encoding(head, file.path) if is_wide else None)
     text = io.TextIOWrapper(stream, encoding or "utf-8", errors="strict" if encoding else "surrogateescape")
     pieces = iter(lambda: text.readline(PIECE_CHARACTERS), "")
     for piece in pieces:
@@ -79,9 +88,13 @@ def _decoded_pieces(stream: io.BufferedReader, file: InputFile) -> Iterator[str]
             yield piece
             continue
         sample = [piece, *io.StringIO(text.read(HEAD_BYTES) + text.readline(PIECE_CHARACTERS))]
-        code_page = guess_code_page("".join(filter(_has_stray_bytes, sample))[:HEAD_BYTES], file.path)
+        code_page = detect_encoding(_as_read("".join(filter(_has_stray_bytes, sample)))[:HEAD_BYTES], file.path)
         for later in chain(sample, pieces):
-            yield decode_stray_bytes(later, code_page) if _has_stray_bytes(later) else later
+            yield _as_read(later).decode(code_page, "replace") if _has_stray_bytes(later) else later
+
+
+def _as_read(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
 
 
 def _has_stray_bytes(text: str) -> bool:

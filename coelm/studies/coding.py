@@ -1,18 +1,24 @@
 """Reads the sheets in which a user has checked hits by hand."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 from coelm.corpus.fields import as_text
-from coelm.errors import CorpusError, SettingsError, first_line
+from coelm.errors import CorpusError, SettingsError
 from coelm.matching.hits import Hit
 from coelm.progress import log
 from coelm.reading.delimited import csv_rows
 from coelm.reading.faults import FaultHandler
 from coelm.reading.tables import Rows
+from coelm.reading.workbooks import workbook_rows
+from coelm.storage.inputs import InputFile
+from coelm.studies.hit_ids import place_of
 
 SHEET_COLUMNS = ("hit", "keep", "notes", "left", "match", "right", "document")
 _NOT_CODED = {"hit", "left", "match", "right", "document"}
@@ -21,70 +27,100 @@ _SLACK = 200
 _VERDICTS = dict.fromkeys("yes y 1 true".split(), True) | dict.fromkeys("no n 0 false".split(), False)
 
 
+@dataclass(eq=False)
+class _Row:
+    """What a sheet says of one hit. The last four fields are `_bare`."""
+
+    id: str
+    place: str
+    document: str
+    left: str
+    match: str
+    right: str
+    values: dict[str, str] = field(default_factory=dict)
+
+
 class Coding:
-    """The rows of some coded sheets, by the ids of their hits."""
+    """The rows of some coded sheets."""
 
     def __init__(self, paths: Sequence[Path]) -> None:
         self._paths = paths
-        self._rows: dict[str, dict[str, str | None]] = {}
-        self._places: dict[str, str] = {}
-        self._found: set[str] = set()
-        self._by_line: dict[tuple[str, str], list[tuple[str, str, str]]] = {}
-        """For a document and a match, the id and the two contexts of each row that has them."""
-        self._row_ids: dict[str, str] = {}
-        """For a hit whose id has changed, the id that its row has."""
+        self._rows: dict[Hashable, _Row] = {}
         self.columns: dict[str, None] = {}
         """The names of the columns that the user fills in or has added."""
         for path in paths:
             for place, row in _sheet_rows(path):
-                self._add({name.strip(): as_text(cell) for name, cell in row.items()}, f"{path}, {place}")
+                self._add(row, f"{path}, {place}")
         if paths and not self._rows:
             raise CorpusError(f"{paths[0]} has no hits. Name a sheet from coelm search --sheet.")
+        self._paired = {row.id: row for row in self._rows.values()}
+        """The row for each hit's id."""
+        self._found: set[_Row] = set()
+        self._by_clue: dict[Hashable, list[_Row]] = defaultdict(list)
+        for each in self._rows.values():
+            self._by_clue[place_of(each.id)].append(each)
+            self._by_clue[each.document, each.match].append(each)
 
-    def _add(self, row: dict[str, str | None], place: str) -> None:
-        row = {name.lower() if name.lower() in SHEET_COLUMNS else name: cell for name, cell in row.items()}
-        key = row.get("hit")
-        if not key or not key.startswith("hit-"):
+    def __bool__(self) -> bool:
+        return bool(self._paths)
+
+    def _add(self, cells: Mapping[str, Any], place: str) -> None:
+        named = [(_column_name(name), as_text(cell)) for name, cell in cells.items()]
+        texts = {name: text for name, text in reversed(named) if text}
+        id = texts.get("hit", "")
+        if not id.startswith("hit-"):
             raise CorpusError(f'{place}: the column "hit" has no id. Restore it from the sheet that coelm wrote.')
-        if "keep" not in row:
+        if "keep" not in dict(named):
             raise CorpusError(f'{place}: the column "keep" is missing. Add it, even if it stays empty.')
-        if verdict := row["keep"]:
-            if verdict.lower() not in _VERDICTS:
-                raise CorpusError(f'{place}: "keep" is {verdict}. Write yes or no, or leave it empty.')
-            row["keep"] = "yes" if _VERDICTS[verdict.lower()] else "no"
-        if key not in self._rows:
-            self._places[key] = place
-            document, left, match, right = (_bare(row.get(name)) for name in ("document", "left", "match", "right"))
-            self._by_line.setdefault((document, match), []).append((key, left, right))
-        earlier = self._rows.setdefault(key, {})
-        for name in [name for name in row if name not in _NOT_CODED]:
+        document, left, match, right = (_bare(texts.get(name)) for name in ("document", "left", "match", "right"))
+        row = _Row(id, place, document, left, match, right)
+        # In a sheet of release 0.2.0, two hits may have one id.
+        row = self._rows.setdefault((id, row.left, row.right) if id == place_of(id) else id, row)
+        for name, text in (pair for pair in named if pair[0] not in _NOT_CODED):
             self.columns[name] = None
-            if row[name] and earlier.setdefault(name, row[name]) != row[name]:
-                raise CorpusError(f'{place}: another row gives {key} a different "{name}". Make them agree.')
+            if text and name == "keep":
+                if text.lower() not in _VERDICTS:
+                    raise CorpusError(f'{place}: "keep" is {text}. Write yes or no, or leave it empty.')
+                text = "yes" if _VERDICTS[text.lower()] else "no"
+            if text and row.values.setdefault(name, text).casefold() != text.casefold():
+                raise CorpusError(f'{place}: another row or column gives {id} a different "{name}". Make them agree.')
 
     def value(self, name: str, hit: Hit) -> str | None:
-        return self._rows.get(self._row_ids.get(hit.id, hit.id), {}).get(name)
+        return self._paired[hit.id].values.get(name) if hit.id in self._paired else None
 
-    def without_rejected(self, hits: Iterable[Hit]) -> Iterable[Hit]:
-        """Return the hits, apart from those that a row says no to."""
-        if not self._paths:
-            return hits
-        by_document = (self._paired(list(own)) for _, own in groupby(hits, lambda hit: hit.number))
-        return (hit for own in by_document for hit in own if self.value("keep", hit) != "no")
+    def without_rejected(self, find: Callable[[], Iterable[Hit]]) -> Iterator[Hit]:
+        """Yield the hits that `find` gives with their ids, apart from those that a row says no to."""
+        has_looked_ahead = False
+        for hit in find():
+            if hit.id not in self._paired and not has_looked_ahead and any(self._likely_rows(hit)):
+                has_looked_ahead = True
+                self._pair(find())
+            if row := self._paired.get(hit.id):
+                self._found.add(row)
+            if self.value("keep", hit) != "no":
+                yield hit
 
-    def _paired(self, hits: list[Hit]) -> list[Hit]:
-        """Find the rows of one document's hits, and return the hits.
+    def _likely_rows(self, hit: Hit) -> Iterator[tuple[int, _Row]]:
+        """Yield the rows that may be a hit's if its id has changed, each after its rank. Rank 0 is the surest."""
+        for row in self._by_clue.get(place_of(hit.id), ()):
+            yield 0 if _agrees(row.left, row.right, hit) else 2, row
+        for row in self._by_clue.get((_bare(hit.document.id), _bare(hit.text)), ()):
+            if _agrees(row.left, row.right, hit):
+                yield 1, row
 
-        A row has its hit's id. If the text was read in another way since, it has its document, match and context.
-        """
-        self._found.update(hit.id for hit in hits if hit.id in self._rows)
-        for hit in (hit for hit in hits if hit.id not in self._rows):
-            for key, left, right in self._by_line.get((_bare(hit.document.id), _bare(hit.text)), ()):
-                if key not in self._found and _agrees(left, right, hit):
-                    self._found.add(key)
-                    self._row_ids[hit.id] = key
-                    break
-        return hits
+    def _pair(self, hits: Iterable[Hit]) -> None:
+        """Find the hits of those rows whose ids no hit has, since the text was moved or is read in another way."""
+        taken = set(self._found)
+        candidates = []
+        for hit in hits:
+            if hit.id in self._paired:
+                taken.add(self._paired[hit.id])
+            else:
+                candidates += [(rank, hit.id, row) for rank, row in self._likely_rows(hit)]
+        for _, id, row in sorted(candidates, key=itemgetter(0)):
+            if row not in taken and id not in self._paired:
+                taken.add(row)
+                self._paired[id] = row
 
     def precision(self, expects_all: bool) -> dict[str, Any]:
         """Return the share of the coded hits that were kept, with Wilson's 95% interval. Call it after the search.
@@ -93,7 +129,7 @@ class Coding:
         """
         if not self._paths:
             return {}
-        missing = [f"{place} ({key})" for key, place in self._places.items() if key not in self._found]
+        missing = [f"{row.place} ({row.id})" for row in self._rows.values() if row not in self._found]
         if expects_all and not self._found:
             raise CorpusError(f"No row of {self._paths[0]} is a hit of this search. Use its own pattern and corpus.")
         if expects_all and missing:
@@ -101,7 +137,7 @@ class Coding:
                 f"{len(missing):,} of the {len(self._rows):,} coded rows are no hits of this search:\n  "
                 + "\n  ".join(missing)
             )
-        verdicts = [verdict == "yes" for key in self._found if (verdict := self._rows[key].get("keep"))]
+        verdicts = [verdict == "yes" for row in self._found if (verdict := row.values.get("keep"))]
         count, kept = len(verdicts), sum(verdicts)
         figures: dict[str, Any] = {"coded": count, "rejected": count - kept}
         if count:
@@ -117,6 +153,12 @@ def check_new_sheet(path: Path) -> None:
     """Refuse a path for a new sheet that exists, since it may hold coding, or that is no CSV file."""
     if path.exists() or path.suffix.lower() != ".csv":
         raise SettingsError(f"--sheet {path} must name a new file that ends in .csv. No coding is overwritten.")
+
+
+def _column_name(name: str) -> str:
+    """Return one of our own columns in lower case. A second one of that name, which has a number, is the same."""
+    ours = re.sub(r"_\d+$", "", name.strip().lower())
+    return ours if ours in (*_NOT_CODED, "keep") or name.strip().lower() == "notes" else name.strip()
 
 
 def _bare(text: str | None) -> str:
@@ -138,23 +180,5 @@ def _sheet_rows(path: Path) -> Rows:
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise CorpusError(f"{path} is in a format that coelm can't read. Save it as .xlsx or .csv.")
     if path.suffix.lower() == ".xlsx":
-        return _workbook_rows(path)
+        return workbook_rows(InputFile(path), "hit")
     return csv_rows(path, "hit", FaultHandler(str(path), suggest_skip_bad=False), quotes="excel")
-
-
-def _workbook_rows(path: Path) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    """Yield the rows of each worksheet that has the column "hit"."""
-    from openpyxl import load_workbook
-
-    try:
-        workbook = load_workbook(path, data_only=True)
-    except Exception as error:
-        raise CorpusError(f"{path} can't be read as a workbook ({first_line(error)}). Save it again.") from None
-    for sheet in workbook.worksheets:
-        header: list[str] = []
-        for number, cells in enumerate(sheet.iter_rows(values_only=True), 1):
-            texts = [as_text(cell) or "" for cell in cells]
-            if "hit" in map(str.lower, texts) and not header:
-                header = texts
-            elif header and any(texts):
-                yield f"row {number}", {name: cell for name, cell in zip(header, cells, strict=True) if name}

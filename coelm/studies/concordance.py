@@ -59,7 +59,7 @@ def concordance(
 
     slot_columns = (f"slot_{name}" if name in (*_LINE_COLUMNS, "hit") else name for name in names)
     columns = [*_LINE_COLUMNS, *(column for name in slot_columns for column in (name, f"{name}_lemma")), *["hit"] * ids]
-    hits = search.hits(Needs.LEMMAS if names else Needs.TAGS)
+    hits = search.hits(Needs.LEMMAS if names else Needs.TAGS, ids=ids)
     if not (sample or order):
         return Concordance(columns, map(line, hits))
     keyed = sample_stream(hits, sample, seed, keyed_line) if sample else map(keyed_line, hits)

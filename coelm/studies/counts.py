@@ -2,13 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from coelm.corpus.fields import as_number
+from coelm.corpus.quantities import as_number
 from coelm.corpus.tally import Record, Tally, document_numbers, work_numbers
 from coelm.errors import CorpusError
 from coelm.studies.results import Result
@@ -49,6 +49,7 @@ def count_by(search: Search, by: Sequence[str], seed: int = 0) -> Result:
         numbers_by_kind[tuple(search.value(name, hit) for name in of_hits)].append(hit.number)
 
     members = _members(search, records, of_documents)
+    numbers_by_kind = _whatever_the_case(numbers_by_kind)
     counts = {kind: np.bincount(numbers, minlength=len(records)) for kind, numbers in numbers_by_kind.items()}
     counts = counts or {(): np.zeros(len(records), np.int64)}
     text = np.array([[record.words for record in records], document_numbers(records), work_numbers(records)])
@@ -74,13 +75,25 @@ def _members(search: Search, records: Sequence[Record], names: Sequence[str]) ->
         if all(group[place] is None for group in members):
             known = [key for record in records for key in record.metadata]
             raise fields.refuse_missing(name, [*known, *search.columns, *search.coding.columns])
-    return members
+    return _whatever_the_case(members)
+
+
+def _whatever_the_case(members: Mapping[Group, list[int]]) -> dict[Group, list[int]]:
+    """Join the groups whose values differ only in case. A value is spelt as it most often is, or else in lower case."""
+    uses = Counter[tuple[int, str]]()
+    for group, numbers in members.items():
+        uses.update({(place, value): len(numbers) for place, value in enumerate(group) if value})
+    spellings = {(place, value.casefold()): value for place, value in sorted(uses, key=lambda key: (uses[key], key))}
+    joined: dict[Group, list[int]] = defaultdict(list)
+    for group, numbers in members.items():
+        joined[tuple(value and spellings[place, value.casefold()] for place, value in enumerate(group))] += numbers
+    return joined
 
 
 def _order(group: Group) -> list[tuple[int, Any]]:
     """Return a key that puts numbers first, in their order, then texts, and then missing values."""
     return [
-        (2, "") if value is None else (1, value.casefold()) if math.isnan(as_number(value)) else (0, float(value))
+        (2, "") if value is None else (1, value.casefold()) if as_number(value) is None else (0, as_number(value))
         for value in group
     ]
 

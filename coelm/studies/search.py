@@ -11,6 +11,7 @@ from coelm.errors import CorpusError, PatternError, did_you_mean
 from coelm.inventory.inventory import Inventory
 from coelm.matching.hits import Hit
 from coelm.studies.coding import Coding
+from coelm.studies.hit_ids import with_ids
 from coelm.words.table import Needs
 
 
@@ -25,7 +26,7 @@ class Search:
         self.form = construction.form
         self.columns = list(self.form.columns.values())
         """The names of the slots that are open or named."""
-        self.corpus = corpus
+        self.corpus = corpus.lasting() if coding else corpus
         self.coding = coding
         self.tally = Tally()
         self._inventory = inventory
@@ -48,15 +49,24 @@ class Search:
             advice = f"It has: {', '.join(self.columns)}." if self.columns else "Give one a name, as in verb:VERB."
             raise PatternError(f"The pattern has no slot {name}.{did_you_mean(name, self.columns)} {advice}")
 
-    def hits(self, needs: Needs = Needs.TAGS, tally: Tally | None = None) -> Iterator[Hit]:
-        """Yield the hits that pass the conditions and were not rejected. `tally` says what else to count."""
+    def hits(self, needs: Needs = Needs.TAGS, tally: Tally | None = None, ids: bool = False) -> Iterator[Hit]:
+        """Yield the hits that pass the conditions and were not rejected. `tally` says what else to count.
+
+        With `ids`, each has the id by which a sheet knows it.
+        """
         self.tally = tally or Tally()
         self._count = 0
         of_hits = [condition for condition in self.corpus.conditions if self.is_of_hits(condition.field)]
         corpus = replace(self.corpus, conditions=[each for each in self.corpus.conditions if each not in of_hits])
         needs = max(needs, Needs.LEMMAS if of_hits else Needs.TAGS)
-        hits = chain.from_iterable(corpus.hits(self._inventory, needs, self.tally, skips=True))
-        for hit in self.coding.without_rejected(hits):
+        tallies = [self.tally]
+
+        def find() -> Iterator[Hit]:
+            """Only the first reading is counted."""
+            hits = chain.from_iterable(corpus.hits(self._inventory, needs, tallies.pop() if tallies else None, True))
+            return with_ids(hits) if ids or self.coding else hits
+
+        for hit in self.coding.without_rejected(find) if self.coding else find():
             if not of_hits or all(condition.passes(self.value(condition.field, hit)) for condition in of_hits):
                 self._count += 1
                 yield hit

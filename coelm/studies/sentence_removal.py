@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def survey_sentences(batch: Sequence[Document], found: Iterable[Hits], find: Fin
     """
     table, counts = _sentences(found)
     changed = np.flatnonzero(table["role"] == MATCHED) if not batch[0].words else np.zeros(0, int)
-    paragraphs = list(dict.fromkeys(_paragraph_around(row, table, batch) for row in changed.tolist()))
+    paragraphs = _paragraphs_around(changed, table, batch)
     while paragraphs:
         paragraphs = _match_again(paragraphs, table, batch, find)
 
@@ -88,15 +89,16 @@ def _sentences(found: Iterable[Hits]) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate(tables), np.sum(counts, axis=0)
 
 
-def _paragraph_around(row: int, table: np.ndarray, batch: Sequence[Document]) -> range:
-    """Return the rows of the sentences that share a paragraph with the sentence in this row."""
-    document = table["document"][row]
-    first, end = table["document"].searchsorted([document, document + 1]).tolist()
-    text = batch[document].text
-    start_offset = text.rfind(_PARAGRAPH_BREAK, 0, table["start"][row])
-    end_offset = text.find(_PARAGRAPH_BREAK, table["end"][row])
-    bounds = table["start"][first:end].searchsorted([start_offset, end_offset if end_offset >= 0 else len(text)])
-    return range(*(first + bounds).tolist())
+def _paragraphs_around(rows: np.ndarray, table: np.ndarray, batch: Sequence[Document]) -> list[range]:
+    """Return the rows of each paragraph that holds the sentence in one of these rows."""
+    places = table[["document", "start", "end"]].tolist() if len(rows) else []
+    firsts = [
+        row
+        for row, ((earlier, _, gap_start), (document, gap_end, _)) in enumerate(pairwise(places), 1)
+        if earlier != document or _PARAGRAPH_BREAK in batch[document].text[gap_start:gap_end]
+    ]
+    bounds = np.array([0, *firsts, len(table)])
+    return [range(*bounds[number - 1 : number + 1]) for number in np.unique(bounds.searchsorted(rows, "right"))]
 
 
 def _match_again(paragraphs: Sequence[range], table: np.ndarray, batch: Sequence[Document], find: Find) -> list[range]:

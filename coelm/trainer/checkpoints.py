@@ -5,10 +5,14 @@ The mark lists the checksums of the other files. Release 0.1.0 left it empty.
 
 import json
 import os
+import re
+from contextlib import suppress
 from pathlib import Path
 
 from coelm.errors import StorageError
 from coelm.storage import checksums, remove, write_text
+from coelm.storage.overwriting import delete
+from coelm.storage.own_files import CHECKPOINT, files_in
 
 _MARK = "complete"
 
@@ -56,7 +60,9 @@ def prune(folder: Path, keep: int | None = None, best: str | None = None) -> Non
     kept += [path for path in whole if best and path.name == Path(best).name]
     for path in set(_all_checkpoints(folder)) - set(kept):
         remove(path / _MARK)  # The mark goes first, so that a half-removed checkpoint never counts as whole.
-        remove(path)
+        delete(folder, (f"{path.name}/{name}" for name in files_in(path) if re.fullmatch(CHECKPOINT, name)))
+        with suppress(OSError):
+            path.rmdir()
 
 
 def _all_checkpoints(folder: Path) -> list[Path]:

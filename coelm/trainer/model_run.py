@@ -13,7 +13,8 @@ from coelm.hub_cards.publishing import check_access, publish
 from coelm.models.loading import CHECKED_FILES
 from coelm.progress import log
 from coelm.settings import Recipe
-from coelm.storage import check_files, checksums, claim, read_manifest, remove, write_manifest
+from coelm.storage import check_files, checksums, claim, read_manifest, write_manifest
+from coelm.storage.overwriting import move_in
 from coelm.trainer import checkpoints
 from coelm.trainer.arguments import refuse_data_parallel, training_arguments
 
@@ -120,9 +121,6 @@ class ModelRun(ABC):
         """Move the files of `draft` into the model's folder, and then write the manifest."""
         # The folder also holds the checkpoints, so it can't be replaced as a whole. config.json moves last, since
         # no model loads without it.
-        for path in sorted(draft.iterdir(), key=lambda path: path.name == "config.json"):
-            remove(self.folder / path.name)
-            path.rename(self.folder / path.name)
-        draft.rmdir()
+        move_in(draft, self.folder, last="config.json")
         manifest["checksums"] = checksums(self.folder, *CHECKED_FILES)
         write_manifest(self.folder, "model", **manifest)

@@ -14,6 +14,8 @@ _TITLES = word_set("mr. mrs. ms. messrs. mme. dr. prof. rev. hon. mt. vs. v. cf.
 """These abbreviations lead into what follows them, so they never end a sentence."""
 _BULLETS = character_set("•⁃‣◦▪")
 _DOT = np.uint64(word_key("."))
+_ET_CETERA = np.uint64(word_key("etc."))
+"""No name follows this abbreviation, so any capital after it begins a sentence."""
 _DOT_CODE = ord(".")
 _PRONOUN_I = np.uint64(word_key("I"))
 _ASCII_SIZE = 128
@@ -99,7 +101,8 @@ def _stop_ends_sentence(
     is_spaced = ends[i] < starts[i + 1]
     if kinds[codes[starts[stop]]] >= DIGIT:
         # The stop is the dot of an abbreviation, which often comes before a name.
-        return next_kind == UPPER and is_in(keys[i + 1], SENTENCE_OPENERS) and not is_in(keys[stop], _TITLES)
+        may_open = is_in(keys[i + 1], SENTENCE_OPENERS) or keys[stop] == _ET_CETERA
+        return next_kind == UPPER and may_open and not is_in(keys[stop], _TITLES)
 
     if keys[i + 1] == _DOT and stop == i:
         # In "It ended. . . . Then", a full stop is followed by an ellipsis that opens the next sentence.

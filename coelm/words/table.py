@@ -1,5 +1,6 @@
 """The word table, which holds a batch of documents as arrays with an entry for each token."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -10,9 +11,11 @@ import numpy as np
 
 from coelm.compiled.key_table import number_distinct
 from coelm.reading.documents import Document, GivenWord
-from coelm.words.characters import KEY_STEPS, KINDS, code_points, fold
+from coelm.words.characters import KEY_STEPS, KINDS, PARAGRAPH, code_points, fold, word_key
 from coelm.words.counting_kernel import have_letter_or_digit
 from coelm.words.segmenter_kernel import word_keys
+
+_SPACE = re.compile(r"[\s\x00-\x1f]|<br|</?(p|div|li|td)\b|&nbsp", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -39,7 +42,7 @@ class Words:
     origins: np.ndarray
     """The offset in `text` at which each document begins."""
     spellings: Mapping[int, str] = field(default_factory=dict)
-    """The forms of the words that the text doesn't spell, such as "de" and "le" in "du", by their indices."""
+    """The forms of the words that the text doesn't spell, such as "de" in "du" or a broken one, by their indices."""
     has_own_splitting: bool = False
     """Whether the words come from a file or a model, and not from our rules for English."""
     contractions: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -96,7 +99,36 @@ class Words:
     @cached_property
     def is_word(self) -> np.ndarray:
         """Whether each token has a letter or a digit, which is what makes it a word in every rate and total."""
-        return have_letter_or_digit(self.codes, KINDS, self.starts, self.ends)
+        spelt = self.spelt_out()
+        return have_letter_or_digit(spelt.codes, KINDS, spelt.starts, spelt.ends)
+
+    @cached_property
+    def touches_next(self) -> np.ndarray:
+        """Whether no space comes between each token and the next."""
+        starts, ends = self.spans or (self.starts, self.ends)
+        touches = np.append(starts[1:] <= ends[:-1], False)
+        if not self.spans:  # Only markup, such as the underscore of italics, may stand between two tokens.
+            is_spaced = KINDS[self.codes[ends[:-1].clip(max=len(self.codes) - 1)]] <= PARAGRAPH
+            for word in np.flatnonzero(~touches[:-1] & ~is_spaced).tolist():
+                touches[word] = not _SPACE.search(self.text, ends[word], starts[word + 1])
+        return touches
+
+    @cached_property
+    def goes_on_compound(self) -> np.ndarray:
+        """Whether each token is a hyphen between two words with no space, or the word after such a hyphen."""
+        starts, ends = self.spans or (self.starts, self.ends)
+        hyphens = np.flatnonzero(self.keys[1:-1] == np.uint64(word_key("-"))) + 1
+        is_tight = (starts[hyphens] == ends[hyphens - 1]) & (starts[hyphens + 1] == ends[hyphens])
+        hyphens = hyphens[is_tight & self.is_word[hyphens - 1] & self.is_word[hyphens + 1]]
+        goes_on = np.zeros(len(self), bool)
+        goes_on[hyphens] = goes_on[hyphens + 1] = True
+        return goes_on
+
+    @cached_property
+    def compounds(self) -> list[list[int]]:
+        """The first token of each hyphenated word that has several, and the token after its last."""
+        edges = np.flatnonzero(np.diff(self.goes_on_compound, prepend=False, append=False)).reshape(-1, 2)
+        return (edges - [1, 0]).tolist()
 
     def count_between(self, bounds: np.ndarray) -> np.ndarray:
         """Return the number of words from each of some indices to the next, such as in each of the `sentences`."""
@@ -124,13 +156,15 @@ class Words:
         return Column(indices, [fold(form) for form in self.forms_at(firsts)])
 
     def spelt_out(self) -> "Words":
-        """Return the same words in a text that spells each of them."""
+        """Return the same words in a text that spells each of them. Only their forms mean anything there."""
         if not self.spellings:
             return self
-        forms = self.forms()
-        lengths = np.array([len(form) for form in forms], np.int64)
-        ends = np.cumsum(lengths + 1) - 1
-        return Words.from_offsets(" ".join(forms), ends - lengths, ends, self.sentences, np.zeros(1, np.int64))
+        added = "".join(self.spellings.values())
+        bounds = len(self.text) + np.cumsum([0, *map(len, self.spellings.values())])
+        starts, ends = self.starts.copy(), self.ends.copy()
+        starts[list(self.spellings)], ends[list(self.spellings)] = bounds[:-1], bounds[1:]
+        codes = np.frombuffer(self.codes.tobytes() + code_points(added).tobytes(), np.uint32)
+        return replace(self, text=self.text + added, codes=codes, starts=starts, ends=ends, spellings={})
 
 
 @dataclass(frozen=True)

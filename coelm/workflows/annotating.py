@@ -31,11 +31,12 @@ from coelm.storage import (
     checksums,
     claim,
     claim_scratch,
+    clear,
     read_manifest,
     remove,
     write_manifest,
 )
-from coelm.storage.migrations.jobs import with_stored_parser
+from coelm.storage.migrations.jobs import READERS, was_read_otherwise, with_stored_parser
 from coelm.tokenization_cxg import STYLES, CxgTokenizer
 
 _FEWEST_WORDS = 500
@@ -83,7 +84,7 @@ def annotate_corpora(
         return annotate_into(folder, hold_out(domains, recipe), inventory, tagger, base, recipe, executor, overwrite)
 
     # The search takes long, so an output that would be refused afterwards is refused now.
-    check_writable(folder, overwrite=True)
+    check_writable(folder, "annotated", overwrite=True)
     work = beside(folder, "duplicates")
     dropped = _search_duplicates(domains, work, recipe.annotation.deduplicate == "near", executor)
     if dropped is None:
@@ -190,6 +191,7 @@ def annotate_into(
         check_tokenizer(base, inventory)
     job = {
         "corpora": {name: corpus.survey.digest for name, corpus in corpora.items()},
+        "readers": READERS,
         "inventory": inventory.fingerprint,
         "tagger": tagger,
         "seed": recipe.seed,
@@ -218,7 +220,7 @@ def annotate_into(
             (folder / "README.md").write_text(render_card("annotated", manifest=manifest), encoding="utf-8")
             manifest |= {"finished": True, "checksums": checksums(folder, "index/*", "tokenizer/tokenizer.json")}
             write_manifest(folder, "annotated", **manifest)
-        remove(folder / "text")
+        clear(folder, "text")
     elif executor.name != "slurm":
         raise StorageError(f"Some shards failed. Read {folder / 'logs'}, and run the same command again.")
     return manifest
@@ -227,13 +229,16 @@ def annotate_into(
 def _claim(folder: Path, job: dict[str, Any], overwrite: bool) -> dict[str, Any]:
     """Take the folder, and return its manifest. What an earlier parser annotated is kept if it is finished."""
     earlier = {} if overwrite else _stored_job(folder)
+    if earlier and was_read_otherwise(earlier, job) and not read_manifest(folder, "annotated").get("finished"):
+        log.warning("The shards that were finished before the stop are done again, since the text now reads otherwise.")
+        return claim(folder, "annotated", job, overwrite=True)
     as_begun = with_stored_parser(job, earlier, job["tagger"])
     manifest = claim(folder, "annotated", as_begun, overwrite)
     if as_begun != job and manifest.get("finished"):
         log.info(f"{folder} was annotated with an earlier parser, and stays so. For today's, pass --overwrite.")
     elif as_begun != job:
         log.warning("The shards that were finished before the stop are done again, since the tagger has changed.")
-        remove(folder / "data")
+        clear(folder, "data")
         manifest["job"]["versions"] = job["versions"]
         write_manifest(folder, "annotated", **manifest)
     return manifest

@@ -30,7 +30,7 @@ def make_documents(
 ) -> dict[str, Any]:
     """Write the construction documents and their two controls for bands such as "2-10000". Return the manifest."""
     ranges = [Band.parse(band) for band in bands]
-    check_writable(folder, overwrite)
+    check_writable(folder, "documents", overwrite)
     lasting = [source for domain in corpus.domains().values() for source in domain.sources]
     return write_documents(folder, replace(corpus, sources=lasting), inventory, ranges, settings)
 
@@ -45,7 +45,7 @@ def make_pairs(
 ) -> dict[str, Any]:
     """Write sentence pairs for bands such as "50-100". Return the manifest."""
     ranges = [Band.parse(band) for band in bands]
-    check_writable(folder, overwrite)
+    check_writable(folder, "pairs", overwrite)
     sentences = Sentences.of(corpus.hits(inventory))
     return write_pairs(folder, sentences, inventory, ranges, settings)
 

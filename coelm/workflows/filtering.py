@@ -23,8 +23,9 @@ from coelm.progress import log, progress_bar
 from coelm.reading.documents import Document, batches
 from coelm.reading.writing import CorpusWriter
 from coelm.reports.conllu import as_conllu
-from coelm.storage import atomic, beside, check_writable, claim_scratch, remove, result_key, write_manifest
+from coelm.storage import beside, check_writable, claim_scratch, new_folder, remove, result_key, write_manifest
 from coelm.storage.chunks import remembered
+from coelm.storage.own_files import files_in
 from coelm.studies.control_sample import ControlSample, keep_for_a_dose
 from coelm.studies.sentence_removal import FREE, MATCHED, survey_sentences, without
 from coelm.words.given import given_table
@@ -39,7 +40,7 @@ class Filtering:
     """Takes the sentences with the inventory's constructions out of a corpus, but for `keep` instances."""
 
     def __init__(self, corpus: Collection, inventory: Inventory, folder: Path, keep: int, seed: int) -> None:
-        self._corpus = corpus
+        self._corpus = replace(corpus, tagging=corpus.tagging_for(inventory))
         self._inventory = inventory
         self._folder = folder
         self._keep = keep
@@ -50,16 +51,22 @@ class Filtering:
 
     def run(self, overwrite: bool) -> dict[str, Any]:
         """Write the three corpora, and return the figures that the manifest also has."""
-        check_writable(self._folder, overwrite)
-        tagging, inventory = self._corpus.tagging, self._inventory
+        check_writable(self._folder, "filtered", overwrite)
+        inventory = self._inventory
+        tagging = self._corpus.tagging
         tagger = tagger_version(tagging.name(inventory))
-        job = {"inventory": inventory.fingerprint, "tagger": tagger, "retag": tagging.retag, "parse": tagging.parse}
+        job: dict[str, Any] = {
+            "inventory": inventory.fingerprint,
+            "tagger": tagger,
+            "retag": tagging.retag,
+            "parse": tagging.parse,
+        }
         claim_scratch(self._scratch, job)
 
         matched, available, counts = self._survey()
         stays = keep_for_a_dose(matched["instances"], self._keep, self._seed)
         control = ControlSample(Counter(matched["words"][~stays].tolist()), available, self._seed)
-        with atomic(self._folder) as draft:
+        with new_folder(self._folder) as draft:
             self._write(draft, iter(stays.tolist()), control)
             names = ("sentences", "words", "instances")
             figures = {name: self._totals[name] for name in names} | {
@@ -68,7 +75,8 @@ class Filtering:
                 "removed": {name: self._totals[f"filtered {name}"] for name in names},
                 "removed_from_control": {name: self._totals[f"control {name}"] for name in names},
             }
-            write_manifest(draft, "filtered", job=job | {"keep": self._keep, "seed": self._seed}, figures=figures)
+            job |= {"keep": self._keep, "seed": self._seed}
+            write_manifest(draft, "filtered", job=job, figures=figures, files=files_in(draft))
         remove(self._scratch)
         self._warn(figures)
         return figures

@@ -17,16 +17,16 @@ from typing import Any
 import numpy as np
 
 from coelm.corpus.collection import Collection
-from coelm.corpus.fields import Subcorpus
 from coelm.corpus.index.search import has_earlier_parser
 from coelm.corpus.index.writing import write_shard
+from coelm.corpus.subcorpus import Subcorpus
 from coelm.errors import CorpusError, StorageError
 from coelm.parser.languages import is_lacking, language_of
 from coelm.parser.taggers import load_tagger, tagger_version
 from coelm.progress import log, progress_bar
 from coelm.reading.documents import Document
 from coelm.reading.indexed import SHARD_FILES, check_shards, documents_in, is_index, read_index_manifest, records_at
-from coelm.storage import check_writable, file_checksum, remove, result_key, write_manifest
+from coelm.storage import MANIFEST, check_writable, clear, file_checksum, remove, result_key, write_manifest
 from coelm.storage.migrations.indexes import finished_shards, indexed_files, open_shard
 from coelm.words.given import given_columns
 from coelm.workflows.index_contents import IndexedFile, Part, named_parts, stored_parts, updated
@@ -56,7 +56,7 @@ def build_index(folder: Path, corpus: Collection, workers: int, overwrite: bool)
     models = {"tagger": tagging.name(), "retag": tagging.retag, "parse": tagging.parse}
     update = _Update(folder, models, overwrite)
 
-    subcorpus = Subcorpus(corpus.fields, corpus.conditions)
+    subcorpus = corpus.subcorpus()
     named = [(entry, _admitted(read, subcorpus)) for entry, read in named_parts(sources)]
     parts = updated(update.stored_parts(), named)
     try:
@@ -101,10 +101,10 @@ class _Update:
                         f"is now {value}. Use the same, or index all files again with --overwrite."
                     )
             return manifest
-        if not is_index(self._folder):
-            check_writable(self._folder, overwrite)
-        for path in self._folder.glob("*"):
-            remove(path)
+        if is_index(self._folder) and not (self._folder / MANIFEST).exists():
+            write_manifest(self._folder, "index")  # The shards are ours, though their manifest is lost.
+        check_writable(self._folder, "index", overwrite)
+        clear(self._folder)
         return {"contents": [], "checksums": {}, "unfinished": {}}
 
     def _sources(self) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Does the work of `coelm induce`: it induces an inventory from corpora, and writes it to a folder."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -16,8 +15,18 @@ from coelm.progress import log
 from coelm.reading.documents import Document
 from coelm.reports.inventory import inventory_page
 from coelm.settings import Recipe
-from coelm.storage import MANIFEST, atomic, beside, check_writable, claim_scratch, job_changes, read_manifest, remove
+from coelm.storage import (
+    MANIFEST,
+    beside,
+    check_writable,
+    claim_scratch,
+    job_changes,
+    new_folder,
+    read_manifest,
+    remove,
+)
 from coelm.storage.migrations.jobs import with_stored_parser
+from coelm.storage.own_files import domain_file_names
 
 
 def induce_into(
@@ -44,13 +53,13 @@ def induce_into(
     if not overwrite and _holds_result(folder, job):
         log.info(f"{folder} is already induced")
         return Inventory.load(folder)
-    check_writable(folder, overwrite)
+    check_writable(folder, "inventory", overwrite)
     work = beside(folder, "work")
     claim_scratch(work, job)
 
     inventory, choices = induce_domains(domains, surveys, recipe.induction, recipe.seed, work, workers)
     inventory.about["job"] = job | {"induction": asdict(recipe.induction)}
-    with atomic(folder) as draft:
+    with new_folder(folder) as draft:
         _save(draft, inventory, choices)
     remove(work)
     return inventory
@@ -73,21 +82,9 @@ def _save(folder: Path, inventory: Inventory, choices: Mapping[str, Choice]) -> 
         (folder / "report.html").write_text(inventory_page(inventory, {}), encoding="utf-8")
         return
     (folder / "domains").mkdir()
-    file_names: set[str] = set()
-    for name, choice in choices.items():
+    for name, choice in zip(domain_file_names(list(choices)), choices.values(), strict=True):
         lines = "".join(f"{pattern}\n" for pattern in choice.salience)
-        (folder / "domains" / _new_file_name(name, file_names)).write_text(lines, encoding="utf-8")
+        (folder / name).write_text(lines, encoding="utf-8")
     curves = {name: choice.curves for name, choice in choices.items()}
     (folder / "domains" / "curves.json").write_text(json.dumps(curves), encoding="utf-8")
     (folder / "report.html").write_text(inventory_page(inventory, curves), encoding="utf-8")
-
-
-def _new_file_name(domain_name: str, taken: set[str]) -> str:
-    """Return a name for the file of a domain's patterns that every system allows, and add it to those `taken`."""
-    stem = domain_name
-    if re.search(r'[/\\:*?"<>|]', stem):
-        stem = re.sub(r"[^-.0-9A-Za-z]+", "_", stem)
-    while stem.casefold() in taken:  # Windows and macOS ignore the case of a name.
-        stem += "_"
-    taken.add(stem.casefold())
-    return f"{stem}.txt"

@@ -14,7 +14,8 @@ from coelm.progress import log
 from coelm.reading.documents import Document
 from coelm.reports.training import run_page
 from coelm.settings import Recipe
-from coelm.storage import claim, write_text
+from coelm.storage import MANIFEST, claim, read_manifest, write_text
+from coelm.storage.migrations.jobs import READERS, was_read_otherwise
 from coelm.trainer.arguments import choose_attention, refuse_data_parallel, training_arguments
 from coelm.trainer.training_run import TrainingRun
 from coelm.workflows.annotating import SplitCorpus, annotate_into, base_tokenizer, hold_out
@@ -57,13 +58,14 @@ def run(
     training = {name: corpus.part("train") for name, corpus in corpora.items()}
     surveys = check_domains(training, recipe.induction)
     digests = {name: corpus.survey.digest for name, corpus in corpora.items()}
-    claim(folder, "run", {"corpora": digests}, overwrite)
-
-    log.info("[1/4] Inducing constructions")
-    inventory = induce_into(folder / "inventory", training, recipe, workers, surveys=surveys)
-    log.info("[2/4] Annotating")
-    executor = Executor(workers=workers)
-    annotate_into(folder / "annotated", corpora, inventory, recipe.induction.tagger, base, recipe, executor)
+    if _claim(folder, {"corpora": digests, "readers": READERS}, overwrite):
+        log.info("[1/4] Inducing constructions")
+        inventory = induce_into(folder / "inventory", training, recipe, workers, surveys=surveys)
+        log.info("[2/4] Annotating")
+        executor = Executor(workers=workers)
+        annotate_into(folder / "annotated", corpora, inventory, recipe.induction.tagger, base, recipe, executor)
+    else:
+        inventory = Inventory.load(folder / "inventory")
     log.info("[3/4] Training")
     manifest = TrainingRun([folder / "annotated"], folder / "model", recipe, trust_remote_code).run()
     log.info("[4/4] Writing the report")
@@ -73,6 +75,19 @@ def run(
     samples = {prompt: continue_text(model, tokenizer, prompt, seed=recipe.seed) for prompt in prompts[:_SAMPLE_COUNT]}
     write_text(folder / "report.html", run_page(inventory, manifest, samples))
     return RunResult(inventory, manifest, samples)
+
+
+def _claim(folder: Path, job: dict[str, Any], overwrite: bool) -> bool:
+    """Take the folder, and return whether its first two stages follow from the text as it is read today."""
+    earlier = read_manifest(folder, "run").get("job", {}) if (folder / MANIFEST).is_file() and not overwrite else {}
+    if earlier and was_read_otherwise(earlier, job):
+        if (folder / "model" / MANIFEST).is_file():
+            log.warning(f"The text now reads otherwise. {folder} goes on with it as it was annotated.")
+            return False
+        log.warning("The stages that were finished before the stop are done again, since the text now reads otherwise.")
+        overwrite = True
+    claim(folder, "run", job, overwrite)
+    return True
 
 
 def _heldout_prompt(corpus: SplitCorpus) -> str:

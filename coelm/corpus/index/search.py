@@ -6,9 +6,9 @@ from functools import reduce
 
 import numpy as np
 
-from coelm.corpus.fields import Subcorpus
 from coelm.corpus.index.lookup import likely_sentences, plain_starts
 from coelm.corpus.index.tables import document_table, in_batches, lemma_counts, part_of, stretch_table
+from coelm.corpus.subcorpus import Subcorpus
 from coelm.corpus.tally import Record, Tally
 from coelm.inventory.inventory import Inventory
 from coelm.matching.hits import Hits

@@ -10,7 +10,7 @@ from coelm.corpus.tally import LemmaCounts
 from coelm.reading.documents import Document
 from coelm.storage.mapped_arrays import MappedArrays
 from coelm.words.characters import code_points, fold
-from coelm.words.segmenter import join_texts
+from coelm.words.layout import join_texts
 from coelm.words.table import Column, Needs, Tagged, Words
 
 BATCH_WORDS = 100_000
@@ -58,7 +58,7 @@ def document_table(
     first_sentences, end_sentences = shard["sentences"].searchsorted([firsts, ends])
     sentences = np.append(places.searchsorted(shard["sentences"][ranges(first_sentences, end_sentences)]), len(places))
     words = _words(shard, places, sentences, np.append(0, (ends - firsts).cumsum(dtype=np.int64)))
-    forms = words.forms() if shard.about["has_own_splitting"] else []
+    forms = words.forms() if shard.about.get("has_spellings", shard.about["has_own_splitting"]) else []
     text, origins = join_texts([document.text for document in batch])
     starts, word_ends = np.add(words.offsets(batch), np.repeat(origins, ends - firsts))
     words = replace(words, text=text, codes=code_points(text), starts=starts, ends=word_ends, origins=origins)

@@ -46,7 +46,12 @@ class _GrowingTable:
         self._bundles = {"_": 0}
         self._columns: dict[str, list[np.ndarray]] = {name: [] for name in _WORD_COLUMNS}
         self._size = 0
-        self.about: dict[str, Any] = {"contractions": {}, "has_lemmas": False, "has_trees": False}
+        self.about: dict[str, Any] = {
+            "contractions": {},
+            "has_lemmas": False,
+            "has_trees": False,
+            "has_spellings": False,
+        }
 
     def add(self, batch: Sequence[Document], tagged: Tagged) -> None:
         words = tagged.words
@@ -72,6 +77,7 @@ class _GrowingTable:
             self._columns[name].append(column.astype(np.int32))
         self._size += len(words)
         self.about["has_lemmas"] |= tagged.lemmas is not None
+        self.about["has_spellings"] |= bool(words.spellings)
         self.about["has_own_splitting"] = words.has_own_splitting
         self.about["contractions"] |= words.contractions
 

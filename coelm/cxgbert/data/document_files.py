@@ -25,7 +25,7 @@ from coelm.inventory.inventory import Inventory
 from coelm.progress import progress_bar
 from coelm.reading.documents import Document
 from coelm.settings import DocumentSettings
-from coelm.storage import atomic, check_files, checksums, read_manifest, write_manifest
+from coelm.storage import check_files, checksums, new_folder, read_manifest, write_manifest
 
 
 def write_documents(
@@ -55,7 +55,7 @@ def write_documents(
 
     job = {"corpus": surveyed.digest, "inventory": inventory.fingerprint, **asdict(settings)}
     manifest: dict[str, Any] = {"job": job, "sentences": len(sentences.texts), "bands": {}, "finished": True}
-    with atomic(folder) as draft:
+    with new_folder(folder) as draft:
         ids = np.arange(len(sentences.texts))
         _write_table(draft / "sentences.parquet", id=ids, article=sentences.articles, text=sentences.texts)
         filled = fill_bands(bands, DOCUMENT_BANDS, sentences.frequencies, min_constructions=2)

@@ -21,7 +21,7 @@ from coelm.errors import CorpusError
 from coelm.inventory.inventory import Inventory
 from coelm.progress import log, progress_bar
 from coelm.settings import PairSettings
-from coelm.storage import atomic, checksums, write_manifest
+from coelm.storage import checksums, new_folder, write_manifest
 
 _SPLIT_SHARES: tuple[str, ...] = ("train", "train", "dev", "test")
 """Where a construction's four positives go. In a split by construction, the constructions are dealt out like this."""
@@ -60,7 +60,7 @@ def write_pairs(
     vectors = tf_idf(sentences.texts) if settings.negatives == "matched" else None
 
     manifest: dict[str, Any] = {"job": {"inventory": inventory.fingerprint, **asdict(settings)}, "bands": {}}
-    with atomic(folder) as draft:
+    with new_folder(folder) as draft:
         for band, constructions in filled.items():
             splits, baseline = _draw_band(band, constructions, sentences, vectors, settings)
             write_band(draft / str(band), splits)

@@ -9,7 +9,6 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from coelm.errors import CorpusError
-from coelm.parser.dictionaries import has_dictionary
 from coelm.parser.lemmatizer import Lemmatizer
 from coelm.parser.network import Network
 from coelm.parser.training.morphology_training import train_morphology
@@ -29,8 +28,9 @@ from coelm.parser.tree_kernel import (
 from coelm.parser.tree_model import TreeModel, Vocabulary, sentence_bounds
 from coelm.progress import progress_bar
 from coelm.reading.documents import Document, GivenWord
+from coelm.words.dictionaries import has_dictionary
 from coelm.words.given import check_tree, given_columns, given_heads, given_table
-from coelm.words.segmenter import join_texts
+from coelm.words.layout import join_texts
 from coelm.words.table import Needs, Tagged, Words
 
 _FEWEST_WORDS = 1000

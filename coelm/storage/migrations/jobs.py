@@ -5,12 +5,15 @@ from typing import Any
 
 _FLAT_TAGGER_OF_0_2_0 = "9f5f3ad2e279c71b"
 _PARSER_OF_0_2_0 = "702444f2"
+READERS = 2
+"""A job records this, and it grows whenever a file that could be read before gives other documents."""
 
 
 def in_todays_form(earlier: dict[str, Any], job: dict[str, Any]) -> dict[str, Any]:
     """Return the `earlier` job, with all that its release did not record yet. `job` is today's."""
     # Release 0.1.0 recorded no versions, so its finished stages are kept.
     completed: dict[str, Any] = earlier | {"versions": earlier.get("versions", job.get("versions"))}
+    completed["readers"] = job.get("readers")  # This matters only where the documents differ.
     for name, section in job.items():
         if is_dataclass(section) and not isinstance(section, type):
             completed[name] = asdict(type(section)()) | earlier.get(name, {})
@@ -30,3 +33,12 @@ def with_stored_parser(job: dict[str, Any], earlier: dict[str, Any], tagger: str
     voters = zip(tagger.split(","), present.split(","), stored.split(","), strict=False)
     version = ",".join(old if name.strip().startswith("builtin") else new for name, new, old in voters)
     return job | {"versions": job["versions"] | {"tagger": version}}
+
+
+def was_read_otherwise(earlier: dict[str, Any], job: dict[str, Any]) -> bool:
+    """Return whether an earlier release began a job on corpora of the same names, which now give other documents.
+
+    Its readers kept Project Gutenberg's licence, for example, and skipped HTML. It recorded no `readers`.
+    """
+    before, now = (each.get("corpora", {}) for each in (earlier, job))
+    return earlier.get("readers") != job["readers"] and list(before) == list(now) and before != now

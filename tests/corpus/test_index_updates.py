@@ -1,0 +1,88 @@
+"""After any series of changes, an updated index equals a new one of the sources that were named so far."""
+
+import json
+import tempfile
+import zipfile
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
+
+from coelm import Corpus
+
+TEXTS = st.sampled_from(["It was as cold as ice.", "As good as new. We left.", "She ran as fast as he did."])
+NAMES = st.sampled_from(["a.txt", "b.txt", "1990/a.txt", "2000/a.txt"])
+SOURCES = ("folder", "archive.zip", "table.jsonl")
+
+
+def contents(corpus):
+    hits = corpus.search("as * as")
+    return corpus.documents().to_csv(), hits.to_csv(), hits.attrs
+
+
+class Updates(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.temporary = tempfile.TemporaryDirectory()
+        self.root = Path(self.temporary.name)
+        self.options = {}
+        self.as_indexed = {}
+        """For each source that was named, its documents as they were then."""
+        self.write("keep.txt", "We stay.")
+        self.write_archive("We go.")
+        self.write_table("We go.", "We come.")
+
+    def teardown(self):
+        self.temporary.cleanup()
+
+    def files(self):
+        return sorted(path for path in (self.root / "folder").rglob("*.txt") if path.name != "keep.txt")
+
+    @rule(name=NAMES, text=TEXTS)
+    def write(self, name, text):
+        path = self.root / "folder" / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+
+    @precondition(files)
+    @rule(name=NAMES, keeps=st.booleans())
+    def copy_or_rename(self, name, keeps):
+        old = self.files()[0]
+        text = old.read_text()
+        if not keeps:
+            old.unlink()
+        self.write(name, text)
+
+    @precondition(files)
+    @rule()
+    def delete(self):
+        self.files()[-1].unlink()
+
+    @rule(text=TEXTS)
+    def write_archive(self, text):
+        with zipfile.ZipFile(self.root / "archive.zip", "w") as archive:
+            archive.writestr("a.txt", text)
+
+    @rule(text=TEXTS, other=TEXTS)
+    def write_table(self, text, other):
+        (self.root / "table.jsonl").write_text(json.dumps({"text": text, "other": other}))
+
+    @rule(column=st.sampled_from(["text", "other"]), year=st.sampled_from([1900, 1950]))
+    def change_options(self, column, year):
+        (self.root / "about.csv").write_text(f"file,year\nkeep.txt,{year}\na.txt,{year}\ntable.jsonl,{year}\n")
+        self.options = {"text_column": column, "metadata": self.root / "about.csv"}
+
+    @rule(named=st.lists(st.sampled_from(SOURCES), min_size=1, max_size=3))
+    def update(self, named):
+        index = Corpus([self.root / name for name in named], **self.options).index(self.root / "index", workers=1)
+        for name in named:
+            self.as_indexed[name] = list(Corpus(self.root / name, **self.options).collection)
+        documents = [document for own in self.as_indexed.values() for document in own]
+        expected = Corpus([])
+        expected.collection = expected.collection.of(documents)
+        assert contents(index) == contents(expected)
+
+
+TestUpdates = Updates.TestCase
+TestUpdates.settings = settings(max_examples=25, stateful_step_count=12)
