@@ -22,9 +22,9 @@ V1 = ROOT / "tests/stored/v1"
 
 
 NEW_DEFAULTS = {
-    ("coelm match", "--inventory"): "en-named",
-    ("coelm compare", "--inventory"): "en-named",
-    ("coelm browse", "argument 1"): "en-named",
+    ("coelm match", "--inventory"): "None",
+    ("coelm compare", "--inventory"): "None",
+    ("coelm browse", "argument 1"): "None",
     ("coelm annotate", "--inventory"): "None",
 }
 """CHANGELOG.md has an upgrade step for each of these."""
@@ -86,7 +86,7 @@ def test_a_built_in_recipe_keeps_its_settings_for_the_runs_that_began_with_them(
 @pytest.mark.parametrize("name", recorded("recipes.json", "0.2.0"))
 def test_a_built_in_recipe_trains_as_it_did_in_0_2_0(name):
     recipe, released = load_recipe(name), recorded("recipes.json", "0.2.0")[name]
-    released["induction"]["trees"] = name != "paper"
+    released["induction"]["trees"] = name not in ("paper", "fast")
     today = json.loads(json.dumps(asdict(recipe) | {"training": training_values(recipe)}))
     assert {section: today[section] for section in released} == released
 

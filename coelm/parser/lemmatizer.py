@@ -45,7 +45,7 @@ class Lemmatizer:
         """Return a lemmatizer for the same tags and language, which has learnt from (form, tag, lemma)."""
         readings: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
         for form, tag, lemma in examples:
-            readings[form, tag][lemma] += 1
+            readings[form, self._first_alike[tag]][lemma] += 1
         known = {word: counts.most_common(1)[0][0] for word, counts in readings.items()}
         lemmas = frozenset(known.values()) | {f"{self.tagset[tag][0]} {lemma}" for (_, tag), lemma in known.items()}
         trained = replace(self, exceptions={}, rules=_rules_of(known), lemmas=lemmas)
@@ -56,6 +56,7 @@ class Lemmatizer:
 
     def lemma(self, form: str, tag: int) -> str:
         """Return the lemma of a word with this tag."""
+        tag = self._first_alike[tag]
         if exception := self.exceptions.get(f"{tag} {form}") or self.exceptions.get(f"{tag} {fold(form)}"):
             return exception
         upos, xpos = self.tagset[tag]
@@ -66,6 +67,11 @@ class Lemmatizer:
         elif self.language and upos in _INFLECTED:
             listed = english_lemma(fold(form), xpos) if self.language == "en" else self._listed(form, tag)
         return listed or self._by_rules(form, tag)
+
+    @cached_property
+    def _first_alike(self) -> list[int]:
+        """For each tag, the first with its spelling. The others differ in a feature that the tagger only guesses."""
+        return [self.tagset.index(pair) for pair in self.tagset]
 
     def _listed(self, form: str, tag: int) -> str:
         """Return a lemma that the dictionary has and that suits the tag, or "" if there is none.

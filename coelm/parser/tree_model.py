@@ -164,7 +164,7 @@ class TreeModel:
         lists["contraction_weights"] = self.contraction_weights
         if self.lemmatizer:
             lists["lemmatizer"] = [self.lemmatizer.exceptions, self.lemmatizer.rules, sorted(self.lemmatizer.lemmas)]
-            lists["language"] = self.lemmatizer.language
+            lists |= {"language": self.lemmatizer.language, "lemma_tagset": self.lemmatizer.tagset}
         if self.splitter:
             lists["splitter"] = [
                 self.splitter.splits_runs,
@@ -217,9 +217,10 @@ class TreeModel:
             splits_runs, joins_over_spaces, *contractions = lists["splitter"]
             splitter = Splitter(network("splitter"), splits_runs, joins_over_spaces, Contractions(*contractions))
         if "lemmatizer" in lists:
+            own_tags = [(upos, xpos) for upos, xpos in lists.get("lemma_tagset", tagset)]
             exceptions, rules, lemmas = lists["lemmatizer"]
             lemmatizer = Lemmatizer(
-                exceptions, rules, frozenset(lemmas), tagset, vocabulary.has, lists.get("language", "")
+                exceptions, rules, frozenset(lemmas), own_tags, vocabulary.has, lists.get("language", "")
             )
         return cls(
             name,

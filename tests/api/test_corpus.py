@@ -127,16 +127,16 @@ def test_a_corpus_and_an_inventory_serve_wherever_their_names_do(path, tokenizer
 
 def test_parse_gives_a_row_for_each_token():
     parsed = coelm.parse("Dogs bark. She left.")
-    assert parsed.iloc[3].tolist() == [2, 1, "She", "she", "PRON", "PRP", 2, "nsubj", 11, 14]
+    assert parsed.iloc[3].tolist() == [2, 1, "She", "she", "PRON", "PRP", "Case=Nom|Gender=Fem|Number=Sing|Person=3|PronType=Prs", 2, "nsubj", 11, 14]
     assert parsed["head"].tolist() == [2, 0, 2, 2, 0, 2] and coelm.parse("").empty
 
 
 def test_explain_prints_as_the_command_does_and_shows_text_as_text():
-    text = "She elbowed her way out of <b>there</b>."
+    text = "She elbowed her way out of <blink>there</blink>."
     explained = coelm.explain(text)
     assert repr(explained) == run("explain", "--text", text).out.rstrip()
     assert explained[0].constructs[0].name == "way"
-    assert "&lt;b&gt;there" in explained._repr_html_() and "mover:" in explained._repr_html_()
+    assert "&lt;blink&gt;there" in explained._repr_html_() and "mover:" in explained._repr_html_()
 
 
 @pytest.mark.parametrize("streams", [False, True])

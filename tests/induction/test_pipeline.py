@@ -57,7 +57,7 @@ def test_the_papers_method_ranks_planted_phrases_first_and_uses_none_of_our_addi
     # The paper allows every XPOS tag, so an open slot comes back as NN, JJ or CD.
     with_fine_tags = {text.replace("NOUN", "NN").replace("ADJ", "JJ").replace("NUM", "CD") for text in PLANTED}
     assert set(inventory.patterns[:10]) <= with_fine_tags
-    assert {"amid a NN of snarks", "so far as", "have been VBN"} <= set(inventory.patterns)
+    assert {"amid a NN of snarks", "has been VBN", "we have VBN"} <= set(inventory.patterns)
     # Without significance and closure, every candidate counts as a whole unit.
     figures = inventory.about["domains"]["corpus"]
     assert figures["candidates"] == figures["whole"] > figures["after_horizontal"] > figures["after_vertical"]

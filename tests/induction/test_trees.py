@@ -1,3 +1,4 @@
+from coelm.cli.setting_flags import read_recipe_flags
 import json
 from collections import defaultdict
 from itertools import combinations
@@ -96,7 +97,7 @@ def test_a_stopped_induction_resumes_to_the_same_inventory(sentences, write, tmp
 
 def test_a_demo_that_was_begun_without_trees_goes_on_without(tmp_path, monkeypatch):
     asked = []
-    monkeypatch.setattr("coelm.cli.run.run", lambda args: asked.append(vars(args)["induction.trees"]))
+    monkeypatch.setattr("coelm.cli.run.run", lambda args: asked.append(read_recipe_flags(args).induction.trees))
     work = tmp_path / "old/.inventory.work"
     work.mkdir(parents=True)
     manifest = json.loads((ROOT / "tests/stored/v1/inventory/coelm.json").read_text())
@@ -107,8 +108,8 @@ def test_a_demo_that_was_begun_without_trees_goes_on_without(tmp_path, monkeypat
 
 
 def test_a_corpus_without_trees_is_refused_and_unread_settings_are_named(write, tmp_path):
-    corpus = write("a.vrt", "<s>\nHunde\tNN\nbellen\tVVFIN\n</s>\n" * 6000)
-    printed = run("induce", corpus, "--trees", "--sweeps", 3, "-o", tmp_path / "out", code=2).err
+    corpus = write("a.vrt", "<s>\nHonden\tN\nblaffen\tWW\nniet\tBW\nvaak\tBW\n</s>\n" * 6000)
+    printed = run("induce", corpus, "--trees", "--sweeps", 3, "--tagger", "builtin-nl", "-o", tmp_path / "out", code=2).err
     assert "no effect: sweeps" in printed and "error:" in printed
 
 

@@ -160,7 +160,7 @@ def test_the_other_commands_and_spacy_take_names(write):
     corpus = write("a.txt", "She elbowed her way out.\n\nThey made their way home.\n\nHe lost his way.")
     named = ["--inventory", "en-named"]
     assert "2 in 14 words" in run("search", "way", corpus, *named).out
-    assert "elbowed" in run("search", "way", corpus, *named, "--fillers").out
+    assert "elbow " in run("search", "way", corpus, *named, "--fillers").out
     assert "Did you mean way?" in refusal("search", "wway", corpus, *named)
     assert "\n  way " in run("compare", corpus, write("b.txt", "It rained all day."), *named).out
     constructs = json.loads(run("match", corpus, *named, "--format", "jsonl").out)["constructs"]

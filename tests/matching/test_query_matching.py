@@ -1,5 +1,6 @@
 """The matcher against a twin that tries every way, on generated patterns and trees."""
 
+from tests.support import conllu
 import json
 import random
 import re
@@ -201,9 +202,10 @@ def test_patterns_survive_an_inventory_and_a_released_one_keeps_its_words(tmp_pa
 
 
 def test_a_column_that_cannot_be_had_is_refused_and_a_files_own_is_used(write):
-    french = ROOT / "tests/reading/inputs/french.conllu"
-    assert "needs trees" in refusal("search", "VERB -obj-> *", french)
-    assert "needs lemmas" in refusal("search", "{revenir}", french)
+    russian = write("ru.conllu", conllu(*["Собаки/NOUN громко/ADV лают/VERB во/ADP дворе/NOUN"] * 10))
+    assert "needs trees" in refusal("search", "VERB -obj-> *", russian)
+    assert "needs lemmas" in refusal("search", "{лаять}", russian)
+    assert "needs morphological features" in refusal("search", '[Case="Nom"]', russian)
     odd = write("a.conllu", "1\tDogs\tcat\tNOUN\tNNS\t_\t2\tobj\t_\t_\n2\tbark\tbark\tVERB\tVBP\t_\t0\troot\t_\t_\n")
     assert "[Dogs bark]" in run("search", "VERB -obj-> {cat}", odd).out
     assert "1\tDogs\tcat\tNOUN\tNNS\t_\t2\tobj" in run("tag", odd, "--parse").out

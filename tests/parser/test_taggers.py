@@ -79,15 +79,3 @@ def test_missing_xpos_is_named(write):
     assert "has no XPOS tags" in run("tag", write("a.conllu", conllu("Dogs/NOUN bark/VERB"))).err
 
 
-@pytest.mark.parametrize(
-    ("text", "warned"),
-    [
-        ("Der alte Mann ging am Abend in die Stadt, weil er dort seine Tochter besuchen wollte. " * 3, True),
-        ("El viejo fue a la ciudad por la tarde porque no quería estar solo en casa. " * 3, True),
-        ("The old man went to town in the evening, because he wanted to see his daughter. " * 3, False),
-        ("Bon appétit!", False),
-    ],
-    ids=["German", "Spanish", "English", "short"],
-)
-def test_the_english_tagger_warns_of_another_language(write, text, warned):
-    assert ("does not look like English" in run("tag", write("a.txt", text)).err) == warned

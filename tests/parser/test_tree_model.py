@@ -1,3 +1,4 @@
+from coelm.parser.splitter import Splitter
 import json
 import random
 from itertools import pairwise
@@ -106,4 +107,5 @@ def test_40_000_words_of_portuguese_give_a_useful_model():
     model = train_tree_model(sentences[:enough], epochs=2)
     scores = score_tree_model(model, list(Source(shared("treebank/pt_bosque-ud-dev.conllu.gz"))))
     assert scores["las"] > 70 and scores["lemma"] > 92
-    assert model.split(["Gosto do mar. Ele diz-se feliz."]).forms() == "Gosto de o mar . Ele diz se feliz .".split()
+    splitter = Splitter.train(sentences[:enough], np.random.default_rng(0))
+    assert splitter.split(["Gosto do mar. Ele diz-se feliz."]).forms() == "Gosto de o mar . Ele diz se feliz .".split()

@@ -176,5 +176,6 @@ def test_a_broken_line_leaves_no_output(files, write, tmp_path):
 
 
 def test_a_tokenizer_for_another_inventory_is_refused(files, annotated_folder, tmp_path):
-    message = refusal("annotate", files / "corpus.jsonl", "--tokenizer", annotated_folder / "tokenizer", "-o", tmp_path)
+    flags = ["--inventory", "en", "--tokenizer", annotated_folder / "tokenizer"]
+    message = refusal("annotate", files / "corpus.jsonl", *flags, "-o", tmp_path)
     assert AnnotatedCorpus(annotated_folder).inventory.fingerprint in message and "this inventory is" in message

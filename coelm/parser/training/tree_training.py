@@ -35,6 +35,7 @@ from coelm.words.table import Needs, Tagged, Words
 
 _FEWEST_WORDS = 1000
 _MOST_TAGS = 255
+_MOST_TAGS_FOR_LEMMAS = 100
 _MOST_KNOWN_WORDS = 60_000
 _WORDS_IN_A_PASS = 600_000
 """A smaller treebank is read up to four times in each epoch."""
@@ -115,16 +116,18 @@ def train_lemmatizer(model: TreeModel, sentences: Sequence[Document], tags: np.n
     slips = {(sentence.id, line) for sentence in sentences for line in sentence.lines if "Typo=Yes" in line}
     slip_counts = Counter(tuple(line.split("\t")[1:3]) for _, line in slips)
     ignored = {pair for pair, count in slip_counts.items() if count == 1 and model.vocabulary.has(pair[0])}
+    # With hundreds of fine tags, too few words have each.
+    tagset = [(upos, xpos if len(model.xpos) <= _MOST_TAGS_FOR_LEMMAS else "_") for upos, xpos in model.tagset]
     words = (word for sentence in sentences for word in sentence.words)
     examples = [
         (word.form, tag, word.lemma)
         for word, tag in zip(words, tags.tolist(), strict=True)
-        if word.lemma != "_" and model.tagset[tag] == (word.upos, word.xpos)
+        if word.lemma != "_" and tagset[tag] in ((word.upos, word.xpos), (word.upos, "_"))
         if "Typo=Yes" not in word.feats or (word.form, word.lemma) not in ignored
     ]
     # The English dictionary goes by the Penn Treebank's tags.
     has_entries = "NNS" in model.xpos if language == "en" else has_dictionary(language)
-    blank = Lemmatizer({}, {}, frozenset(), model.tagset, model.vocabulary.has, language if has_entries else "")
+    blank = Lemmatizer({}, {}, frozenset(), tagset, model.vocabulary.has, language if has_entries else "")
     return blank.trained_on(examples)
 
 

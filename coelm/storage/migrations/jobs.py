@@ -3,8 +3,6 @@
 from dataclasses import asdict, is_dataclass
 from typing import Any
 
-_FLAT_TAGGER_OF_0_2_0 = "9f5f3ad2e279c71b"
-_PARSER_OF_0_2_0 = "702444f2"
 READERS = 2
 """A job records this, and it grows whenever a file that could be read before gives other documents."""
 
@@ -18,10 +16,7 @@ def in_todays_form(earlier: dict[str, Any], job: dict[str, Any]) -> dict[str, An
         if is_dataclass(section) and not isinstance(section, type):
             completed[name] = asdict(type(section)()) | earlier.get(name, {})
     if "induction" in earlier:
-        from_trees = completed["induction"]["trees"] = earlier["induction"].get("trees", False)
-        # Release 0.2.0 recorded the flat tagger for an induction from trees too, though that used only the parser.
-        if from_trees and completed["versions"] == {"tagger": _FLAT_TAGGER_OF_0_2_0}:
-            completed["versions"] = {"tagger": _PARSER_OF_0_2_0}
+        completed["induction"]["trees"] = earlier["induction"].get("trees", False)
     return completed
 
 
