@@ -269,21 +269,165 @@ class Corpus:
 
         return _frame_of(find_collexemes(self.searches(as_list(pattern), inventory, coded), as_list(slot), str(total)))
 
-    def compare(self, other: Corpus | Paths, inventory: InventorySource | None = None) -> pd.DataFrame:
-        """Return the constructions, from the most typical of this corpus to the most typical of the `other`.
+    def counts(
+        self, inventory: InventorySource | None = None, *, wide: bool = False, reference: Corpus | Paths | None = None
+    ) -> pd.DataFrame:
+        """Return a row for each work and construction, with its `hits`, the work's `words` and the work's fields.
 
-        `keyness` is the log-likelihood G², and `dispersion` is Gries's DP in the corpus that a row is typical of.
+        With `wide`, each work has one row, with each construction's uses for a million words, and with the measures
+        `types`, `diversity`, `mean_log_frequency` and `mean_association`. The last two go by a `reference` corpus,
+        which for en-named is by default our own.
         """
-        from coelm.studies.keyness import ConstructionCounts, KeyConstruction, keyness
+        return _frame_of(self.count_table(inventory, wide, reference))
 
-        second = (
+    def count_table(self, inventory: InventorySource | None, wide: bool, reference: Corpus | Paths | None) -> Result:
+        """Return the table that `counts` and its command show. This may change between releases."""
+        from coelm.studies.counting import count_long, count_wide
+
+        if reference is not None and not wide:
+            raise SettingsError("A reference corpus is for the measures of each work. Add --wide.")
+        inventory = self.collection.load_inventory(inventory)
+        if not wide:
+            return count_long(inventory, self.collection)
+        return count_wide(inventory, self.collection, None if reference is None else self._other(reference))
+
+    def compare(
+        self,
+        other: Corpus | Paths | Sequence[Corpus] | None = None,
+        inventory: InventorySource | None = None,
+        *,
+        by: str | Sequence[str] = (),
+    ) -> pd.DataFrame:
+        """Return how typical each construction is of this corpus and of `other` ones, or of each group of a field.
+
+        A row has a `group` and a `construction`, with its rate there and elsewhere, their `log_ratio` (base 2) with an
+        interval over works, Gries's DP as `dispersion`, the log-likelihood as `keyness`, and `p_adjusted`. For just
+        two corpora, each construction has one row, with the counts `first` and `second`.
+        """
+        from coelm.studies.keyness import side_by_side
+
+        others = (
+            list(other)
+            if isinstance(other, list | tuple) and all(isinstance(each, Corpus) for each in other)
+            else [other] * (other is not None)
+        )
+        result = self.comparison(list(map(self._other, others)), inventory, as_list(by))
+        return as_frame(side_by_side(result), ["pattern"]) if len(others) == 1 else _frame_of(result)
+
+    def comparison(self, others: Sequence[Collection], inventory: InventorySource | None, by: Sequence[str]) -> Result:
+        """Return the table that `compare` and its command show. This may change between releases."""
+        from coelm.studies.keyness import groups_by, groups_of_corpora, keyness
+
+        if bool(others) == bool(by):
+            raise SettingsError("Name two or more corpora to compare, or else a field, as in --by genre.")
+        inventory = self.collection.load_inventory(inventory)
+        if by:
+            return keyness(inventory, groups_by(inventory, self.collection, by))
+        corpora = [self.collection, *others]
+        names = [", ".join(source.name for source in each.sources) for each in corpora]
+        names = names if len(set(names)) == len(names) else [f"{n}: {each.source}" for n, each in enumerate(corpora, 1)]
+        return keyness(inventory, groups_of_corpora(inventory, dict(zip(names, corpora, strict=True))))
+
+    def _other(self, other: Any) -> Collection:
+        """Return a second corpus. One that is given by its path is tagged as this one is."""
+        return (
             other.collection
             if isinstance(other, Corpus)
             else replace(Corpus(other).collection, tagging=self.collection.tagging)
         )
-        inventory = self.collection.load_inventory(inventory)
-        counts = (ConstructionCounts(inventory, text) for text in (self.collection, second))
-        return as_frame(keyness(inventory, *counts), KeyConstruction._fields)
+
+    def variants(
+        self, patterns: Sequence[str], *, inventory: InventorySource | None = None, coded: Paths | None = None
+    ) -> pd.DataFrame:
+        """Return a table for a regression: a row for each hit of some constructions, with its `variant`.
+
+        Each slot has its head's lemma and tags, its length (as `theme_words`), and whether it is a pronoun and
+        definite. Each hit has its `voice`, `tense`, `negated`, `sentence`, `work`, `speaker`, and all fields.
+        """
+        from coelm.studies.variants import variant_table
+
+        return _frame_of(variant_table(self.searches(as_list(patterns), inventory, coded)))
+
+    def productivity(
+        self,
+        pattern: str,
+        slot: str | None = None,
+        by: str | Sequence[str] = (),
+        *,
+        size: int | None = None,
+        seed: int = 0,
+        inventory: InventorySource | None = None,
+        coded: Paths | None = None,
+    ) -> pd.DataFrame:
+        """Return the types and hapaxes of a slot in each group: in all its hits, and in `size` of them, with intervals.
+
+        The frame's `attrs` has the `curves`, whose points are a number of hits with its expected types and hapaxes.
+        """
+        from coelm.studies.productivity import productivity
+
+        (search,) = self.searches([pattern], inventory, coded)
+        return _frame_of(productivity(search, slot or search.main_slot(), as_list(by), size, seed))
+
+    def collocates(
+        self,
+        pattern: str,
+        *,
+        left: int = 4,
+        right: int = 4,
+        inventory: InventorySource | None = None,
+        coded: Paths | None = None,
+    ) -> pd.DataFrame:
+        """Return the lemmas within so many words of a word's or a pattern's hits, with logDice and log-likelihood."""
+        from coelm.studies.collocates import collocates
+
+        (search,) = self.searches([pattern], inventory, coded)
+        return _frame_of(collocates(search, left, right))
+
+    def sketch(self, word: str, inventory: InventorySource | None = None) -> pd.DataFrame:
+        """Return the slots of constructions that a lemma prefers, with logDice, log-likelihood and an example."""
+        from coelm.studies.collocates import sketch
+
+        return _frame_of(sketch(word, self.collection.load_inventory(inventory), self.collection))
+
+    def similar(self, sentence: str, *, context: int = 40) -> pd.DataFrame:
+        """Return the hits that are built like a sentence, the closest first. Words in square brackets stay fixed.
+
+        The columns are those of `search`, and `likeness`. The frame's `attrs` has the `pattern` that was made.
+        """
+        from coelm.studies.examples import Example
+
+        example = Example(sentence, self.collection)
+        (search,) = self.searches([example.pattern], None, None)
+        table = concordance(search, context, slots=True, ids=True, likeness=example.likeness)
+        return as_frame(concordance_rows(table), table.columns, search.totals() | {"pattern": example.pattern})
+
+    def misses(
+        self,
+        pattern: str,
+        *,
+        sample: int = 100,
+        seed: int = 0,
+        sheet: str | Path | None = None,
+        coded: Paths | None = None,
+        inventory: InventorySource | None = None,
+    ) -> pd.DataFrame:
+        """Return a sample of a pattern's near misses, each with the condition that was `dropped` to find it.
+
+        With `sheet`, they are also written to that new CSV file. Once it is `coded`, with yes for a real use, the
+        result is the estimated number of missed uses for each condition. The frame's `attrs` then has the `recall`.
+        """
+        from coelm.studies.near_misses import NearMisses
+
+        if sheet:
+            check_new_sheet(Path(sheet))
+        (search,) = self.searches([pattern], inventory, coded)
+        misses = NearMisses(search)
+        if coded:
+            return _frame_of(misses.estimate(seed))
+        table = misses.sample(sample, seed, context=60)
+        if sheet:
+            write_text(Path(sheet), coding_sheet(table))
+        return as_frame(concordance_rows(table), table.columns, {"near_misses": dict(misses.sizes)})
 
     def stats(self, inventory: InventorySource, *, dictionary: Paths | None = None) -> dict[str, Any]:
         """Return how well an inventory describes the corpus, as `coelm inventory stats --json` does."""

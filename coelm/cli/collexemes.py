@@ -5,16 +5,12 @@ These are the simple, distinctive and covarying collexeme analyses of Stefanowit
 
 from argparse import Namespace
 
-from coelm.cli import options, study_flags
+from coelm.cli import study_flags
 from coelm.cli.parser import CommandParser
 
 
 def configure(parser: CommandParser) -> None:
-    parser.add_argument(
-        "pattern",
-        metavar="PATTERN",
-        help='The construction, such as "verb:VERB PRP$ way PP", or its name, such as ditransitive.',
-    )
+    study_flags.add_pattern(parser)
     study_flags.add_study(parser)
     parser.add_argument(
         "--slot",
@@ -43,5 +39,5 @@ def configure(parser: CommandParser) -> None:
 def run(args: Namespace) -> None:
     from coelm.studies.collexemes import find_collexemes
 
-    searches = options.corpus(args).searches([args.pattern, *args.against], args.inventory, args.coded)
+    searches = study_flags.corpus(args).searches([args.pattern, *args.against], args.inventory, args.coded)
     study_flags.print_result(find_collexemes(searches, args.slot, args.total), args)

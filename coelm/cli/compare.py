@@ -1,41 +1,31 @@
-"""List the constructions that are typical of one corpus against another (keyness)."""
+"""List the constructions that are typical of each of several corpora, or of each group in one (keyness)."""
 
 import json
-import sys
 from argparse import Namespace
 
-from coelm.cli import options
+from coelm.cli import options, study_flags
 from coelm.cli.parser import CommandParser
 
 
 def configure(parser: CommandParser) -> None:
-    options.add_corpus(parser, "The two corpora to compare.", count=2)
+    study_flags.add_table(parser, "The corpora to compare, or with --by, the text to divide into groups.")
     options.add_inventory(parser)
-    options.add_tagger(parser)
-    options.add_retag(parser)
-    options.add_format(parser)
-    parser.add_argument(
-        "--top",
-        type=options.positive,
-        default=15,
-        metavar="N",
-        help="How many constructions to show for each corpus. The other formats than text have them all. (default: 15)",
-    )
-    options.add_json(parser)
+    study_flags.add_by(parser, "Compare the groups of this field, such as the genres.")
 
 
 def run(args: Namespace) -> None:
-    from coelm.reports.concordance import keyness_summary
-    from coelm.reports.data_formats import as_data
-    from coelm.studies.keyness import KeyConstruction
+    from coelm.studies.keyness import side_by_side
+    from coelm.studies.results import Result
 
-    both = options.corpus(args)
-    first, second = (both.changed(sources=[source]) for source in both.collection.sources)
-    keys = list(map(KeyConstruction._make, first.compare(second, args.inventory).itertuples(index=False)))
-    names = [source.name for source in both.collection.sources]
-    if args.json:
-        print(json.dumps([key._asdict() for key in keys]))
-    elif args.format == "text":
-        print(keyness_summary(keys, names if names[0] != names[1] else args.corpora, args.top))
+    corpus = study_flags.corpus(args)
+    first, *others = [corpus] if args.by else (corpus.changed(sources=[each]) for each in corpus.collection.sources)
+    result = first.comparison([each.collection for each in others], args.inventory, args.by)
+    is_shown = (
+        args.output.suffix.lower() == ".html" if args.output else args.format in ("text", "html") and not args.json
+    )
+    if len(others) == 1 and not is_shown:
+        result = Result.of(result.kind, result.title, side_by_side(result), ["pattern"], result.figures)
+    if len(others) == 1 and args.json and not args.output:
+        print(json.dumps(result.rows))
     else:
-        sys.stdout.writelines(as_data(keys, KeyConstruction._fields, args.format))
+        study_flags.print_result(result, args)

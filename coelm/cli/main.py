@@ -17,12 +17,13 @@ from coelm.progress import without_controls
 from coelm.storage import writing
 
 COMMANDS = (
-    "demo run induce inventory tag explain match index search collexemes compare browse annotate train generate "
-    "evaluate profile probe filter ablate cxgbert export push train-tagger"
+    "demo run induce inventory tag explain match index search collexemes collocates sketch count compare variants "
+    "productivity misses browse annotate train generate evaluate profile probe filter ablate cxgbert export push "
+    "train-tagger"
 ).split()
 _FILE_ARGUMENTS = (
     "annotated model models pairs prompts documents file metadata data_dir model.base bert.base annotation.tokenizer "
-    "tagger induction.tagger"
+    "tagger induction.tagger coded reference"
 ).split()
 _MISTAKE = 2
 _INTERRUPTED = 130

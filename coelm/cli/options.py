@@ -180,8 +180,12 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="Print the results as JSON, instead of as text.")
 
 
-def add_format(parser: ArgumentParser, choices: tuple[str, ...] = ("text", "csv", "jsonl")) -> None:
-    parser.add_argument("--format", choices=choices, default="text", help="The format of the output. (default: text)")
+def add_format(
+    parser: ArgumentParser, choices: tuple[str, ...] = ("text", "csv", "jsonl"), default: str = "text"
+) -> None:
+    parser.add_argument(
+        "--format", choices=choices, default=default, help=f"The format of the output. (default: {default})"
+    )
 
 
 def add_trust(parser: ArgumentParser) -> None:

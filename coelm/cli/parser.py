@@ -13,10 +13,18 @@ class CommandParser(ArgumentParser):
 
     prepare_help: Callable[[Sequence[str]], None] | None = None
     """Called with the command's arguments just before the help is printed."""
+    flag_before_first_argument = ""
+    """A flag whose value is the command's first argument, wherever on the line the two stand."""
     _words: Sequence[str] = ()
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         self._words = args or ()
+        flag = self.flag_before_first_argument
+        for place, word in enumerate(self._words if flag else ()):
+            if word.partition("=")[0] == flag:
+                rest = [*word.split("=", 1)[1:], *args[place + 1 :]]
+                args = [flag, *rest[:1], *args[:place], *rest[1:]]
+                break
         return super().parse_known_args(args, namespace)
 
     def format_help(self) -> str:

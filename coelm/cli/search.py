@@ -11,6 +11,8 @@ from coelm.cli.parser import CommandParser
 from coelm.errors import SettingsError
 
 if TYPE_CHECKING:
+    from coelm.api.corpus import Corpus
+    from coelm.studies.examples import Example
     from coelm.studies.search import Search
 
 
@@ -23,6 +25,13 @@ def configure(parser: CommandParser) -> None:
         "It may also be a construction's name, such as ditransitive.",
     )
     study_flags.add_study(parser)
+    parser.add_argument(
+        "--like",
+        action="store_true",
+        help='Give a sentence in place of PATTERN, as in --like "She sneezed the foam off the coffee." The pattern '
+        "that is made of it is shown, and the closest hits come first. Words in [square brackets] stay fixed.",
+    )
+    parser.flag_before_first_argument = "--like"
     parser.add_argument(
         "--sort",
         metavar="ORDER",
@@ -73,14 +82,15 @@ def run(args: Namespace) -> None:
     from coelm.studies.counts import count_by, frequency_list
 
     is_count = args.by or args.frequencies
-    if args.format == "html" and not is_count:
-        raise SettingsError("--format html draws counts. Add --by FIELD or --frequencies SLOT.")
+    if args.fillers and (args.output or args.format == "html"):
+        raise SettingsError("--fillers only prints a short list. For a file or a page, use coelm collexemes.")
     if is_count and (args.sample or args.sort):
         raise SettingsError("--sample and --sort are for a concordance, and a count takes all hits. Leave them out.")
     if args.lemmas and not args.frequencies:
         raise SettingsError("--lemmas is for a frequency list. Add --frequencies SLOT.")
-    corpus = options.corpus(args, prints_as_it_reads=not (is_count or args.fillers))
-    (search,) = corpus.searches([args.pattern], args.inventory, args.coded)
+    corpus = study_flags.corpus(args, prints_as_it_reads=not (is_count or args.fillers))
+    example = _example(args.pattern, corpus) if args.like else None
+    (search,) = corpus.searches([example.pattern if example else args.pattern], args.inventory, args.coded)
     if args.by:
         study_flags.print_result(count_by(search, args.by, args.seed), args)
     elif args.frequencies:
@@ -88,35 +98,31 @@ def run(args: Namespace) -> None:
     elif args.fillers:
         _print_fillers(search, args)
     else:
-        _print_concordance(search, args)
+        _print_concordance(search, example, args)
 
 
-def _print_concordance(search: "Search", args: Namespace) -> None:
+def _example(sentence: str, corpus: "Corpus") -> "Example":
     from coelm.progress import log
-    from coelm.reports.concordance import coding_sheet, concordance_data, concordance_lines, concordance_rows
-    from coelm.reports.results import figure_lines
-    from coelm.storage import write_text
+    from coelm.studies.examples import Example
+
+    example = Example(sentence, corpus.collection)
+    log.info(f"Searching for: {example.pattern}")
+    return example
+
+
+def _print_concordance(search: "Search", example: "Example | None", args: Namespace) -> None:
     from coelm.studies.coding import check_new_sheet
     from coelm.studies.concordance import concordance
 
     if args.sheet:
         check_new_sheet(args.sheet)
+    slots = args.slots or bool(args.output)
+    likeness = example.likeness if example else None
     table = concordance(
-        search, args.context, args.sample, args.seed, args.sort, args.slots, args.slots or bool(args.sheet)
+        search, args.context, args.sample, args.seed, args.sort, slots, slots or bool(args.sheet), likeness
     )
-    if args.sheet:
-        write_text(args.sheet, coding_sheet(table))
-        log.info(f"Write yes or no under keep in {args.sheet}, add columns of your own, and pass it as --coded.")
-        table = table._replace(lines=[])
-    if args.json:
-        rows = list(concordance_rows(table))
-        print(json.dumps(search.totals() | {"lines": rows}, default=str))
-    elif args.format == "text" or args.sheet:
-        sys.stdout.writelines(concordance_lines(table, args.context, options.colour()))
-        print("\n".join(figure_lines(search.totals())))
-    else:
-        sys.stdout.writelines(concordance_data(table, args.format))
-        log.info("\n".join(figure_lines(search.totals())))
+    made = {"pattern": example.pattern} if example else {}
+    study_flags.print_concordance(table, lambda: made | search.totals(), args, args.context)
 
 
 def _print_fillers(search: "Search", args: Namespace) -> None:

@@ -53,6 +53,12 @@ class Fields:
             return None if year is None else str(year // 10 * 10)
         return self._own_value(name, document)
 
+    def all_of(self, document: Document | Record) -> dict[str, Any]:
+        """Return a document's metadata, followed by its work and those of the other derived fields that it has."""
+        names = [name for name in ("work", "year", "decade") if name not in document.metadata]
+        derived = {name: value for name in names if (value := self.value(name, document))}
+        return {**document.metadata, **derived, **{name: self.value(name, document) for name in self._defined}}
+
     def _own_value(self, name: str, document: Document | Record) -> str | None:
         metadata, work = document.metadata, document.work
         if name in metadata:

@@ -2,7 +2,9 @@
 
 import random
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from functools import partial
+from operator import itemgetter
+from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 Kept = TypeVar("Kept")
@@ -15,17 +17,32 @@ def sample_rows(rows: Sequence[Item], size: int | None, seed: int) -> list[Item]
     return [rows[place] for place in sorted(places)]
 
 
-def sample_stream(items: Iterable[Item], size: int, seed: int, keep: Callable[[Item], Kept]) -> list[Kept]:
-    """Return what `keep` makes of `size` items of a stream whose length is not known, holding only that in memory.
+class Reservoir(Generic[Item]):
+    """Keeps a random sample of a stream whose length is not known, and holds only that in memory."""
 
-    This is reservoir sampling. For one seed it draws other items than `sample_rows` does.
-    """
-    rng = random.Random(seed)
-    kept: list[tuple[int, Kept]] = []
-    for number, item in enumerate(items):
-        if number < size:
-            kept.append((number, keep(item)))
-        elif (place := rng.randrange(number + 1)) < size:
-            kept[place] = number, keep(item)
-    kept.sort(key=lambda numbered: numbered[0])
-    return [item for _, item in kept]
+    def __init__(self, size: int, seed: int) -> None:
+        self._size = size
+        self._seed = seed
+        self._rng = random.Random(seed)
+        self._kept: list[tuple[int, Item]] = []
+        self._count = 0
+
+    def offer(self, make: Callable[[], Item]) -> None:
+        """Count the stream's next item, and make it only if it is drawn."""
+        if self._count < self._size:
+            self._kept.append((self._count, make()))
+        elif (place := self._rng.randrange(self._count + 1)) < self._size:
+            self._kept[place] = self._count, make()
+        self._count += 1
+
+    def sample(self, size: int | None = None) -> list[Item]:
+        """Return the items that were drawn, or `size` of them, in the stream's order."""
+        return sample_rows([item for _, item in sorted(self._kept, key=itemgetter(0))], size, self._seed)
+
+
+def sample_stream(items: Iterable[Item], size: int, seed: int, keep: Callable[[Item], Kept]) -> list[Kept]:
+    """Return what `keep` makes of `size` items of a stream. For one seed, it draws other items than `sample_rows`."""
+    reservoir = Reservoir[Kept](size, seed)
+    for item in items:
+        reservoir.offer(partial(keep, item))
+    return reservoir.sample()

@@ -43,13 +43,15 @@ LemmaCounts = Counter[tuple[str, str, bool]]
 
 @dataclass
 class Tally:
-    """What a search has counted so far. The last two fields are filled only if they are not None at first."""
+    """What a search has counted so far. `records` and `lemmas` are filled only if they are not None at first."""
 
     words: int = 0
     size: int = 0
     """The number of documents, with each sentence of a tagged file as one. They are numbered in this order."""
     records: list[Record] | None = None
     lemmas: LemmaCounts | None = None
+    wants_sentences: bool = False
+    """Whether the word table of a hit must hold its whole sentence."""
 
     def add(self, pieces: Sequence[Document], words: Sequence[int]) -> list[int]:
         """Count some documents or pieces that have so many words, and return the number of each one's document."""

@@ -63,6 +63,20 @@ class FilledSlot(NamedTuple):
         return " ".join(token.lemma for token in self.tokens).strip()
 
 
+class Place(NamedTuple):
+    """Where a hit stands in a word table. All its indices count through that table."""
+
+    table: Tagged
+    origin: int
+    """What must be added to an index in the hit's document."""
+    words: range
+    head: int
+    sentence: range
+    sentence_text: str
+    offsets: np.ndarray
+    """Where each word of the table begins in its document."""
+
+
 @dataclass(frozen=True, eq=False)
 class Hits:
     """The matches in one word table, sorted by start, then by end, then by id. Words count through the table."""
@@ -268,6 +282,18 @@ class Hit:
             else:
                 spans.append([first, end])
         return [(word_starts.item(first), word_ends.item(end - 1)) for first, end in spans] or [(self.start, self.end)]
+
+    @property
+    def place(self) -> Place:
+        """Where the hit stands in its batch's word table, for those who read the words around it."""
+        hits, row = self._hits, self._row
+        sentences = hits.table.words.sentences
+        sentence = sentences.searchsorted(hits.starts[row], "right")
+        first, end = sentences[sentence - 1 : sentence + 1].tolist()
+        word_starts, word_ends = hits.offsets
+        text = self.document.text[word_starts[first] : word_ends[end - 1]]
+        words = range(hits.starts.item(row), hits.ends.item(row))
+        return Place(hits.table, self._origin, words, hits.heads.item(row), range(first, end), text, word_starts)
 
     def _filled_slot(self, fillings: list[_Filling]) -> FilledSlot:
         table, origin = self._hits.table, self._origin

@@ -17,7 +17,8 @@ Points = Sequence[Sequence[float]]
 """Each point is an x and a y."""
 
 # matplotlib draws in these stand-in colours. The page's own then replace them, so a chart follows dark mode.
-_SERIES = [f"#00000{number + 1}" for number in range(8)]
+MOST_SERIES = 8
+_SERIES = [f"#00000{number + 1}" for number in range(MOST_SERIES)]
 _TEXT = "#0000a0"
 _GRID = "#0000a1"
 _PAGE_COLOURS = {colour: f"var(--c{number})" for number, colour in enumerate(_SERIES)}
@@ -80,10 +81,8 @@ def interval_chart(
 ) -> Chart:
     """Return a chart of values with their intervals. `series[name][label]` is a value, its low end and its high end.
 
-    If the labels are years, `over_time` draws lines. Otherwise each label has a row. Only eight series are drawn.
+    If the labels are years, `over_time` draws lines. Otherwise each label has a row. There are at most eight series.
     """
-    highest = sorted(series, key=lambda name: -sum(value for value, *_ in series[name].values()))[: len(_SERIES)]
-    series = {name: points for name, points in series.items() if name in highest}
     labels = list(dict.fromkeys(label for points in series.values() for label in points))
     over_time = over_time and sum(map(str.isdecimal, labels)) > 2
     shares_rows = sum(map(len, series.values())) > len(labels)

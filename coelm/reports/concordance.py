@@ -1,16 +1,13 @@
-"""The results of `coelm search` and `coelm compare`."""
+"""The lines and the sheets of `coelm search`."""
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from coelm.reports.data_formats import as_csv, as_csv_with_metadata, as_data, with_metadata
 from coelm.reports.terminal import printable, table
 from coelm.studies.coding import SHEET_COLUMNS
 from coelm.studies.concordance import Concordance
-
-if TYPE_CHECKING:  # Its module loads scipy, for which a concordance need not wait.
-    from coelm.studies.keyness import KeyConstruction
 
 _ID_WIDTH = 20
 _FILLER_CELLS = {
@@ -65,18 +62,3 @@ def fillers_data(slots: Mapping[str, Sequence[Mapping[str, Any]]], format: str) 
     """Yield a line of "csv" or "jsonl" for each word of each slot."""
     rows = ((name, *filler.values()) for name, fillers in slots.items() for filler in fillers)
     return as_data(rows, ("slot", *_FILLER_CELLS), format)
-
-
-def keyness_summary(keys: Sequence["KeyConstruction"], names: Sequence[str], top: int) -> str:
-    """Return a table for each of the two named corpora, with the `top` constructions that are most typical of it."""
-    typical_of_first = [key for key in keys if key.keyness > 0]
-    typical_of_second = [key for key in reversed(keys) if key.keyness < 0]
-    tables = []
-    for name, typical in zip(names, (typical_of_first, typical_of_second), strict=True):
-        rows = [("pattern", "G²", *names, "DP")]
-        for key in typical[:top]:
-            rates = f"{key.first_per_million:,.0f}", f"{key.second_per_million:,.0f}"
-            rows.append((key.pattern, f"{abs(key.keyness):,.0f}", *rates, f"{key.dispersion:.2f}"))
-        tables.append(f"Typical of {printable(name)}:\n" + table(rows, "<>>>>"))
-    note = "Uses are for each million words. DP is 0 where a construction is spread evenly, and 1 if all in one place."
-    return "\n\n".join([*tables, note])

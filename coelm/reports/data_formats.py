@@ -21,9 +21,9 @@ def as_data(rows: Iterable[Sequence[Any]], columns: Sequence[str], format: str) 
     """Yield the lines of a table with these columns, in the format "csv" or "jsonl"."""
     if format == "csv":
         yield as_csv([columns])
-        yield from (as_csv([row]) for row in rows)
+        yield from (as_csv([list(map(as_cell, row))]) for row in rows)
     else:
-        yield from (json.dumps(dict(zip(columns, row, strict=True))) + "\n" for row in rows)
+        yield from (json.dumps(dict(zip(columns, row, strict=True)), default=str) + "\n" for row in rows)
 
 
 def as_csv_with_metadata(groups: Iterable[tuple[Rows, Mapping[str, Any]]], columns: Sequence[str]) -> Iterator[str]:
@@ -42,11 +42,13 @@ def as_csv_with_metadata(groups: Iterable[tuple[Rows, Mapping[str, Any]]], colum
         yield as_csv([[*columns, *names]])
         waiting.seek(0)
         for rows, metadata in map(json.loads, waiting):
-            values = [metadata.get(name) for name in names]
-            cells = [
-                json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict) else value for value in values
-            ]
+            cells = [as_cell(metadata.get(name)) for name in names]
             yield as_csv([*row, *cells] for row in rows)
+
+
+def as_cell(value: Any) -> Any:
+    """Return a value as a table's cell can hold it, which for a list or a mapping is JSON."""
+    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else value
 
 
 def with_metadata(fields: Mapping[str, Any], metadata: Mapping[str, Any]) -> dict[str, Any]:

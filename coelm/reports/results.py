@@ -1,124 +1,147 @@
 """The tables of a corpus study, as text, as data and as a page with a plot."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
 from coelm.reports.data_formats import as_data
 from coelm.reports.terminal import printable, table
+from coelm.reports.views import FIGURES, VIEWS
 from coelm.studies.results import Result
 
-_SHOWN = {
-    "rates": {
-        "hits": "{hits:,}",
-        "words": "{words:,}",
-        "per million": "{per_million:,.1f}",
-        "95% interval": "{low:,.1f} to {high:,.1f}",
-        "works": "{works:,}",
-    },
-    "frequencies": {
-        "tokens": "{tokens:,}",
-        "share": "{share:.1%}",
-        "documents": "{documents:,}",
-        "DP": "{dispersion:.2f}",
-    },
-    "collexemes": {
-        "together": "{together:,}",
-        "elsewhere": "{word_elsewhere:,}",
-        "expected": "{expected:,.1f}",
-        "direction": "{direction}",
-        "log10 p": "{log10_p:,.1f}",
-        "G²": "{g2:,.1f}",
-        "log odds (95%)": "{log_odds_ratio:.1f} ({log_odds_low:.1f} to {log_odds_high:.1f})",
-        "ΔP word": "{delta_p_word:.3f}",
-        "ΔP construction": "{delta_p_construction:.3f}",
-    },
-}
-"""The heading and the format of each column that is shown to a reader. The data formats have all columns."""
-_READINGS = {
-    "rates": "A dot is a group's rate, and its line the 95% interval, from resampling the works. Where the lines "
-    "of two groups don't overlap, they differ by more than chance.",
-    "frequencies": "A dot is a filler's number of tokens. DP is 0 if these are spread evenly over the works, and "
-    "near 1 if they are all in one.",
-    "collexemes": "The words are ranked by Fisher's exact p: a log10 p below -2 means that p is under 0.01. A dot is "
-    "a word's log odds ratio, which is higher the more it is attracted, and its line the 95% interval. ΔP word is how "
-    "much likelier the word is here than elsewhere, and ΔP construction is the converse.",
-}
 _MISSING = "(none)"
 _MOST_PLOTTED = 60
-
-
-def _labels(result: Result, row: Mapping[str, Any]) -> list[str]:
-    return [_MISSING if row[name] is None else row[name] for name in result.columns[: result.label_count]]
-
-
-def _best(result: Result, top: int) -> list[dict[str, Any]]:
-    """Return the first `top` rows, of each construction if there are several. Rates are never cut."""
-    if result.kind == "rates":
-        return result.rows
-    return [row for _, rows in groupby(result.rows, lambda row: row.get("construction")) for row in list(rows)[:top]]
+_REPELLED_SHOWN = 3
+_STRONGEST_LOG_RATIO = 2
 
 
 def result_output(result: Result, format: str, top: int) -> Iterator[str]:
     """Yield the result as "text", "html", "json", "csv" or "jsonl". The first two show the `top` rows."""
     if format == "text":
-        rows = _cells(result, top)
-        yield table(rows, "<" * result.label_count + ">" * len(_SHOWN[result.kind])) + "\n"
-        yield "".join(f"{printable(line)}\n" for line in figure_lines(result.figures))
+        yield from _as_text(result, top)
+        yield "".join(f"{printable(line)}\n" for line in _lines(result, top))
     elif format == "html":
         yield _page(result, top)
     elif format == "json":
-        yield json.dumps({**result.figures, "rows": result.rows}) + "\n"
+        yield json.dumps({**result.figures, "rows": result.rows}, default=str) + "\n"
     else:
-        yield from as_data((list(row.values()) for row in result.rows), result.columns, format)
+        yield from as_data(([row.get(name) for name in result.columns] for row in result.rows), result.columns, format)
 
 
 def figure_lines(figures: Mapping[str, Any]) -> list[str]:
     """Return a line for each kind of figure that a search has."""
-    lines = {
-        "per_million": "{hits:,} in {words:,} words: {per_million:,.1f} per million",
-        "types": "{tokens:,} tokens, {types:,} types, {hapaxes:,} hapaxes",
-        "total": "{hits:,} hits. The total is {total:,}: {total_counts}.",
-        "coded": "{coded:,} hits are coded, and the {rejected:,} rejected ones are left out.",
-        "precision": "Their precision is {precision:.1%} (95% interval {precision_low:.1%} to {precision_high:.1%}).",
-    }
-    return [line.format_map(figures) for name, line in lines.items() if name in figures]
+    lines = [line.format_map(figures) for name, line in FIGURES.items() if name in figures]
+    lines += (f"{name}: {count:,} hits" for name, count in figures.get("variants", {}).items())
+    return lines + [f"{count:,} near misses without {name}" for name, count in figures.get("near_misses", {}).items()]
+
+
+def _lines(result: Result, top: int) -> list[str]:
+    """Return what is said beside a table: its figures, and what it leaves out."""
+    lines = figure_lines(result.figures)
+    if any(group["works"] == 1 for group in result.figures.get("groups", {}).values()):
+        lines.append(
+            "A group of one work has no interval and no p, so what seems typical of it may be that work's alone."
+        )
+    shown = len(_shown(result, top))
+    if shown < len(result.rows):
+        lines.append(f"These are {shown:,} of {len(result.rows):,} rows. --top, -o and the data formats give more.")
+    return lines
+
+
+def _as_text(result: Result, top: int) -> Iterator[str]:
+    header, *rows = _cells(result, top)
+    align = "<" * result.label_count + "".join(
+        "<" if name in ("text", "example") else ">" for name in header[result.label_count :]
+    )
+    if result.kind != "keyness":
+        yield table([header, *rows], align) + "\n"
+        return
+    for group in result.figures["groups"]:
+        own = [row[1:] for row in rows if row[0] == group]
+        yield f"Typical of {printable(group)}:\n"
+        yield (
+            table([header[1:], *own], align[1:]) + "\n\n"
+            if own
+            else "  Nothing, beyond what chance gives between works.\n\n"
+        )
+
+
+def _shown(result: Result, top: int) -> list[dict[str, Any]]:
+    """Return the first `top` rows of each section. A list of collexemes ends with those that are most repelled."""
+    view, rows = VIEWS[result.kind], result.rows
+    if result.kind == "keyness":
+        rows = [row for row in rows if row["is_key"] or (row["p"] is None and row["keyness"] > 0)]
+    if not view.is_ranked:
+        return rows
+    best = [row for _, own in groupby(rows, lambda row: row.get(view.section)) for row in list(own)[:top]]
+    is_simple = result.kind == "collexemes" and result.label_count == 1
+    return best + [row for row in rows[top:][-_REPELLED_SHOWN:] if is_simple and row["direction"] == "repelled"]
+
+
+def _labels(result: Result, row: Mapping[str, Any]) -> list[str]:
+    return [_MISSING if row[name] is None else str(row[name]) for name in result.columns[: result.label_count]]
 
 
 def _cells(result: Result, top: int) -> list[list[str]]:
-    shown = _SHOWN[result.kind]
-    rows = ([*_labels(result, row), *(cell.format_map(row) for cell in shown.values())] for row in _best(result, top))
-    return [[*result.columns[: result.label_count], *shown], *rows]
+    def cell(format: str, row: Mapping[str, Any]) -> str:
+        return "" if any(row[name] is None for name in re.findall(r"{(\w+)", format)) else format.format_map(row)
+
+    formats = VIEWS[result.kind].cells
+    rows = ([*_labels(result, row), *(cell(each, row) for each in formats.values())] for row in _shown(result, top))
+    return [[*result.columns[: result.label_count], *formats], *rows]
 
 
 def _page(result: Result, top: int) -> str:
     from coelm.reports.pages import page_template
 
     header, *rows = _cells(result, top)
+    shown = {"header": header, "rows": rows, "lines": _lines(result, top), "reading": VIEWS[result.kind].reading}
     return page_template("result").render(
-        result=result, header=header, rows=rows, lines=figure_lines(result.figures), chart=_chart(result, top)
+        result=result, charts=list(_charts(result, top)), heat=_heat_map(result, top), **shown
     )
 
 
-def _chart(result: Result, top: int) -> Any:
-    """Return the plot. The last of several labels gets the colours, unless it is a word."""
-    from coelm.reports.charts import interval_chart  # matplotlib is slow to load.
+def _heat_map(result: Result, top: int) -> dict[str, list[dict[str, Any]]]:
+    """Return, for each construction that is typical of some group, its row in each group with a colour's strength."""
+    heat: dict[str, list[dict[str, Any]]] = {
+        row["construction"]: [] for row in _shown(result, top) if result.kind == "keyness"
+    }
+    for row in result.rows if heat else ():
+        if row["construction"] in heat:
+            heat[row["construction"]].append(row | {"strength": min(1, abs(row["log_ratio"]) / _STRONGEST_LOG_RATIO)})
+    return heat
 
-    measure, fields = {
-        "rates": ("hits per million words", ("per_million", "low", "high")),
-        "frequencies": ("tokens", ("tokens",) * 3),
-        "collexemes": ("log odds ratio", ("log_odds_ratio", "log_odds_low", "log_odds_high")),
-    }[result.kind]
+
+def _charts(result: Result, top: int) -> Iterator[Any]:
+    """Yield the plots. The last of several labels gets the colours, unless it is a word."""
+    from coelm.reports.charts import MOST_SERIES, interval_chart, line_chart  # matplotlib is slow to load.
+
+    view = VIEWS[result.kind]
     series: dict[str, dict[str, Any]] = {}
-    for row in _best(result, top):
+    rows = [row for row in _shown(result, top) if view.measure and row[view.plotted[0]] is not None]
+    for row in rows:
         labels = _labels(result, row)
-        if "construction" in row and result.kind == "collexemes":
+        if view.section in row:
             name = labels.pop(0)
         else:
-            name = labels.pop() if result.kind == "rates" and len(labels) > 1 else measure
+            name = labels.pop() if result.kind == "rates" and len(labels) > 1 else view.measure
         own = series.setdefault(name, {})
         if len(own) < _MOST_PLOTTED or result.columns[0] == "year":
-            own[" · ".join(labels)] = [row[field] for field in fields]
-    over_time = result.kind == "rates" and result.columns[0] in ("year", "decade") and result.label_count <= 2
-    return interval_chart(measure.capitalize(), measure, series, _READINGS[result.kind], over_time)
+            own[" · ".join(labels)] = [row[field] for field in view.plotted] * (3 // len(view.plotted))
+    if series:
+        highest = sorted(series, key=lambda name: -sum(value for value, *_ in series[name].values()))[:MOST_SERIES]
+        series = {name: points for name, points in series.items() if name in highest}
+        drawn = sum(map(len, series.values()))
+        note = f"The chart has {drawn:,} of the table's {len(rows):,} rows." if drawn < len(rows) else ""
+        over_time = result.columns[0] in ("year", "decade") and result.label_count <= 2
+        yield interval_chart(view.measure[0].upper() + view.measure[1:], view.measure, series, note, over_time)
+    if curves := {name: curve for name, curve in result.figures.get("curves", {}).items() if curve}:
+        largest = sorted(curves, key=lambda name: -curves[name][-1][0])[:MOST_SERIES]
+        note = f" These are the {MOST_SERIES} groups with the most hits." if len(curves) > MOST_SERIES else ""
+        for column, title in ((1, "types"), (2, "hapaxes")):
+            lines = {name: [(point[0], point[column]) for point in curves[name]] for name in curves if name in largest}
+            yield line_chart(
+                f"The growth of {title}", "hits", lines, f"The {title} that a random sample is expected to have.{note}"
+            )

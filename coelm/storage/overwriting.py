@@ -15,12 +15,16 @@ from coelm.storage.own_files import files_in, foreign_files, may_write, own_file
 @contextmanager
 def writing(output: Path, inputs: Iterable[str | Path]) -> Iterator[None]:
     """Hold an output during the block. Refuse one that is among the inputs, or that holds one."""
+    check_inputs_survive(output, inputs)
+    with holding(output):
+        yield
+
+
+def check_inputs_survive(output: Path, inputs: Iterable[str | Path]) -> None:
     for source in map(Path, inputs):
         places = (source.resolve(), source.parent.resolve() / source.name) if source.exists() else ()
         if any(place.is_relative_to(output.resolve()) for place in places):
             raise SettingsError(f"Writing {output} could delete the input {source}. Name another output.")
-    with holding(output):
-        yield
 
 
 def check_writable(folder: Path, kind: str, overwrite: bool = False) -> None:

@@ -8,7 +8,7 @@ from coelm.corpus.tally import LemmaCounts, Tally
 from coelm.errors import CorpusError, PatternError, SettingsError
 from coelm.matching.hits import FilledSlot, Hit, Token
 from coelm.reading.tagset import UPOS
-from coelm.studies.contingency import Association, association
+from coelm.studies.contingency import Association, association, holm
 from coelm.studies.results import Result
 from coelm.studies.search import Search, check_lemmas
 from coelm.words.table import Needs
@@ -16,6 +16,8 @@ from coelm.words.table import Needs
 Row = dict[str, Any]
 
 _MOST_FILLERS = 0.95
+_LEAST_EXPECTED = 1
+"""A word that never fills the slot has a row if chance would have put it there so often."""
 
 
 def find_collexemes(searches: Sequence[Search], slots: Sequence[str], total: str = "auto") -> Result:
@@ -28,7 +30,7 @@ def find_collexemes(searches: Sequence[Search], slots: Sequence[str], total: str
     is_simple = len(searches) == 1 and len(slots) < 2
     if total != "auto" and not is_simple:
         raise SettingsError("--total is for a simple analysis. The others count the hits alone. Leave it out.")
-    slots = slots or [_default_slot(searches[0])]
+    slots = slots or [searches[0].main_slot()]
     for search in searches:
         for slot in slots:
             search.check_slot(slot)
@@ -76,20 +78,9 @@ def fillers_of_each_slot(search: Search) -> dict[str, list[Row]]:
                 "strength": -row["g2"] if row["direction"] == "repelled" else row["g2"],
             }
             for row in (simple(tokens, lemmas, "auto")[0] if tokens else ())
+            if row["together"]
         ]
     return tables
-
-
-def _default_slot(search: Search) -> str:
-    """Return the slot of a named construction's main word, or a pattern's only slot, or its only named one."""
-    names = search.columns
-    if search.form.head in names:
-        return search.form.head
-    named = [name for name in names if name.isidentifier() and not name.isupper()]
-    if len(names) == 1 or len(named) == 1:
-        return (named or names)[0]
-    advice = f"Pass --slot with one of: {', '.join(names)}." if names else "Put a tag in it, as in verb:VERB."
-    raise PatternError(f"The pattern has {len(names)} open slots. {advice}")
 
 
 def _fillers(search: Search, slots: Sequence[str], tally: Tally) -> list[list[FilledSlot]]:
@@ -111,7 +102,7 @@ def _place(hit: Hit, slots: Sequence[str]) -> tuple[object, ...]:
 
 
 def simple(fillers: Sequence[Token], lemmas: LemmaCounts, total: str) -> tuple[list[Row], int, str]:
-    """Return the rows for the words that fill a slot, the table's total, and what that total counts.
+    """Return the rows for the words that a slot attracts or repels, the table's total, and what that total counts.
 
     `lemmas` counts the corpus. `total` is "auto", "words", some UPOS tags, or a number.
     """
@@ -120,12 +111,12 @@ def simple(fillers: Sequence[Token], lemmas: LemmaCounts, total: str) -> tuple[l
     def is_counted(tag: str, is_word: bool) -> bool:
         return is_word if tags is None else tag in tags
 
+    # A word that fills the slot under another tag counts with all its uses under that tag.
+    as_fillers = {(filler.lemma, filler.upos) for filler in fillers}
     in_corpus = Counter[str]()
     for (lemma, tag, is_word), count in lemmas.items():
-        if is_counted(tag, is_word):
+        if is_counted(tag, is_word) or (lemma, tag) in as_fillers:
             in_corpus[lemma] += count
-    # Any other filler is a use of its lemma too, or else the four counts would not add up.
-    in_corpus.update(each.lemma for each in fillers if not is_counted(each.upos, any(map(str.isalnum, each.form))))
 
     in_slot = Counter(filler.lemma for filler in fillers)
     in_corpus |= in_slot  # Hits that overlap can share a word.
@@ -136,7 +127,11 @@ def simple(fillers: Sequence[Token], lemmas: LemmaCounts, total: str) -> tuple[l
     counted = "all words" if tags is None else f"the words tagged {' or '.join(tags)}"
     if total.isdecimal():
         counted = f"the number that was given. A word's frequency counts {counted}"
-    tables = [({"word": word}, association(n, in_corpus[word], len(fillers), size)) for word, n in in_slot.items()]
+    words = [
+        word for word, count in in_corpus.items() if word in in_slot or count * len(fillers) >= _LEAST_EXPECTED * size
+    ]
+    words = [word for word in words if in_corpus[word] - in_slot[word] <= size - len(fillers)]
+    tables = [({"word": word}, association(in_slot[word], in_corpus[word], len(fillers), size)) for word in words]
     return _ranked(tables), size, counted
 
 
@@ -192,4 +187,8 @@ def covarying(pairs: Sequence[tuple[str, str]]) -> list[Row]:
 
 def _ranked(tables: Sequence[tuple[Row, Association]]) -> list[Row]:
     ranked = sorted(tables, key=lambda table: (-table[1].strength, *table[0].values()))
-    return [labels | measures._asdict() for labels, measures in ranked]
+    adjusted = holm([measures.log10_p for _, measures in ranked])
+    return [
+        labels | measures._asdict() | {"log10_p_adjusted": p}
+        for (labels, measures), p in zip(ranked, adjusted, strict=True)
+    ]

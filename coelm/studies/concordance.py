@@ -1,6 +1,6 @@
 """Gives each hit of a search as a line, with the text around it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -17,7 +17,7 @@ class Concordance(NamedTuple):
 
     columns: Sequence[str]
     lines: Iterable[tuple[Sequence[Any], Mapping[str, Any]]]
-    """Each line's values for the columns, and its document's metadata. Unless they are sampled or sorted, they are
+    """Each line's values for the columns, and its other fields. Unless they are sampled or sorted, they are
     found as they are read."""
 
 
@@ -29,11 +29,13 @@ def concordance(
     order: str | None = None,
     slots: bool = False,
     ids: bool = False,
+    likeness: Callable[[Hit], float] | None = None,
 ) -> Concordance:
     """Return the hits with so many characters of `context` on each side, or a `sample` of them that `seed` draws.
 
     `order` is "left", "match", "right", or a slot's name, alone or with ":left" or ":right". `slots` adds two columns
     for each slot, with its words and its lemma, and `ids` adds the id by which a coded sheet knows a hit.
+    With `likeness`, each line has that score too, and unless there is an `order`, the highest come first.
     """
     sorted_slot, side = _split_order(order or "match")
     if sorted_slot:
@@ -52,15 +54,18 @@ def concordance(
         values += start, end
         for slot in map(hit.columns.get, names) if names else ():
             values += (text[slot.start : slot.end], slot.lemmas or None) if slot else (None, None)
-        return [*values, hit.id] if ids else values, document.metadata
+        values += [round(likeness(hit), 3)] if likeness else []
+        return [*values, hit.id] if ids else values, search.fields_of(hit)
 
-    def keyed_line(hit: Hit) -> tuple[list[str], Any]:
-        return _sort_key(hit, sorted_slot, side, context) if order else [], line(hit)
+    def keyed_line(hit: Hit) -> tuple[Any, Any]:
+        own = line(hit)
+        return _sort_key(hit, sorted_slot, side, context) if order else -own[0][-1 - ids] if likeness else 0, own
 
     slot_columns = (f"slot_{name}" if name in (*_LINE_COLUMNS, "hit") else name for name in names)
-    columns = [*_LINE_COLUMNS, *(column for name in slot_columns for column in (name, f"{name}_lemma")), *["hit"] * ids]
-    hits = search.hits(Needs.LEMMAS if names else Needs.TAGS, ids=ids)
-    if not (sample or order):
+    columns = [*_LINE_COLUMNS, *(column for name in slot_columns for column in (name, f"{name}_lemma"))]
+    columns += [*["likeness"] * bool(likeness), *["hit"] * ids]
+    hits = search.hits(Needs.LEMMAS if names or likeness else Needs.TAGS, ids=ids)
+    if not (sample or order or likeness):
         return Concordance(columns, map(line, hits))
     keyed = sample_stream(hits, sample, seed, keyed_line) if sample else map(keyed_line, hits)
     return Concordance(columns, [line for _, line in sorted(keyed, key=itemgetter(0))])

@@ -1,6 +1,7 @@
 """Measures the association in a table of two by two counts, as collostructional analysis reports it."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -103,3 +104,16 @@ def _fisher(together: int, with_word: int, with_construction: int, total: int, i
 
 def _log_sum(logs: np.ndarray) -> float:
     return float(logs.max() + np.log(np.exp(logs - logs.max()).sum()))
+
+
+def holm(log10_ps: Sequence[float]) -> list[float]:
+    """Return the logarithms of some p values, once Holm's method has corrected them for their number."""
+    order = np.argsort(log10_ps, kind="stable")
+    adjusted = np.empty(len(order))
+    adjusted[order] = np.maximum.accumulate(np.array(log10_ps)[order] + np.log10(np.arange(len(order), 0, -1)))
+    return adjusted.clip(max=0).tolist()
+
+
+def log_dice(together: int, first: int, second: int) -> float:
+    """Return Rychlý's logDice, which is at most 14 and does not depend on the corpus's size."""
+    return 14 + math.log2(2 * together / (first + second))

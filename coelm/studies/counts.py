@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coelm.corpus.collection import Collection
 from coelm.corpus.quantities import as_number
 from coelm.corpus.tally import Record, Tally, document_numbers, work_numbers
 from coelm.errors import CorpusError
@@ -48,14 +49,14 @@ def count_by(search: Search, by: Sequence[str], seed: int = 0) -> Result:
     for hit in search.hits(Needs.LEMMAS if of_hits else Needs.TAGS, Tally(records=records)):
         numbers_by_kind[tuple(search.value(name, hit) for name in of_hits)].append(hit.number)
 
-    members = _members(search, records, of_documents)
+    members = group_members(search.corpus, records, of_documents, [*search.columns, *search.coding.columns])
     numbers_by_kind = _whatever_the_case(numbers_by_kind)
     counts = {kind: np.bincount(numbers, minlength=len(records)) for kind, numbers in numbers_by_kind.items()}
     counts = counts or {(): np.zeros(len(records), np.int64)}
     text = np.array([[record.words for record in records], document_numbers(records), work_numbers(records)])
     labels = {f"meta_{name}" if name in Rate._fields else name: name for name in by}
     rows = []
-    for group, kind in product(sorted(members, key=_order), sorted(counts, key=_order)):
+    for group, kind in product(members, counts):
         values = dict(zip([*of_documents, *of_hits], group + kind, strict=False))
         rate = _rate(counts[kind][members[group]], text[:, members[group]], seed)
         rows.append({label: values.get(name) for label, name in labels.items()} | rate._asdict())
@@ -63,18 +64,23 @@ def count_by(search: Search, by: Sequence[str], seed: int = 0) -> Result:
     return Result("rates", title, [*labels, *Rate._fields], rows, len(by), search.totals())
 
 
-def _members(search: Search, records: Sequence[Record], names: Sequence[str]) -> dict[Group, list[int]]:
-    """Return the numbers of the documents in each group of some fields. Refuse a field that no document has."""
+def group_members(
+    corpus: Collection, records: Sequence[Record], names: Sequence[str], others: Sequence[str] = ()
+) -> dict[Group, list[int]]:
+    """Return the numbers of the documents in each group of some fields, with the groups in order.
+
+    Refuse a field that no document has. The error also lists some `others` that the user may have meant.
+    """
     if not records:
         raise CorpusError("The corpus is empty. Name one that has text.")
-    fields = search.corpus.fields
+    fields = corpus.fields
     members = defaultdict(list)
     for number, record in enumerate(records):
         members[tuple(fields.value(name, record) for name in names)].append(number)
     for place, name in enumerate(names):
         if all(group[place] is None for group in members):
             known = [key for record in records for key in record.metadata]
-            raise fields.refuse_missing(name, [*known, *search.columns, *search.coding.columns])
+            raise fields.refuse_missing(name, [*known, *others])
     return _whatever_the_case(members)
 
 
@@ -87,7 +93,7 @@ def _whatever_the_case(members: Mapping[Group, list[int]]) -> dict[Group, list[i
     joined: dict[Group, list[int]] = defaultdict(list)
     for group, numbers in members.items():
         joined[tuple(value and spellings[place, value.casefold()] for place, value in enumerate(group))] += numbers
-    return joined
+    return {group: joined[group] for group in sorted(joined, key=_order)}
 
 
 def _order(group: Group) -> list[tuple[int, Any]]:

@@ -10,6 +10,8 @@ from coelm.corpus.tally import Tally
 from coelm.errors import CorpusError, PatternError, did_you_mean
 from coelm.inventory.inventory import Inventory
 from coelm.matching.hits import Hit
+from coelm.reading.documents import Document
+from coelm.reading.options import renamed
 from coelm.studies.coding import Coding
 from coelm.studies.hit_ids import with_ids
 from coelm.words.table import Needs
@@ -29,7 +31,8 @@ class Search:
         self.corpus = corpus.lasting() if coding else corpus
         self.coding = coding
         self.tally = Tally()
-        self._inventory = inventory
+        self.inventory = inventory
+        self._latest: tuple[Document | None, dict[str, Any]] = None, {}
         self._count = 0
 
     def is_of_hits(self, field: str) -> bool:
@@ -42,6 +45,25 @@ class Search:
             return self.coding.value(field, hit)
         slot = hit.columns.get(field)
         return (slot.lemmas or slot.forms) if slot else None
+
+    def fields_of(self, hit: Hit) -> dict[str, Any]:
+        """Return all that an export has beside a hit: its document's fields, and what a sheet says of it."""
+        if hit.document is not self._latest[0]:
+            self._latest = hit.document, self.corpus.fields.all_of(hit.document)
+        fields = self._latest[1]
+        coded = {name: self.coding.value(name, hit) for name in self.coding.columns}
+        return renamed(fields, coded) | coded if coded else fields
+
+    def main_slot(self) -> str:
+        """Return the slot of a named construction's main word, or a pattern's only slot, or its only named one."""
+        names = self.columns
+        if self.form.head in names:
+            return self.form.head
+        named = [name for name in names if name.isidentifier() and not name.isupper()]
+        if len(names) == 1 or len(named) == 1:
+            return (named or names)[0]
+        advice = f"Pass --slot with one of: {', '.join(names)}." if names else "Put a tag in it, as in verb:VERB."
+        raise PatternError(f"The pattern has {len(names)} open slots. {advice}")
 
     def check_slot(self, name: str) -> None:
         """Refuse a name that no slot of the pattern has."""
@@ -63,7 +85,7 @@ class Search:
 
         def find() -> Iterator[Hit]:
             """Only the first reading is counted."""
-            hits = chain.from_iterable(corpus.hits(self._inventory, needs, tallies.pop() if tallies else None, True))
+            hits = chain.from_iterable(corpus.hits(self.inventory, needs, tallies.pop() if tallies else None, True))
             return with_ids(hits) if ids or self.coding else hits
 
         for hit in self.coding.without_rejected(find) if self.coding else find():

@@ -127,7 +127,19 @@ def test_a_corpus_and_an_inventory_serve_wherever_their_names_do(path, tokenizer
 
 def test_parse_gives_a_row_for_each_token():
     parsed = coelm.parse("Dogs bark. She left.")
-    assert parsed.iloc[3].tolist() == [2, 1, "She", "she", "PRON", "PRP", "Case=Nom|Gender=Fem|Number=Sing|Person=3|PronType=Prs", 2, "nsubj", 11, 14]
+    assert parsed.iloc[3].tolist() == [
+        2,
+        1,
+        "She",
+        "she",
+        "PRON",
+        "PRP",
+        "Case=Nom|Gender=Fem|Number=Sing|Person=3|PronType=Prs",
+        2,
+        "nsubj",
+        11,
+        14,
+    ]
     assert parsed["head"].tolist() == [2, 0, 2, 2, 0, 2] and coelm.parse("").empty
 
 

@@ -1,4 +1,3 @@
-from coelm.cli.setting_flags import read_recipe_flags
 import json
 from collections import defaultdict
 from itertools import combinations
@@ -9,6 +8,7 @@ import pytest
 import coelm
 from benchmarks.planting import PLANTED_WITH_GAPS, joined, planted_with_gaps, recovered, sentences_of
 from coelm import Inventory
+from coelm.cli.setting_flags import read_recipe_flags
 from coelm.induction.trees.candidates import Harvester
 from coelm.induction.trees.catenae import Limits, find_catenae, seed_blocks
 from coelm.induction.trees.text import ParsedText
@@ -109,7 +109,9 @@ def test_a_demo_that_was_begun_without_trees_goes_on_without(tmp_path, monkeypat
 
 def test_a_corpus_without_trees_is_refused_and_unread_settings_are_named(write, tmp_path):
     corpus = write("a.vrt", "<s>\nHonden\tN\nblaffen\tWW\nniet\tBW\nvaak\tBW\n</s>\n" * 6000)
-    printed = run("induce", corpus, "--trees", "--sweeps", 3, "--tagger", "builtin-nl", "-o", tmp_path / "out", code=2).err
+    printed = run(
+        "induce", corpus, "--trees", "--sweeps", 3, "--tagger", "builtin-nl", "-o", tmp_path / "out", code=2
+    ).err
     assert "no effect: sweeps" in printed and "error:" in printed
 
 

@@ -1,6 +1,5 @@
 """The matcher against a twin that tries every way, on generated patterns and trees."""
 
-from tests.support import conllu
 import json
 import random
 import re
@@ -16,7 +15,7 @@ from coelm.parser.taggers import tag_batch
 from coelm.patterns.syntax import read_pattern
 from coelm.reading.documents import Document, GivenWord
 from coelm.words.table import Needs
-from tests.support import ROOT, TINY, refusal, run
+from tests.support import ROOT, TINY, conllu, refusal, run
 
 
 def random_sentence(rng):

@@ -77,5 +77,3 @@ def test_retagging_keeps_the_words_and_the_tree(write):
 
 def test_missing_xpos_is_named(write):
     assert "has no XPOS tags" in run("tag", write("a.conllu", conllu("Dogs/NOUN bark/VERB"))).err
-
-

@@ -1,4 +1,3 @@
-from coelm.parser.splitter import Splitter
 import json
 import random
 from itertools import pairwise
@@ -8,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from coelm.parser.splitter import Splitter
 from coelm.parser.taggers import builtin_parser
 from coelm.parser.training.tree_training import score_tree_model, train_tree_model
 from coelm.reading.sources import Source

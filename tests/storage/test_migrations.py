@@ -81,8 +81,6 @@ def test_a_tagger_gives_what_it_gave(write):
     assert [line for line in tagged.splitlines() if line[:1].isdigit()] == ANSWERS["parser-tagger"]
 
 
-
-
 def test_a_stopped_induction_says_when_another_parser_makes_it_start_again(copy):
     copy("stopped-trees", ".trees.work")
     said = run("induce", "speeches.txt", "-o", "trees").err

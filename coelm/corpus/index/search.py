@@ -88,7 +88,9 @@ class IndexSearch:
     def _likely_matches(self, shard: MappedArrays, is_searched: np.ndarray) -> Iterator[tuple[np.ndarray, Hits]]:
         """Yield the places of some words in the shard, with the hits among those words."""
         forms = [construction.form for construction in self.inventory]
-        is_exact = len(forms) == 1 and not self.inventory.about.get("authors_spelling")
+        is_exact = (
+            len(forms) == 1 and not self.tally.wants_sentences and not self.inventory.about.get("authors_spelling")
+        )
         starts = plain_starts(shard, forms[0]) if is_exact else None
         if starts is not None:
             # The postings gave the very matches, which spares loading the matcher's compiled code.
