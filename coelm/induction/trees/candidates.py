@@ -10,6 +10,7 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from coelm.induction.trees.catenae import Catena, Limits, find_catenae, fragments
+from coelm.induction.trees.everyday import Everyday
 from coelm.induction.trees.evidence import Judge
 from coelm.induction.trees.shapes import Shape, shape_of
 from coelm.induction.trees.spelling import ANY_WORDS, Speller, Spelling
@@ -68,13 +69,18 @@ class Harvester:
         self._price = price
         classes = WordClasses(text, seed)
         self._judge = Judge(text, classes)
+        self._everyday = Everyday(text, self._judge.measure)
         self.speller = Speller(text, classes)
 
     def harvest(self, seeds: np.ndarray) -> Harvest:
         catenae = list(find_catenae(self._text, seeds, self._limits))
         shaped = self.shaped(catenae)
-        candidates = [candidate for catena, shape in shaped if (candidate := self.candidate(catena, shape))]
-        return Harvest(len(catenae), len(shaped), candidates)
+        judged = [self.candidate(catena, shape) for catena, shape in shaped]
+        partial = fragments(catenae) | {
+            catena.key for (catena, _), candidate in zip(shaped, judged, strict=True) if candidate
+        }
+        candidates = [*judged, *(self._as_everyday(catena) for catena in catenae if catena.key not in partial)]
+        return Harvest(len(catenae), len(shaped), list(filter(None, candidates)))
 
     def shaped(self, catenae: Sequence[Catena]) -> list[tuple[Catena, Shape]]:
         """Return the catenae that have a shape and are no fragment, each with its shape."""
@@ -94,6 +100,17 @@ class Harvester:
             return None
         bond = 0 if shape == Shape.SCHEMA else self._judge.measure.bond(catena)
         return Candidate(spelling, shape, strength, bond, catena.passages, catena.uses.copy())
+
+    def _as_everyday(self, catena: Catena) -> Candidate | None:
+        """Return the catena's unbroken uses as a candidate, or None if they are no everyday phrase."""
+        string = self._everyday.string_of(catena)
+        strength = float(self._everyday.strength(string)) if string else 0
+        if not string or not strength or strength < self._price:
+            return None
+        spelling = self.speller.spell(string, Shape.STRING)
+        return Candidate(
+            spelling, Shape.STRING, strength, self._judge.measure.bond(string), string.passages, string.uses
+        )
 
 
 def _is_noun_with_marker(catena: Catena, shape: Shape) -> bool:

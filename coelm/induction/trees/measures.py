@@ -34,6 +34,10 @@ class Measures:
         """The items of the verbs that have the most objects."""
         self.usual_determiner = int((self._by_item(text.related("det")) * text.item_counts).argmax())
         """The item of the commonest determiner."""
+        self.usual_adposition = int(
+            (self._by_item(text.related("case") & text.related("nmod")[text.heads]) * text.item_counts).argmax()
+        )
+        """The item that most often joins one noun to another, such as "of"."""
         self._with_determiner = self._by_item(text.has_dependent("det", "nmod:poss"))
         self._is_punctuation = np.append(text.related("punct"), True)
 
