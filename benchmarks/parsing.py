@@ -1,11 +1,13 @@
-"""The tree model's accuracy and speed: python -m benchmarks.parsing english|portuguese
+"""The tree model's accuracy and speed: python -m benchmarks.parsing {english,languages,lemmas,portuguese}
 
 `english` needs spaCy's en_core_web_sm.
 """
 
+import csv
 import json
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -18,8 +20,10 @@ from coelm import Inventory  # noqa: E402
 from coelm.parser.taggers import builtin_parser, load_tagger, tag_corpus  # noqa: E402
 from coelm.parser.training.tree_training import score_tree_model, train_tree_model  # noqa: E402
 from coelm.reading.sources import Source  # noqa: E402
+from coelm.words.characters import fold  # noqa: E402
 from coelm.words.segmenter import segment  # noqa: E402
 from coelm.words.table import Needs  # noqa: E402
+from scripts.treebanks import held_out  # noqa: E402
 
 PATTERNS = [
     "VERB IOBJ OBJ",
@@ -50,6 +54,7 @@ def english():
     shorter, longer = cpu_seconds(*(lambda words=words: model.parse(words, Needs.TREES) for words in sentences))
     return {
         "scores": score_tree_model(model, list(Source(TREEBANK))),
+        "speech": score_tree_model(model, list(Source(next((DATA / "treebank").rglob("en_childes*"))))),
         "words_per_second": own_speed,
         "spacy_words_per_second": peer_speed,
         "ratio": own_speed / peer_speed,
@@ -61,6 +66,47 @@ def f1(found, gold):
     return 200 * len(found & gold) / (len(found) + len(gold))
 
 
+def from_raw_text(model, sentences):
+    """Return the F1 of the words, of the sentences' starts, and of the labelled arcs, in the text as one string."""
+    origins = np.cumsum([0, *(len(sentence.text) + 1 for sentence in sentences)]).tolist()
+    gold_words, gold_arcs = set(), set()
+    for origin, sentence in zip(origins, sentences, strict=False):
+        keys = [(origin + word.start, word.form.lower()) for word in sentence.words]
+        gold_words.update(keys)
+        for key, word in zip(keys, sentence.words, strict=True):
+            gold_arcs.add((key, keys[word.head - 1] if word.head else None, word.deprel.partition(":")[0]))
+    table = model.parse(model.split([" ".join(sentence.text for sentence in sentences)]), Needs.TREES)
+    words = table.words
+    keys = list(zip(words.starts.tolist(), map(str.lower, words.forms()), strict=True))
+    arcs = {
+        (keys[word], keys[head] if head >= 0 else None, table.relations[word].partition(":")[0])
+        for word, head in enumerate(table.heads.tolist())
+    }
+    starts = set(words.starts[words.sentences[:-1]].tolist())
+    return {"words": f1(set(keys), gold_words), "sentences": f1(starts, set(origins[:-1])), "las": f1(arcs, gold_arcs)}
+
+
+def languages():
+    results = {}
+    for language in ("en", "de", "fr", "es", "pt"):
+        model, sentences = builtin_parser(language), held_out(language)
+        results[language] = score_tree_model(model, sentences) | {"from_raw_text": from_raw_text(model, sentences)}
+    return results
+
+
+def lemmas():
+    """Return how many forms of each kind get their lemma, and how many there are."""
+    model, results = builtin_parser("en"), defaultdict(lambda: [0, 0])
+    for name in ("blind", "tuned"):
+        with (Path(__file__).parent / "labels" / f"lemma-forms-{name}.tsv").open() as file:
+            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+                table = model.parse(model.split([row["sentence"]]), Needs.LEMMAS)
+                pairs = {(fold(form), fold(table.lemmas[word])) for word, form in enumerate(table.words.forms())}
+                results[f"{name} {row['kind']}"][0] += (fold(row["form"]), row["lemma"]) in pairs
+                results[f"{name} {row['kind']}"][1] += 1
+    return results
+
+
 def portuguese():
     train, dev = (DATA / "treebank" / f"pt_bosque-ud-{split}.conllu.gz" for split in ("train", "dev"))
     sentences = list(Source(dev))
@@ -69,25 +115,17 @@ def portuguese():
         cost, printed = command("train-tagger", train, "-o", path, "--json")
         model = load_tagger(str(path))
 
-    origins = np.cumsum([0, *(len(sentence.text) + 1 for sentence in sentences)]).tolist()
-    gold_words = {
-        (origin + word.start, word.form.lower())
-        for origin, sentence in zip(origins, sentences, strict=False)
-        for word in sentence.words
-    }
-    words = model.split([" ".join(sentence.text for sentence in sentences)])
-    found_words = set(zip(words.starts.tolist(), map(str.lower, words.forms()), strict=True))
-
     training = list(Source(train))
     few = training[: np.cumsum([len(sentence.words) for sentence in training]).searchsorted(40_000)]
     return {
         "cpu_seconds": cost["cpu_seconds"],
         "held_out": json.loads(printed),
         "scores": score_tree_model(model, sentences),
-        "word_f1": f1(found_words, gold_words),
-        "sentence_f1": f1(set(words.starts[words.sentences[:-1]].tolist()), set(origins[:-1])),
+        "from_raw_text": from_raw_text(model, sentences),
         "from_40000_words": score_tree_model(train_tree_model(few), sentences),
     }
 
 
-report(f"parsing-{sys.argv[1]}", {"english": english, "portuguese": portuguese}[sys.argv[1]]())
+report(
+    f"parsing-{sys.argv[1]}", {work.__name__: work for work in (english, languages, lemmas, portuguese)}[sys.argv[1]]()
+)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
 
 from coelm.errors import CorpusError
-from coelm.inventory.inventory import Inventory
+from coelm.inventory.inventory import InventorySource
 from coelm.reading.documents import Document
 from coelm.reading.tables import plain_value
 from coelm.reports.data_formats import with_metadata
@@ -13,7 +13,6 @@ from coelm.reports.data_formats import with_metadata
 if TYPE_CHECKING:  # pandas takes longer to load than a search of an index, so only `as_frame` loads it.
     import pandas as pd
 
-InventorySource: TypeAlias = str | Path | Inventory
 Paths: TypeAlias = str | Path | Sequence[str | Path]
 Texts: TypeAlias = Iterable[str] | Iterable[Mapping[str, Any]]
 

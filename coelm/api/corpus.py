@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from coelm.api.arguments import (
-    InventorySource,
     Paths,
     Texts,
     as_conditions,
@@ -20,14 +19,14 @@ from coelm.api.arguments import (
     as_list,
     frame_with_metadata,
 )
-from coelm.corpus.choosing import NAMED, choose
+from coelm.corpus.choosing import EXPLAINED, choose
 from coelm.corpus.collection import Collection
 from coelm.corpus.fields import Fields
 from coelm.corpus.subcorpus import read_conditions
 from coelm.corpus.tagging import Tagging
 from coelm.errors import SettingsError
 from coelm.inventory.files import inventory_files
-from coelm.inventory.inventory import Inventory
+from coelm.inventory.inventory import Inventory, InventorySource
 from coelm.parser.languages import BUILTIN, builtin_tagger, check_language
 from coelm.reading.options import ReadingOptions
 from coelm.reading.sources import Source, SourceInMemory, open_sources
@@ -168,7 +167,7 @@ class Corpus:
         found = self.collection.hits(inventory, Needs.LEMMAS if slots else Needs.TAGS)
         return frame_with_metadata(construct_rows(found, inventory, slots), construct_columns(inventory, slots))
 
-    def explain(self, inventory: InventorySource = NAMED) -> pd.DataFrame:
+    def explain(self, inventory: InventorySource = EXPLAINED) -> pd.DataFrame:
         """Return a row for each hit with its sentence, meaning and roles, as `coelm explain --format csv` does."""
         from coelm.reports.explanation import EXPLANATION_COLUMNS, explanation_rows
         from coelm.studies.explanation import explain
@@ -177,12 +176,14 @@ class Corpus:
         sentences = explain(inventory, self.collection.hits(inventory, Needs.LEMMAS))
         return frame_with_metadata(map(explanation_rows, sentences), EXPLANATION_COLUMNS)
 
-    def searches(self, patterns: Sequence[str], inventory: InventorySource | None, coded: Paths | None) -> list[Search]:
+    def searches(
+        self, patterns: Sequence[str], inventory: InventorySource | None, coded: Paths | None, literal: bool = False
+    ) -> list[Search]:
         """Return a lazy search for each pattern, for the commands, which print its hits as they come. It may change."""
         coding = Coding([Path(path) for path in as_list(coded)])
         source = None if inventory is None else self.collection.load_inventory(inventory)
         return [
-            Search(self.collection, choose(self.collection, [text], source, prefers_words=True), coding)
+            Search(self.collection, choose(self.collection, [text], source, prefers_words=True), coding, literal)
             for text in patterns
         ]
 
@@ -197,6 +198,7 @@ class Corpus:
         sort: str | None = None,
         context: int = 40,
         sheet: str | Path | None = None,
+        literal: bool = False,
     ) -> pd.DataFrame:
         """Return a pattern's hits, with a row for each.
 
@@ -206,10 +208,11 @@ class Corpus:
 
         `sample` draws so many hits by `seed`. `sort` is "left", "match", "right" or a slot. `context` is the number of
         characters on each side. With `sheet`, the hits are also written to that new CSV file, to be coded.
+        `literal` keeps an idiom's literal uses, and adds the column `reading`.
         """
         if sheet:
             check_new_sheet(Path(sheet))
-        (search,) = self.searches([pattern], inventory, coded)
+        (search,) = self.searches([pattern], inventory, coded, literal)
         table = concordance(search, context, sample, seed, sort, slots=True, ids=True)
         table = table._replace(lines=list(table.lines))
         if sheet:

@@ -9,11 +9,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
-from coelm.api.arguments import CorpusOptions, InventorySource, Paths, SearchOptions, Texts, as_list
+from coelm.api.arguments import CorpusOptions, Paths, SearchOptions, Texts, as_list
 from coelm.api.corpus import Corpus
-from coelm.corpus.choosing import NAMED
+from coelm.corpus.choosing import EXPLAINED, NAMED
 from coelm.errors import CorpusError, SettingsError, did_you_mean
-from coelm.inventory.inventory import Inventory
+from coelm.inventory.files import inventory_files
+from coelm.inventory.inventory import Inventory, InventorySource
 from coelm.reading.formats import CORPUS_SUFFIXES
 from coelm.reading.sources import SourceInMemory
 from coelm.reports.explanation import Explanation
@@ -36,14 +37,17 @@ def parse(text: str, *, language: str | None = None, tagger: Paths | None = None
     return Corpus.from_texts([text], language=language, tagger=tagger).tag(parse=True).drop(columns="id")
 
 
-def explain(text: str, inventory: InventorySource = NAMED, *, tagger: Paths | None = None) -> Explanation:
+def explain(
+    text: str, inventory: InventorySource = EXPLAINED, *, tagger: Paths | None = None, all: bool = False
+) -> Explanation:
     """Return the sentences of a text, each with its `text` and its `constructs`, the most specific first.
 
-    The result prints as `coelm explain` does, and a notebook shows it as a table for each sentence.
+    The result prints as `coelm explain` does, and a notebook shows it as a table for each sentence. They only name
+    the everyday constructions, unless you ask for `all`.
     """
     corpus = Corpus.from_texts([text], tagger=tagger).collection
     inventory = _loaded(inventory)
-    return Explanation(explanation.explain(inventory, corpus.hits(inventory, Needs.LEMMAS)))
+    return Explanation(explanation.explain(inventory, corpus.hits(inventory, Needs.LEMMAS), all))
 
 
 def mark(
@@ -90,12 +94,12 @@ def _loaded(source: InventorySource) -> Inventory:
     """Return an inventory. One that is named again is loaded and compiled only if its file has changed."""
     if isinstance(source, Inventory):
         return source
-    path = Path(source)
-    return _load_once(str(source), (path.resolve(), path.stat().st_mtime_ns) if path.exists() else None)
+    stamps = tuple((path.resolve(), path.stat().st_mtime_ns) for path in inventory_files(source) if path.exists())
+    return _load_once(tuple(source) if isinstance(source, list) else source, stamps)
 
 
 @lru_cache(4)
-def _load_once(source: str, stamp: object) -> Inventory:
+def _load_once(source: InventorySource, stamp: object) -> Inventory:
     return Inventory.load(source)
 
 

@@ -15,7 +15,9 @@ def configure(parser: CommandParser) -> None:
     forms = options.INVENTORY_FORMS % {
         "default": "en-trees or the like, unless the output or the --tokenizer has one already"
     }
-    parser.add_argument("--inventory", help=f"The list of constructions to look for. {forms}")
+    parser.add_argument(
+        "--inventory", action=options.AnotherInventory, help=f"The list of constructions to look for. {forms}"
+    )
     options.add_tagger(parser)
     options.add_workers(parser)
     options.add_trust(parser)

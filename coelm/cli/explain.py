@@ -11,7 +11,13 @@ from coelm.cli.parser import CommandParser
 def configure(parser: CommandParser) -> None:
     options.add_corpus(parser, "The text to explain, unless --text gives it.", count="*")
     parser.add_argument("--text", help="One or more sentences to explain, in place of a corpus.")
-    options.add_inventory(parser, "en-named")
+    options.add_inventory(parser, ("en-named", "en-idioms"))
+    parser.add_argument(
+        "--all",
+        action="store_true",
+        help="Explain the everyday constructions too, such as a plain transitive. By default the text and the page "
+        "only name them, on one line. The data formats always have everything.",
+    )
     options.add_tagger(parser)
     options.add_retag(parser)
     options.add_format(parser, ("text", "jsonl", "csv", "conllu", "html"))
@@ -36,4 +42,4 @@ def run(args: Namespace) -> None:
     if args.format == "conllu":
         sys.stdout.writelines(as_conllu(found))
     else:
-        sys.stdout.writelines(format_explanations(explain(inventory, found), args.format, options.colour()))
+        sys.stdout.writelines(format_explanations(explain(inventory, found, args.all), args.format, options.colour()))

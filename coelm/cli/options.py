@@ -2,7 +2,7 @@
 
 import os
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -17,8 +17,9 @@ _CORPUS_FORMS = (
     "folder or zip archive of such files, a folder from coelm index, a Hub dataset, or - for standard input."
 )
 INVENTORY_FORMS = (
-    "It is a built-in one (en-named, en, or en-trees, de-trees and so on), a text file with a pattern on each line, "
-    "a YAML file of named constructions, a folder that coelm wrote, or a Hub dataset. (default: %(default)s)"
+    "It is a built-in one (en-named, en-idioms, en, or en-trees, de-trees and so on), a text file with a pattern on "
+    "each line, a YAML file of named constructions, a table of idioms, a folder that coelm wrote, or a Hub dataset. "
+    "You can repeat the flag. (default: %(default)s)"
 )
 USUAL_INVENTORY = "en-named, or for another language de-trees and so on"
 
@@ -137,9 +138,22 @@ def corpus(args: Namespace, prints_as_it_reads: bool = False) -> "Corpus":
     return opened.changed(show_progress=not (prints_as_it_reads and sys.stdout.isatty()))
 
 
-def add_inventory(parser: ArgumentParser, default: str | None = None) -> None:
-    forms = INVENTORY_FORMS % {"default": default or USUAL_INVENTORY}
-    parser.add_argument("--inventory", default=default, help=f"The list of constructions to look for. {forms}")
+class AnotherInventory(Action):
+    """Stores the value of --inventory, or a tuple of its values if the flag is repeated."""
+
+    def __call__(self, parser: ArgumentParser, namespace: Namespace, value: Any, flag: str | None = None) -> None:
+        earlier = namespace.inventory
+        if earlier is not self.default:
+            value = (*earlier, value) if isinstance(earlier, tuple) else (earlier, value)
+        namespace.inventory = value
+
+
+def add_inventory(parser: ArgumentParser, default: str | tuple[str, ...] | None = None) -> None:
+    named = " and ".join(default) if isinstance(default, tuple) else default
+    forms = INVENTORY_FORMS % {"default": named or USUAL_INVENTORY}
+    parser.add_argument(
+        "--inventory", default=default, action=AnotherInventory, help=f"The list of constructions to look for. {forms}"
+    )
 
 
 def add_chosen_constructions(parser: ArgumentParser, purpose: str, default: str) -> None:
@@ -153,7 +167,9 @@ def add_chosen_constructions(parser: ArgumentParser, purpose: str, default: str)
         "en-named. You can repeat the flag.",
     )
     forms = INVENTORY_FORMS.replace("%(default)s", default)
-    parser.add_argument("--inventory", help=f"{purpose} the constructions of this list. {forms}")
+    parser.add_argument(
+        "--inventory", action=AnotherInventory, help=f"{purpose} the constructions of this list. {forms}"
+    )
 
 
 def add_annotated(parser: ArgumentParser) -> None:

@@ -53,6 +53,11 @@ def configure(parser: CommandParser) -> None:
         help="How many characters to show on either side of a hit. (default: 40)",
     )
     parser.add_argument("--slots", action="store_true", help="Add each slot's words and lemma to the data formats.")
+    parser.add_argument(
+        "--literal",
+        action="store_true",
+        help="For an idiom, keep its literal uses too. The data formats and --by then have the field reading.",
+    )
     instead = parser.add_mutually_exclusive_group()
     instead.add_argument(
         "--by",
@@ -90,7 +95,9 @@ def run(args: Namespace) -> None:
         raise SettingsError("--lemmas is for a frequency list. Add --frequencies SLOT.")
     corpus = study_flags.corpus(args, prints_as_it_reads=not (is_count or args.fillers))
     example = _example(args.pattern, corpus) if args.like else None
-    (search,) = corpus.searches([example.pattern if example else args.pattern], args.inventory, args.coded)
+    (search,) = corpus.searches(
+        [example.pattern if example else args.pattern], args.inventory, args.coded, args.literal
+    )
     if args.by:
         study_flags.print_result(count_by(search, args.by, args.seed), args)
     elif args.frequencies:

@@ -19,6 +19,7 @@ def add_study(parser: ArgumentParser) -> None:
     """Add the flags of a command that studies one construction's hits."""
     parser.add_argument(
         "--inventory",
+        action=options.AnotherInventory,
         help="Look for the construction of this inventory that has the name PATTERN, as in: way --inventory en-named.",
     )
     parser.add_argument(

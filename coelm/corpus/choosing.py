@@ -3,18 +3,19 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
 from coelm.corpus.collection import Collection
 from coelm.inventory.constructions import Construction
 from coelm.inventory.files import BUILT_IN
-from coelm.inventory.inventory import Inventory
+from coelm.inventory.inventory import Inventory, InventorySource
 from coelm.patterns.pattern import Pattern
 from coelm.patterns.slots import PHRASES
 from coelm.patterns.syntax import read_pattern
 from coelm.progress import log
 
 NAMED = "en-named"
+EXPLAINED = (NAMED, "en-idioms")
+"""The inventories that `explain` uses by default."""
 
 _ORDINARY_WORDS = frozenset(
     "comparative conditional existential imperative passive perfect progressive reciprocal reflexive superlative "
@@ -24,7 +25,7 @@ _ORDINARY_WORDS = frozenset(
 
 
 def choose(
-    corpus: Collection, wanted: Sequence[str], source: str | Path | Inventory | None, prefers_words: bool = False
+    corpus: Collection, wanted: Sequence[str], source: InventorySource | None, prefers_words: bool = False
 ) -> Inventory:
     """Return the constructions of the inventory `source` that have the `wanted` names, or all if none is wanted.
 

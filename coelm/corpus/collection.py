@@ -14,7 +14,8 @@ from coelm.corpus.subcorpus import Condition, Subcorpus
 from coelm.corpus.tagging import Tagging
 from coelm.corpus.tally import Tally
 from coelm.errors import CorpusError, SettingsError
-from coelm.inventory.inventory import Inventory
+from coelm.inventory.files import inventory_files
+from coelm.inventory.inventory import Inventory, InventorySource
 from coelm.matching.hits import Hits
 from coelm.parser.languages import BUILTIN, detect_language, language_name, language_of
 from coelm.parser.taggers import known_labels
@@ -159,11 +160,11 @@ class Collection:
             domains[name] = replace(self, sources=[source], tagging=tagging).lasting()
         return domains
 
-    def load_inventory(self, source: str | Path | Inventory | None) -> Inventory:
+    def load_inventory(self, source: InventorySource | None) -> Inventory:
         """Return an inventory, by default the usual one. A file of patterns may name the corpus's own tags."""
         if source is None:
             source = self.usual_inventory()
-        is_file = not isinstance(source, Inventory) and Path(source).is_file()
+        is_file = any(path.is_file() for path in inventory_files(source))
         return Inventory.load(source, tags=self.known_labels(self.tagged_head()) if is_file else ())
 
     def tagged_head(self) -> list[Document]:

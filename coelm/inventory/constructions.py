@@ -24,6 +24,10 @@ class Description(NamedTuple):
     """The measured share of the uses that are found."""
     measured: str = ""
     """How those two were measured."""
+    kind: str = ""
+    """What kind of expression a dictionary would call it, such as "idiom" or "phrasal verb"."""
+    literal: float | None = None
+    """The estimated share of its matches that are literal. If it is given, those are told apart and left out."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,8 +20,8 @@ from coelm.words.characters import fold
 _MOST_CHARACTERS = 20_000_000
 _SECTIONS = {"format_version": str, "about": dict, "lists": dict, "constructions": list}
 _FIELDS = {
-    **dict.fromkeys(["name", "title", "meaning", "parent", "head", "group", "links"], str),
-    **dict.fromkeys(["weight", "precision", "recall", "measured"], str),
+    **dict.fromkeys(["name", "title", "meaning", "parent", "head", "group", "links", "kind"], str),
+    **dict.fromkeys(["weight", "precision", "recall", "measured", "literal"], str),
     **dict.fromkeys(["patterns", "unless", "examples", "near_misses", "labels"], list),
     **dict.fromkeys(["roles", "frequencies"], dict),
 }
@@ -176,11 +176,11 @@ class _Reader:
             for domain, count in zip(counts, self._texts(counts.values()), strict=True)
         }
         described: dict[str, Any] = {
-            field: str(entry.get(field, "")) for field in ("title", "meaning", "parent", "measured")
+            field: str(entry.get(field, "")) for field in ("title", "meaning", "parent", "measured", "kind")
         }
         for field in ("near_misses", "labels"):
             described[field] = tuple(map(str, self._texts(entry.get(field, ()))))
-        for field in entry.keys() & {"precision", "recall"}:
+        for field in entry.keys() & {"precision", "recall", "literal"}:
             described[field] = self._number(entry[field], 0, 1)
         parts: dict[str, Any] = {
             "alternatives": patterns,

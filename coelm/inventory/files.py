@@ -1,4 +1,4 @@
-"""Reads and writes inventories. One is stored as a dataset folder, a YAML file, or a text file of patterns."""
+"""Reads and writes inventories. One is a dataset folder, a YAML file, a table or a list of patterns."""
 
 import json
 import re
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from coelm.errors import PatternError, StorageError, first_line
 from coelm.inventory.constructions import Construction
 from coelm.inventory.entries import as_document, from_document, read_yaml
+from coelm.inventory.idiom_tables import is_idiom_table, read_idiom_table
 from coelm.inventory.tables import read_table, write_table
 from coelm.parser.languages import BUILTIN
 from coelm.patterns.pattern import Pattern
@@ -27,10 +28,11 @@ from coelm.storage.text import is_inside, read_lines
 BUILT_IN = {
     "en": RESOURCES / "inventory-en",
     "en-named": RESOURCES / "en-named.yaml",
+    "en-idioms": RESOURCES / "en-idioms.tsv",
     **{f"{language}-trees": RESOURCES / f"inventory-{language}-trees" for language in LANGUAGES},
 }
 """The folder or file of each inventory that comes with the package, by its name."""
-BUILT_IN_LICENSES = {"en-named": "apache-2.0"}
+BUILT_IN_LICENSES = {"en-named": "apache-2.0", "en-idioms": "apache-2.0"}
 """The others were learned from text and treebanks that ask for CC BY-SA."""
 YAML_SUFFIXES = (".yaml", ".yml")
 MOST_PATTERNS = 500_000
@@ -72,6 +74,8 @@ def read_inventory(source: str, revision: str | None, known: frozenset[str] = PE
     if path.suffix.lower() in YAML_SUFFIXES and not path.is_dir():
         constructions, about = read_yaml(path, known)
         return StoredInventory(constructions, BUILTIN, about)
+    if is_idiom_table(path):
+        return StoredInventory(read_idiom_table(path), BUILTIN, {})
     if not path.is_dir():
         return _read_pattern_file(path, partial(read_pattern, known=known))
 
@@ -93,6 +97,8 @@ def read_inventory(source: str, revision: str | None, known: frozenset[str] = PE
 
 def inventory_files(source: object) -> list[Path]:
     """Return the file or the folder that an inventory is named by, in a list that is empty for a built-in one."""
+    if isinstance(source, list | tuple):
+        return [path for each in source for path in inventory_files(each)]
     return [Path(source)] if isinstance(source, str | Path) and str(source) not in BUILT_IN else []
 
 

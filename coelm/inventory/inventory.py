@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from coelm.errors import PatternError, SettingsError, did_you_mean
 from coelm.inventory.constructions import Construction
 from coelm.inventory.entries import as_document
 from coelm.inventory.files import read_inventory, write_inventory, xpos_tags
+from coelm.inventory.literal_uses import LiteralUses
 from coelm.inventory.marking import MarkedText
 from coelm.matching.hits import Hit, Hits
 from coelm.matching.matcher import Matcher
@@ -49,12 +51,14 @@ class Inventory:
         self._tagger = tagger
         self._was_loaded = False
         self._contenders: Sequence[Pattern] = ()
+        self.keeps_literal_uses = False
+        """Whether an idiom's literal uses are hits too. A hit's `is_literal` then says which they are."""
         self.about = about or {}
         """How the inventory was made. For an induced one, this holds the settings and each domain's figures."""
 
     @classmethod
     def load(
-        cls, source: "str | Path | Inventory" = "en", revision: str | None = None, *, tags: Iterable[str] = ()
+        cls, source: "InventorySource" = "en", revision: str | None = None, *, tags: Iterable[str] = ()
     ) -> "Inventory":
         """Return the inventory that `source` names. An `Inventory` is returned as it is.
 
@@ -62,14 +66,26 @@ class Inventory:
         file of named constructions, a folder, or the id of a dataset or model on the Hugging Face Hub.
         The folder of a run, a model or an annotated corpus stands for the
         inventory that it carries. `revision` picks a branch, tag or commit on the Hub. `tags` are fine tags beyond
-        the Penn Treebank's that a file of patterns may name.
+        the Penn Treebank's that a file of patterns may name. A .tsv or .csv file with a column `form` is a table of
+        idioms. A list of sources gives one inventory with the constructions of all.
         """
         if isinstance(source, Inventory):
             return source
+        if isinstance(source, list | tuple):
+            return cls._joined([cls.load(each, revision, tags=tags) for each in source])
         constructions, tagger, about = read_inventory(str(source), revision, PENN.union(tags))
         inventory = cls(constructions, tagger, about)
         inventory._was_loaded = True
         return inventory
+
+    @classmethod
+    def _joined(cls, parts: Sequence["Inventory"]) -> "Inventory":
+        languages = {part.language for part in parts} - {""}
+        taggers = {part.tagger for part in parts if part.has_own_tagger}
+        if not parts or len(languages) > 1 or len(taggers) > 1:
+            raise SettingsError("Name one or more inventories that have the same language and the same tagger.")
+        about = {"language": languages.pop()} if languages else {}
+        return cls(chain.from_iterable(parts), taggers.pop() if taggers else BUILTIN, about)
 
     @classmethod
     def from_patterns(cls, patterns: Iterable[str], tagger: str = BUILTIN) -> "Inventory":
@@ -191,7 +207,15 @@ class Inventory:
             has_curly_apostrophe = ["’" in form for form in tagged.words.forms()]
             keys = np.where(has_curly_apostrophe, np.uint64(0), tagged.words.keys)
             matched = replace(tagged, words=replace(tagged.words, keys=keys))
-        return replace(self.matcher.match(matched), table=tagged, documents=batch)
+        hits = replace(self.matcher.match(matched), table=tagged, documents=batch)
+        if self._literal_uses is None:
+            return hits
+        is_literal = self._literal_uses.among(hits)
+        return replace(hits, literal=is_literal) if self.keeps_literal_uses else hits.where(~is_literal)
+
+    @cached_property
+    def _literal_uses(self) -> LiteralUses | None:
+        return LiteralUses(self._constructions) if any(each.description.literal is not None for each in self) else None
 
     def constructs(self, batch: Sequence[Document], tagged: Tagged, all_slots: bool = False) -> Iterator[list[Hit]]:
         """Yield a list of constructs for each document of `batch`. Each has its `slots`, whatever `all_slots` is."""
@@ -201,7 +225,8 @@ class Inventory:
     def needs(self) -> Needs:
         """Return how much of the word table the patterns read: tags, lemmas too, or also trees."""
         forms = [*self._contenders, *(construction.form for construction in self)]
-        return max((form.needs for form in forms if not form.run), default=Needs.TAGS)
+        least = Needs.TREES if self._literal_uses else Needs.TAGS
+        return max([least, *(form.needs for form in forms if not form.run)])
 
     def check_tagger(self, tagger: str) -> None:
         """Raise an error if the tagger named `tagger` lacks over half of the fine (XPOS) tags in the patterns.
@@ -242,6 +267,7 @@ class Inventory:
         return {label: number for number, label in enumerate(self.labels)}
 
     def _id_of(self, name: str) -> int:
+        name = name if name in self.ids else "-".join(name.split())
         if name not in self.ids:
             hint = did_you_mean(name, self.labels)
             raise PatternError(f'The inventory has no construction "{name}".{hint} coelm inventory list shows them.')
@@ -272,6 +298,10 @@ class Inventory:
 
     def __repr__(self) -> str:
         return f"<Inventory of {len(self):,} constructions>"
+
+
+InventorySource = str | Path | Inventory | list[Any] | tuple[Any, ...]
+"""What `Inventory.load` takes."""
 
 
 def _spelling(form: Pattern) -> str:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from coelm.matching.roles import Filling, Sentence
 from coelm.patterns.pattern import ROLES, Pattern, Step
 from coelm.reading.documents import Document
 from coelm.words.characters import fold
@@ -15,9 +16,6 @@ from coelm.words.table import Tagged
 
 _NO_FILLINGS = np.zeros((0, 4), np.int32)
 _COLUMNS = ("starts", "ends", "ids", "heads", "filled")
-
-_Filling = tuple[Step, int, int, int]
-"""A step, and the first word, the end and the head of what fills it, counted through the batch."""
 
 
 class Token(NamedTuple):
@@ -96,6 +94,8 @@ class Hits:
     fillings: np.ndarray
     """Rows of a first word, an end, a head, and the index among `steps` of the step that these words fill."""
     steps: Sequence[Step] = ()
+    literal: np.ndarray | None = None
+    """If the literal uses of idioms are among the matches, a boolean for each match that says whether it is one."""
 
     documents: Sequence[Document] = ()
     """The documents, or the pieces of documents, that the table was made from. Only rows need them."""
@@ -125,7 +125,8 @@ class Hits:
 
     def where(self, rows: np.ndarray) -> "Hits":
         """Return the matches that a mask or some indices pick."""
-        return replace(self, **{name: getattr(self, name)[rows] for name in _COLUMNS})
+        names = _COLUMNS if self.literal is None else (*_COLUMNS, "literal")
+        return replace(self, **{name: getattr(self, name)[rows] for name in names})
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -179,7 +180,19 @@ class Hits:
         for first, end in pairwise(self.table.words.sentences_of(place).tolist()):
             yield first, end, word_starts.item(first), word_ends.item(end - 1)
 
-    def fillings_of(self, row: int) -> list[_Filling]:
+    def sentence_at(self, word: int) -> Sentence:
+        """Return the tree of the sentence that has a word. Hits come in order, so the latest is kept."""
+        if not self._latest or word not in self._latest[0].words:
+            sentences = self.table.words.sentences
+            number = sentences.searchsorted(word, "right")
+            self._latest[:] = [Sentence(self.table, range(sentences[number - 1], sentences[number]))]
+        return self._latest[0]
+
+    @cached_property
+    def _latest(self) -> list[Sentence]:
+        return []
+
+    def fillings_of(self, row: int) -> list[Filling]:
         """Return what fills each step of one match."""
         first, end = self.filled[row].tolist()
         if first < end:
@@ -243,11 +256,19 @@ class Hit:
         return self._hits.heads.item(self._row) - self._origin if self.form.reads_tree else None
 
     @property
+    def is_literal(self) -> bool:
+        """Whether this is a literal use of an idiom's words. Such hits are given only on request."""
+        return self._hits.literal is not None and bool(self._hits.literal[self._row])
+
+    @property
     def slots(self) -> tuple[FilledSlot, ...]:
         """What fills each slot. The steps of one name, or of one repeated slot, make one slot together."""
         if self._slots is None:
-            groups: dict[object, list[_Filling]] = {}
-            for filling in self._hits.fillings_of(self._row):
+            groups: dict[object, list[Filling]] = {}
+            fillings = self._hits.fillings_of(self._row)
+            if self.form.roles and self.form.reads_tree:
+                fillings = self._hits.sentence_at(fillings[0][1]).with_roles(self.form, fillings)
+            for filling in fillings:
                 groups.setdefault(filling[0].slot, []).append(filling)
             self._slots = tuple(map(self._filled_slot, groups.values()))
         return self._slots
@@ -268,7 +289,7 @@ class Hit:
         """How many of the hit's words the pattern names."""
         if self.form.run:
             return len(self.form.fixed_words)
-        return sum(step.is_fixed for step, *_ in self._hits.fillings_of(self._row))
+        return sum(self.form.fixes(step) for step, *_ in self._hits.fillings_of(self._row))
 
     @property
     def stretches(self) -> list[tuple[int, int]]:
@@ -295,7 +316,7 @@ class Hit:
         words = range(hits.starts.item(row), hits.ends.item(row))
         return Place(hits.table, self._origin, words, hits.heads.item(row), range(first, end), text, word_starts)
 
-    def _filled_slot(self, fillings: list[_Filling]) -> FilledSlot:
+    def _filled_slot(self, fillings: list[Filling]) -> FilledSlot:
         table, origin = self._hits.table, self._origin
         word_starts, word_ends = self._hits.offsets
         first = fillings[0][1]
@@ -316,7 +337,7 @@ class Hit:
             text=form if end - first == 1 else self.document.text[start_offset:end_offset],
             lemma=lemma,
             words=(first - origin, end - origin),
-            fixed=all(filling[0].is_fixed for filling in fillings),
+            fixed=all(self.form.fixes(filling[0]) for filling in fillings),
             start=start_offset,
             end=end_offset,
             head=head - origin,

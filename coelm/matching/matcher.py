@@ -1,6 +1,7 @@
 """The one matcher, which finds any patterns in a word table."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -12,7 +13,11 @@ from coelm.matching.respelling import Respeller
 from coelm.matching.trie import RunMatcher, most_matches, too_many_matches
 from coelm.patterns.pattern import Pattern
 from coelm.patterns.slots import Slot
+from coelm.words.characters import fold
 from coelm.words.table import Tagged
+
+_SHORT_TEXT = 20_000
+_MANY_PATTERNS = 500
 
 
 class Matcher:
@@ -26,17 +31,19 @@ class Matcher:
     def __init__(self, patterns: Sequence[Pattern], respells: bool = False, contenders: Sequence[Pattern] = ()) -> None:
         self.patterns = patterns
         self._respells = respells
+        self._contenders = contenders
         self._plain_ids = np.array([id for id, pattern in enumerate(patterns) if pattern.run], np.int32)
-        ids = {pattern: id for id, pattern in enumerate(patterns) if not pattern.run}
-        in_order = dict.fromkeys([*contenders, *ids])
-        self._rules = [
-            rule
-            for place, pattern in enumerate(in_order)
-            for rule in rules_of(pattern, ids.get(pattern, len(patterns) + place))
-        ]
+        self._vocabulary: set[str] | None = None
+        self._is_new = True
 
     def match(self, table: Tagged) -> Hits:
         """Return every match that lies within one sentence, overlapping ones too."""
+        is_new, self._is_new = self._is_new, False
+        if is_new and table.lemmas and len(table.words) <= _SHORT_TEXT and len(self.patterns) > _MANY_PATTERNS:
+            # To compile thousands of idioms takes seconds, and one short text may be all that there is to match.
+            narrow = copy(self)
+            narrow._vocabulary = {*table.words.folded_forms.values, *map(fold, table.lemmas.values)}
+            return narrow.match(table)
         respelt = self._respelt(table)
         parts = []
         if len(self._plain_ids):
@@ -52,6 +59,16 @@ class Matcher:
         if not parts:
             return Hits.of_runs(self.patterns, table, *np.zeros((3, 0), np.int32))
         return Hits.joined(parts) if respelt or self._rules else parts[0]
+
+    @cached_property
+    def _rules(self) -> list[Rule]:
+        ids = {pattern: id for id, pattern in enumerate(self.patterns) if not pattern.run}
+        return [
+            rule
+            for place, pattern in enumerate(dict.fromkeys([*self._contenders, *ids]))
+            if self._vocabulary is None or pattern.may_occur(self._vocabulary)
+            for rule in rules_of(pattern, ids.get(pattern, len(self.patterns) + place))
+        ]
 
     @cached_property
     def _trie(self) -> RunMatcher:

@@ -3,7 +3,7 @@
 `syntax.py` reads a pattern from text, and the package `matching` finds it.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import count
@@ -169,6 +169,13 @@ class Pattern:
         return tuple(sorted(dict.fromkeys([*steps_in(self.sequence), *linked]), key=lambda step: step.place))
 
     @cached_property
+    def subject_roles(self) -> list[tuple[str, Step]]:
+        """The roles that an optional link gives to a subject, each after the name of the slot whose subject it is."""
+        links = (link for variant in self.variants for link in variant.links if link.sign == "?")
+        of_subjects = (link for link in links if any(leaf.value.startswith("nsubj") for leaf in link.relation.leaves()))
+        return [(link.head.name, link.dependent) for link in of_subjects if link.dependent.name in self.roles]
+
+    @cached_property
     def columns(self) -> dict[object, str]:
         """The name in a table of each slot that is open or named, by its `Step.slot`. A second `ADJ` is `ADJ_2`."""
         names: dict[object, str] = {}
@@ -248,6 +255,14 @@ class Pattern:
     def anchored(self) -> bool:
         """Whether the pattern has a fixed word with a letter in it, and so not only tags and punctuation."""
         return any(map(str.isalpha, "".join(self.variants[0].fixed_words)))
+
+    def fixes(self, step: Step) -> bool:
+        """Return whether the words of a step count among the pattern's fixed words."""
+        return step.is_fixed
+
+    def may_occur(self, vocabulary: Collection[str]) -> bool:
+        """Return False if it is quickly seen that a text with these forms and lemmas has no match."""
+        return True
 
     def needed_words(self, lemma_forms: LemmaForms = None) -> list[list[str]]:
         """Return lists of texts, such that a sentence can match only if it holds a text from each list."""

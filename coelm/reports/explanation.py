@@ -64,14 +64,16 @@ def explanation_rows(sentence: ExplainedSentence) -> tuple[list[list[Any]], Mapp
 def _as_text(sentence: ExplainedSentence, colour: bool) -> str:
     bold = "\x1b[1m{}\x1b[0m" if colour else "{}"
     lines = [bold.format(printable(sentence.text))]
-    for hit, construction in zip(sentence.constructs, sentence.constructions, strict=True):
+    for hit, construction in zip(sentence.constructs[: sentence.special], sentence.constructions, strict=False):
         title = construction.description.title
-        heading = f"{title} ({construction.label})" if title else construction.label
+        heading = f"{title} ({construction.description.kind or construction.label})" if title else construction.label
         lines.append(f"  {bold.format(printable(heading))}: {printable(hit.text)}")
         if construction.meaning:
             lines.append(f"    {printable(construction.meaning)}")
         if hit.roles:
             lines.append("    " + printable(" · ".join(f"{slot.name}: {slot.text}" for slot in hit.roles)))
+    if sentence.everyday:
+        lines.append(f"  Everyday: {printable(' · '.join(sentence.everyday))}")
     if not sentence.constructs:
         lines.append("  No construction of the inventory was found.")
     return "\n".join(lines) + "\n\n"
@@ -93,6 +95,7 @@ def _construct_fields(hit: Hit, construction: Construction) -> dict[str, Any]:
     return {
         "name": construction.name,
         "title": construction.description.title or None,
+        "kind": construction.description.kind or None,
         "meaning": construction.meaning,
         "precision": construction.description.precision,
         **construct_fields(hit),

@@ -187,16 +187,17 @@ constructions:
   - name: passive
     title: Passive
     meaning: Something undergoes an action, and whoever does it is left out or put in a phrase with "by".
-    roles: {theme: what undergoes the action, verb: the action, agent: who does it}
+    roles: {theme: what undergoes the action, verb: the action, agent: who does it, recipient: who receives the theme}
     group: argument-structure
     head: verb
     labels: [PASSIVE]
     patterns:
-      - verb:VERB -aux:pass-> *
-      - verb:[xpos="VBN" & deprel="acl|advcl"]; verb !-aux-> *; verb !-obj-> *
-      - verb:[xpos="VBN" & deprel="conj"]; _first:* -conj-> verb; _first -aux:pass-> *; verb !-obj|aux-> *
-      - verb:[xpos="VBN" & upos="VERB" & deprel="xcomp|appos|ccomp|acl:relcl"]; verb !-aux|obj|nsubj-> *
-    links: verb ?-nsubj:pass-> theme:*; verb ?-obl:agent-> agent:*
+      - verb:[@two-objects & upos="VERB"] -aux:pass-> *; verb -obj-> theme:*; verb ?-nsubj:pass-> recipient:*
+      - verb:VERB -aux:pass-> *; verb ?-nsubj:pass-> theme:*
+      - verb:[xpos="VBN" & deprel="acl|advcl"]; verb !-aux-> *; verb !-obj-> *; verb ?-nsubj:pass-> theme:*
+      - verb:[xpos="VBN" & deprel="conj"]; _first:* -conj-> verb; _first -aux:pass-> *; verb !-obj|aux-> *; verb ?-nsubj:pass-> theme:*
+      - verb:[xpos="VBN" & upos="VERB" & deprel="xcomp|appos|ccomp|acl:relcl"]; verb !-aux|obj|nsubj-> *; verb ?-nsubj:pass-> theme:*
+    links: verb ?-obl:agent-> agent:*
     examples: [The bridge was rebuilt., The thief was caught by a neighbour.]
     near_misses: [They have rebuilt the bridge.]
     precision: 0.76
@@ -225,6 +226,18 @@ constructions:
     recall: 0.76
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
     frequencies: {conversation: 3845, encyclopedia: 8848, fiction: 7065, government: 2208, law: 1239, science: 613}
+
+  - name: passive-ditransitive
+    title: Ditransitive in the passive
+    meaning: Someone receives something, and the giver is left out or put in a phrase with "by".
+    roles: {recipient: who receives, verb: how it is given, theme: what is given, agent: who gives}
+    parent: ditransitive
+    head: verb
+    patterns:
+      - verb:[@two-objects & upos="VERB"] -aux:pass-> *; verb -obj-> theme:[!@time]; verb ?-nsubj:pass-> recipient:*
+    links: verb ?-obl:agent-> agent:*
+    examples: [She was given a book., They were offered a room by the manager.]
+    near_misses: [The book was given to her.]
 
   - name: caused-motion
     title: Caused motion
@@ -489,13 +502,12 @@ constructions:
     roles: {causer: who exerts the pressure, verb: the means, causee: who gives in, action: what they then do}
     head: verb
     patterns:
-      - verb:[upos="VERB" & !@not-coercing] causee:NP into not? ADV? action:[xpos="VBG" | word=".*ing" & deprel!="compound|amod|obl|nmod"] REST
-      - verb:[xpos="VBN|JJ" & !@not-coercing] (by NP)? into not? ADV? action:VBG REST
-      - verb:[upos="VERB" & !@not-coercing] causee:[upos!="VERB|PUNCT|ADP"]{1,5} into not? ADV? action:VBG REST
-      - verb:[upos="VERB" & !@not-coercing] causee:@person-pronoun into action:[word=".*ing" & word!="nothing|something|anything|hiding|being"] REST
+      - verb:[xpos="VBN|JJ" & !@not-coercing] (by causer:NP)? into not? ADV? action:VBG REST; verb ?-nsubj-> causee:*
+      - verb:[upos="VERB" & !@not-coercing] causee:NP into not? ADV? action:[xpos="VBG" | word=".*ing" & deprel!="compound|amod|obl|nmod"] REST; verb ?-nsubj-> causer:*
+      - verb:[upos="VERB" & !@not-coercing] causee:[upos!="VERB|PUNCT|ADP"]{1,5} into not? ADV? action:VBG REST; verb ?-nsubj-> causer:*
+      - verb:[upos="VERB" & !@not-coercing] causee:@person-pronoun into action:[word=".*ing" & word!="nothing|something|anything|hiding|being"] REST; verb ?-nsubj-> causer:*
     unless:
       - verb:* ...{0,5} into [word="being" | deprel="amod|compound"] PUNCT|NOUN
-    links: verb ?-nsubj-> causer:*
     examples: [We talked her into staying., He was tricked into signing the form.]
     near_misses: [We looked into buying a house., They put money into the building.]
     precision: 0.85

@@ -15,7 +15,7 @@ FORMAT_VERSIONS = {
     "ablation": 1,
     "annotated": 2,
     "documents": 2,
-    "entries": 1,
+    "entries": 2,
     "evaluation": 2,
     "filtered": 2,
     "index": 2,

@@ -21,13 +21,16 @@ class Search:
     """Finds the only construction of an inventory. Once its `hits` have been read, `tally` and `totals` are complete.
 
     A slot and a column of the `coding` are fields of a hit, so the corpus's conditions may name them too.
+    With `literal`, an idiom's literal uses are hits too, and the field `reading` says which they are.
     """
 
-    def __init__(self, corpus: Collection, inventory: Inventory, coding: Coding) -> None:
+    def __init__(self, corpus: Collection, inventory: Inventory, coding: Coding, literal: bool = False) -> None:
+        inventory.keeps_literal_uses = literal
         (construction,) = inventory
         self.form = construction.form
         self.columns = list(self.form.columns.values())
         """The names of the slots that are open or named."""
+        self.own_fields = ["reading"] if literal else []
         self.corpus = corpus.lasting() if coding else corpus
         self.coding = coding
         self.tally = Tally()
@@ -37,12 +40,14 @@ class Search:
 
     def is_of_hits(self, field: str) -> bool:
         """Return whether a field belongs to a hit, and not to its document."""
-        return field in self.columns or field in self.coding.columns
+        return field in self.columns or field in self.coding.columns or field in self.own_fields
 
     def value(self, field: str, hit: Hit) -> str | None:
         """Return a hit's value for one of its own fields. A slot's is its lemma."""
         if field in self.coding.columns:
             return self.coding.value(field, hit)
+        if field in self.own_fields:
+            return "literal" if hit.is_literal else "figurative"
         slot = hit.columns.get(field)
         return (slot.lemmas or slot.forms) if slot else None
 
@@ -51,7 +56,7 @@ class Search:
         if hit.document is not self._latest[0]:
             self._latest = hit.document, self.corpus.fields.all_of(hit.document)
         fields = self._latest[1]
-        coded = {name: self.coding.value(name, hit) for name in self.coding.columns}
+        coded = {name: self.value(name, hit) for name in (*self.own_fields, *self.coding.columns)}
         return renamed(fields, coded) | coded if coded else fields
 
     def main_slot(self) -> str:

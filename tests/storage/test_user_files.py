@@ -28,6 +28,13 @@ FOLDERS = {
 }
 FILES = {
     "browse": ["browse", "PATTERNS"],
+    **{
+        name: [name, "as ADJ as", "CORPUS"]
+        for name in "search collexemes collocates variants productivity misses".split()
+    },
+    "sketch": ["sketch", "give", "CORPUS", "--inventory", "PATTERNS"],
+    "count": ["count", "CORPUS", "--inventory", "PATTERNS"],
+    "compare": ["compare", "CORPUS", "--by", "id", "--inventory", "PATTERNS"],
     "train-tagger": ["train-tagger", "CORPUS"],
     "evaluate": ["evaluate", "MODEL", "--pairs", "CORPUS"],
     "profile": ["profile", "MODEL", "--on", "CORPUS", "--inventory", "PATTERNS"],

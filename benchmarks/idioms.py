@@ -1,0 +1,138 @@
+"""Measures en-idioms: python -m benchmarks.idioms {scores,sample}
+
+`scores` takes MAGPIE and STREUSLE from raw text. MAGPIE's sentences are scored in five folds, each by weights that were
+trained without it. `sample` prints hits to be judged blind.
+"""
+
+import gzip
+import json
+import random
+import sys
+from collections import Counter, defaultdict
+from statistics import fmean
+
+import numpy as np
+from scipy.sparse import csr_matrix, hstack
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.common import DATA, mixed, one_thread, report
+from coelm import Corpus, Inventory
+from coelm.inventory.literal_uses import BITS, LiteralUses
+from coelm.studies.gold_labels import Agreement
+
+FOLDS = 5
+
+
+def rows_of(name):
+    with gzip.open(DATA / "constructions" / f"{name}.jsonl.gz", "rt") as file:
+        return [json.loads(line) for line in file]
+
+
+def uses_in(rows):
+    """Return each match in the rows' raw text as its row and the places of its fixed words, and then its features."""
+    inventory = Inventory.load("en-idioms")
+    inventory.keeps_literal_uses = True
+    judge = LiteralUses(list(inventory))
+    uses, features = [], []
+    for hits in Corpus.from_texts([" ".join(row["words"]) for row in rows], language="en").collection.hits(inventory):
+        features.append(judge.features(hits))
+        for hit in hits:
+            fixed = (slot for slot in hit.slots if slot.fixed and any(map(str.isalpha, slot.text)))
+            places = {hit.document.text.count(" ", 0, slot.start) for slot in fixed}
+            uses.append((hit.number, frozenset(places), hit.is_literal))
+    log_odds, buckets, values = map(np.concatenate, zip(*features, strict=True))
+    bounds = np.arange(0, values.size + 1, values.shape[1])
+    hashed = csr_matrix((values.ravel(), buckets.ravel(), bounds), (len(uses), 1 << BITS))
+    return uses, hstack([hashed, log_odds[:, None]], "csr")
+
+
+class TrainingData:
+    """The matches that MAGPIE or STREUSLE has a label for. A literal or an unannotated one is the positive class."""
+
+    def __init__(self):
+        self.magpie, streusle = rows_of("magpie-train"), rows_of("streusle-train")
+        uses, features = uses_in(self.magpie + streusle)
+        counts = defaultdict(Counter)
+        for row in self.magpie:
+            counts[row["idiom"]][row["label"]] += 1
+        self.counts = counts
+        labelled = []
+        for place, (number, places, _) in enumerate(uses):
+            if number >= len(self.magpie):
+                row = streusle[number - len(self.magpie)]
+                if any(len(places & set(each["words"])) > 1 for each in row["expressions"]):
+                    labelled.append((place, number, False, 1))
+                else:
+                    is_weak = any(len(places & set(words)) > 1 for words in row["weak"])
+                    labelled.append((place, number, True, 0.5 if is_weak else 1))
+            elif is_use_of(self.magpie[number], places):
+                row = self.magpie[number]
+                # An idiom's rarer reading counts for more, so that the context is learned and not just the idiom.
+                own = counts[row["idiom"]]
+                weight = (sum(own.values()) / (len(own) * own[row["label"]])) ** 0.6
+                labelled.append((place, number, row["label"] == "literal", weight))
+        places, self.rows, self.labels, self.weights = map(np.array, zip(*labelled, strict=True))
+        self.features = features[places]
+
+    def fit(self, chosen=slice(None)):
+        model = LogisticRegression(C=0.1, solver="liblinear", random_state=0)
+        return model.fit(self.features[chosen], self.labels[chosen], self.weights[chosen])
+
+
+def is_use_of(row, places):
+    """Return whether a match has at least two thirds of the content words of a row's idiom."""
+    return len(places & set(row["places"])) >= 2 / 3 * len(row["places"])
+
+
+def magpie(data):
+    """Return the scores with folds of sentences, and with folds of idioms, which are then unseen by the weights."""
+    idioms = {idiom: number for number, idiom in enumerate(data.counts)}
+    folds = {
+        "seen": np.random.default_rng(0).permutation(len(data.magpie)) % FOLDS,
+        "unseen": np.array([idioms[row["idiom"]] % FOLDS for row in data.magpie]),
+    }
+    results = {}
+    for name, of_rows in folds.items():
+        of_uses = np.append(of_rows, -1).take(data.rows, mode="clip")
+        marked = set()
+        for fold in range(FOLDS):
+            is_literal = data.fit(of_uses != fold).predict(data.features[of_uses == fold])
+            marked.update(data.rows[of_uses == fold][~is_literal].tolist())
+        results[name] = shares(data.magpie, marked)
+    return results | {"matched": shares(data.magpie, set(data.rows.tolist()))}
+
+
+def shares(rows, marked):
+    by_idiom = defaultdict(lambda: {"figurative": [], "literal": []})
+    for number, row in enumerate(rows):
+        by_idiom[row["idiom"]][row["label"]].append(number in marked)
+    both = [own for own in by_idiom.values() if min(map(len, own.values())) >= 5]
+    return {
+        label: fmean(mark for own in by_idiom.values() for mark in own[label]) for label in ("figurative", "literal")
+    } | {
+        "balanced": fmean((fmean(own["figurative"]) + 1 - fmean(own["literal"])) / 2 for own in both),
+        "idioms": len(both),
+    }
+
+
+def streusle():
+    rows = rows_of("streusle-dev")
+    expressions = ((number, each) for number, row in enumerate(rows) for each in row["expressions"])
+    gold = {(number, frozenset(each["words"])) for number, each in expressions if each["category"] != "N"}
+    found = {(number, places) for number, places, is_literal in uses_in(rows)[0] if not is_literal}
+    return Agreement(len(gold), len(found), len(gold & found)).figures()
+
+
+def scores():
+    report("idioms", {"magpie": magpie(TrainingData()), "streusle": streusle()}, 3)
+
+
+def sample(size=300):
+    hits = Corpus.from_texts([each.text for each in mixed(300_000)], language="en").explain("en-idioms")
+    for row in random.Random(30).sample(list(hits.itertuples()), size):
+        print(row.title, row.meaning, *(" ".join(text.split()) for text in (row.text, row.sentence)), sep="\t")
+
+
+if __name__ == "__main__":
+    one_thread()
+    {work.__name__: work for work in (scores, sample)}[sys.argv[1]]()

@@ -1,0 +1,217 @@
+"""Turns a dictionary form, such as "pull someone's leg", into the patterns that find its uses.
+
+docs/idioms.md says how a form is written, and what is found.
+"""
+
+import re
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from itertools import product
+
+from coelm.errors import PatternError
+from coelm.patterns.pattern import Pattern, Step
+from coelm.patterns.slots import Level, Slot
+from coelm.patterns.syntax import read_pattern
+from coelm.words.characters import fold
+from coelm.words.table import Needs
+
+KINDS = ("idiom", "phrasal verb", "prepositional verb", "light verb", "fixed phrase")
+MAIN = "main"
+"""The name of the slot that has the verb, or else the longest word."""
+
+_OPEN = ("someone", "something")
+_POSSESSOR = '(PRP$|one POS|DET? ADJ? [upos="NOUN|PROPN|PRON"]{1,2} POS)'
+_VARIABLE = {
+    "someone's": _POSSESSOR,
+    "something's": _POSSESSOR,
+    "one's": "(PRP$|one POS)",
+    "oneself": "myself|yourself|himself|herself|itself|oneself|ourselves|yourselves|themselves",
+    ",": ",?",
+}
+_ROLES = {"someone": "the person concerned", "something": "the thing concerned"}
+_NOMINAL = '(NP|DET? [upos="ADJ|NOUN|PROPN|PRON|NUM"]{1,3})'
+_PARTICLES = frozenset(
+    "about across along apart around aside away back by down forth in off on out over round through together up".split()
+)
+_PREPOSITIONS = _PARTICLES | set(
+    "above after against as at before behind below between beyond for from into like of onto past to under upon with "
+    "within without".split()
+)
+_DETERMINERS = frozenset("a an the no one's someone's something's".split())
+_NO_VERBS = (_PREPOSITIONS | _DETERMINERS | {*_OPEN, *"all and i if it not so that there what when you".split()}) - {
+    "back",
+    "round",
+}
+_TOKEN = re.compile(r"\([^()]+\)|[^\s(),]+|,")
+_WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*'?|'[^\W_]+")
+
+
+class DictionaryForm(Pattern):
+    """A named pattern whose text is a dictionary form. Its alternatives are made when they are first needed."""
+
+    needs = Needs.TREES
+    reads_tree = True
+    _kind: str
+    _tokens: list[str]
+
+    def __init__(self, text: str, kind: str) -> None:
+        tokens = _TOKEN.findall(fold(text).rstrip(".!?"))
+        fixed = _fixed(tokens)
+        for word in re.findall(r"[^\s(),/]+", " ".join(tokens)):
+            if not _WORD.fullmatch(word):
+                raise PatternError(f'"{word}" is no word. A form has only words, commas, slashes and round brackets.')
+        if not fixed or text.count("(") != text.count(")"):
+            raise PatternError(f'"{text}" is no dictionary form. Write it like: pull someone\'s leg')
+        main = tokens[0] if _is_verbal(tokens, kind) else max(fixed, key=len)
+        needed = (token.partition("/")[0] for token in tokens if token != "," and token[0] != "(")
+        roles = {name: _ROLES[name] for name in _OPEN if name in tokens}
+        # Forms that share their main word compete for it, as do "give up" and "give up the ghost".
+        self.__dict__.update(
+            text=text, name="-".join(needed).lstrip("'"), head=MAIN, roles=roles, group=f"idiom-{main[0]}"
+        )
+        self.__dict__.update(_kind=kind, _tokens=tokens)
+
+    @cached_property
+    def alternatives(self) -> tuple[Pattern, ...]:  # type: ignore[override]
+        spell = _verbal if _is_verbal(self._tokens, self._kind) else _unbroken
+        return tuple(map(read_pattern, spell(self._tokens, self._kind)))
+
+    @property
+    def slots(self) -> tuple[Slot, ...]:
+        return tuple(Slot(Level.WORD, token.partition("/")[0]) for token in _fixed(self._tokens))
+
+    @property
+    def specificity(self) -> tuple[int, bool]:
+        """A key that is greater for the form that should win a word: the longer, and then the one with an object."""
+        return len(self.slots), bool(self.roles)
+
+    def fixes(self, step: Step) -> bool:
+        """The form's own words are fixed, even where it gives a choice."""
+        return step.is_lexical and step.name not in self.roles and any(map(str.isalpha, step.label))
+
+    def may_occur(self, vocabulary: Collection[str]) -> bool:
+        plain = (token.split("/") for token in _fixed(self._tokens) if token.replace("/", "").isalpha())
+        return all(
+            any(word in vocabulary for word in words) for words in plain if words[0] not in ("a", "an", "the", "cannot")
+        )
+
+
+def _fixed(tokens: Sequence[str]) -> list[str]:
+    """Return the tokens that every use has."""
+    return [token for token in tokens if token not in _OPEN and token not in _VARIABLE and token[0] != "("]
+
+
+def _is_verbal(tokens: Sequence[str], kind: str) -> bool:
+    """Return whether the first word may be a verb. If it is none, only the plainest pattern can match."""
+    first = tokens[0].partition("/")[0]
+    if kind == "fixed phrase":
+        return first in ("be", "have")
+    return first.isalpha() and len(tokens) > 1 and (kind != "idiom" or first not in _NO_VERBS)
+
+
+def _unbroken(tokens: Sequence[str], kind: str) -> list[str]:
+    """Return the pattern of a form that has no verb to inflect, and keeps its order."""
+    main = tokens.index(max(_fixed(tokens), key=len))
+    slots = _slots(tokens, allows_adjective=kind == "idiom")
+    slots[main] = f"{MAIN}:{slots[main]}"
+    may_have_hyphens = len(tokens) == len(_fixed(tokens)) and (kind == "idiom" or len(tokens) > 3)
+    return [(' <"-">? ' if may_have_hyphens else " ").join(slots)]
+
+
+def _verbal(tokens: Sequence[str], kind: str) -> list[str]:
+    """Return the patterns of a form that begins with a verb: in its own order, and with its object moved."""
+    first, *rest = tokens
+    verbs = first.split("/")
+    verb = _any_of([f'[lemma="{each}" & upos="VERB|AUX"]' for each in verbs])
+    start = f"{MAIN}:{verb if kind in KINDS[1:3] else _inflected(first)}"
+    fixed = _fixed(rest)
+    if kind == "phrasal verb" and len(fixed) == 1:
+        return _phrasal(start, fixed[0], rest)
+    if rest[0] in _OPEN:
+        return _with_open_object(start, verb, rest)
+
+    between = "(not|n't)? ADV{0,2}" if first == "be" else "ADV?" * (rest[0] in _PREPOSITIONS)
+    patterns = [f"{start} {between} {_row(rest, inflects_last=kind != 'fixed phrase')}"]
+    if kind == "idiom" and all(map(str.isalpha, tokens)):  # state-of-the-art
+        patterns.append(f"{MAIN}:" + ' <"-"> '.join(tokens))
+    if rest[0] in _PARTICLES and len(rest) == 3 and rest[1] in _DETERMINERS:  # throw the towel in
+        patterns.append(f"{start} {_row([*rest[1:], rest[0]])}")
+    size = next((place for place, token in enumerate(rest) if token in _PREPOSITIONS or token in _OPEN), len(rest))
+    if not size or first == "be" or rest[size - 1] not in fixed:
+        return patterns
+    noun, after = _inflected(rest[size - 1]), _row(rest[size:])
+    if kind == "light verb":  # take a long walk, make two decisions
+        patterns.append(f"{start} ...{{0,4}} noun:{noun} {after}; {MAIN} -obj-> noun")
+    modifiers = "" if kind == "light verb" else _row(rest[: size - 1])
+    passive = f"{modifiers} noun:{noun} ...{{0,4}} {MAIN}:{verb} {after}"
+    return [*patterns, f"{passive}; {MAIN} -nsubj:pass-> noun", f"{passive}; noun -acl-> {MAIN}"]
+
+
+def _phrasal(start: str, particle: str, rest: Sequence[str]) -> list[str]:
+    """Return the patterns of a verb and its particle, between which an object may stand."""
+    slot = _any_of([f'[word="{each}" & deprel!="case|mark"]' for each in particle.split("/")])
+    role = next((token for token in rest if token in _OPEN), "")
+    if "oneself" in rest:
+        return [f"{start} {_row(rest)}"]
+    if not role:
+        return [f"{start} ADV? {slot}"]
+    word = _any_of(particle.split("/"))
+    return [
+        f"{start} ...{{0,6}} particle:{word}; {MAIN} -compound:prt|advmod-> particle; "
+        f"{MAIN} -obj|nsubj:pass-> {role}:*",
+        f"{start} {role}:(PRON|DET|PRP$ ADJ? NOUN|DET ADJ? NOUN) {slot}",
+        f"{start} particle:{word}; {MAIN} -compound:prt-> particle; {MAIN} -ccomp|xcomp-> {role}:*",
+        f"{start} particle:{word}; {MAIN} -compound:prt-> particle; _noun:* -acl-> {MAIN}",
+    ]
+
+
+def _with_open_object(start: str, verb: str, rest: Sequence[str]) -> list[str]:
+    """Return the patterns of a form such as "take something into account", whose object may stand elsewhere."""
+    role, *after = rest
+    elsewhere = f"{MAIN} -nsubj:pass|obj-> {'_' * (role in after)}{role}:*"
+    patterns = [f"{start} {_row(rest)}", f"{MAIN}:{verb} ADV? {_row(after)}; {elsewhere}"]
+    if len(_fixed(after)) > 1 and after[0] in _PREPOSITIONS:
+        patterns.append(f"{start} {_row(after)}")
+    return patterns
+
+
+def _row(tokens: Sequence[str], inflects_last: bool = False) -> str:
+    slots = _slots(tokens, allows_adjective=True)
+    if inflects_last and len(tokens) == 1 and tokens[0] not in _PREPOSITIONS and _fixed(tokens):  # red herrings
+        slots[0] = _inflected(tokens[0])
+    return " ".join(slots)
+
+
+def _slots(tokens: Sequence[str], allows_adjective: bool) -> list[str]:
+    """Return what stands for each token. An open place at either end may be empty, as it is in a question."""
+    slots = []
+    for place, token in enumerate(tokens):
+        if token in _OPEN:
+            is_at_end = place in (0, len(tokens) - 1)
+            name = f"{token}:" * (token not in tokens[:place])
+            slots.append(f"{name}NP?" if is_at_end and place else f"{name}{_NOMINAL}")
+        elif token[0] == "(":
+            slots.append(f"({' '.join(_slots(_TOKEN.findall(token[1:-1]), False))})?")
+        elif token in ("a", "an"):
+            slots.append("(a|an){1}")
+        else:
+            slots.append(_VARIABLE.get(token) or _any_of(token.split("/")))
+        if allows_adjective and token in _DETERMINERS and place < len(tokens) - 1:
+            slots[-1] += " ADJ?"
+    return slots
+
+
+def _inflected(token: str) -> str:
+    words = token.split("/")
+    return _any_of(
+        [spelling.format(word) for word, spelling in product(words, ("{{{}}}", "{}")) if word.isalpha()] or words
+    )
+
+
+def _any_of(options: Sequence[str]) -> str:
+    """Return a choice. Without the count, brackets around single words would make them optional."""
+    return (
+        options[0]
+        if (len(options) == 1 and options[0][0] in "[{") or (options[0].isalpha() and len(options) == 1)
+        else f"({'|'.join(options)}){{1}}"
+    )

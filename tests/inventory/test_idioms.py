@@ -1,0 +1,123 @@
+"""Dictionary forms, the inventory en-idioms, and the roles that `explain` gives."""
+
+import json
+from functools import cache
+
+import pytest
+
+import coelm
+from coelm import CoelmError, Corpus, Inventory
+from tests.support import refusal, run
+
+TABLE = """form,kind,meaning
+pull someone's leg,,To tease.
+take something into account,,To consider.
+spill the beans,,To tell a secret.
+throw/toss in the towel,,To give up.
+give something up,phrasal verb,To stop.
+give up,phrasal verb,To stop trying.
+give up the ghost,,To die.
+look after someone,prepositional verb,To care for.
+take a walk,light verb,To walk.
+by and large,fixed phrase,Mostly.
+"""
+
+
+@cache
+def idioms():
+    return Inventory.load("en-idioms")
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("She was pulling my leg.", "pull-someone's-leg"),
+        ("He pulled the old man's leg.", "pull-someone's-leg"),
+        ("We took the costs into account.", "take-something-into-account"),
+        ("The costs were taken into account.", "take-something-into-account"),
+        ("We take into account all the costs.", "take-something-into-account"),
+        ("The beans were spilled.", "spill-the-beans"),
+        ("He spilled the political beans.", "spill-the-beans"),
+        ("They tossed the towel in.", "throw-in-the-towel"),
+        ("They gave it up.", "give-something-up"),
+        ("They gave up the plan.", "give-something-up"),
+        ("They never give up.", "give-up"),
+        ("The car gave up the ghost.", "give-up-the-ghost"),
+        ("She looks after him.", "look-after-someone"),
+        ("We took two long walks.", "take-a-walk"),
+        ("By and large, it works.", "by-and-large"),
+        ("He pulled a leg of lamb from the oven and spilled the milk.", None),
+    ],
+)
+def test_a_form_is_found_in_its_variants_and_the_longest_wins(text, name, write, tmp_path):
+    inventory = Inventory.load(write("mine.csv", TABLE))
+    inventory.save(tmp_path / "saved")
+    for each in (inventory, Inventory.load(tmp_path / "saved")):
+        assert [hit.name for hit in each.find(text)] == [name] * bool(name)
+    assert bool(inventory.only(["give up"]).find(text)) == (name == "give-up")
+
+
+@pytest.mark.parametrize(
+    ("row", "problem"),
+    [("a [b]", "is no word"), ("a b,verb", "no kind"), ("give up", "row 7 has"), ("someone", "no dictionary form")],
+)
+def test_a_bad_row_is_named(row, problem, write):
+    with pytest.raises(CoelmError, match=f"mine.csv, row 12: .*{problem}"):
+        Inventory.load(write("mine.csv", TABLE + row))
+
+
+def test_nearly_every_entry_finds_its_own_example():
+    inventory = Inventory.load("en-idioms")
+    inventory.keeps_literal_uses = True
+    assert len(inventory) > 5000 and all(each.meaning and each.examples for each in inventory)
+    hits = Corpus.from_texts([{"id": each.name, "text": each.examples[0]} for each in inventory]).match(inventory)
+    assert (hits.id == hits.name).groupby(hits.id).any().sum() > 0.9 * len(inventory)
+
+
+def test_a_short_text_has_the_same_hits_as_with_all_patterns_compiled():
+    text = " ".join(each.examples[0] for each in list(idioms())[::40])
+    first, second = (idioms().find(text) for _ in range(2))
+    assert len(first) > 100 and first == second
+
+
+def test_a_literal_use_is_a_hit_only_on_request(write):
+    corpus = write("a.txt", "At last the talks were on the rocks. The waves broke on the rocks below the cliff.")
+    command = ("search", "on the rocks", corpus, "--inventory", "en-idioms", "--format", "jsonl")
+    both = [json.loads(line) for line in run(*command, "--literal").out.splitlines()]
+    assert [row["reading"] for row in both] == ["figurative", "literal"]
+    assert len(run(*command).out.splitlines()) == 1
+
+
+def test_explain_says_the_idiom_and_folds_what_is_everyday():
+    folded, whole = (run("explain", "--text", "He kicked the bucket.", *flag).out for flag in ([], ["--all"]))
+    assert "To die." in folded and "Everyday: Transitive" in folded and "agent: He" not in folded
+    assert "agent: He" in whole and "Everyday" not in whole
+    assert "<rt>mover</rt>" in coelm.explain("She elbowed her way out.")._repr_html_()
+
+
+def test_inventories_can_be_joined(write):
+    mine = write("mine.txt", "the NOUN")
+    text = write("a.txt", "He kicked the bucket.")
+    listed = run("match", text, "--all", "--inventory", mine, "--inventory", "en-idioms").out
+    assert "the NOUN" in listed and "kick-the-bucket" in listed
+    assert "same language" in refusal("match", text, "--inventory", "de-trees", "--inventory", "en-named")
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "roles"),
+    [
+        ("He was talked into leaving.", "into-causative", {"causee": "He", "causer": None}),
+        ("She was given a book.", "passive-ditransitive", {"recipient": "She", "theme": "a book"}),
+        ("She was given a book.", "passive", {"recipient": "She", "theme": "a book"}),
+        ("He lives in a town that I love.", "relative-clause", {"antecedent": "a town"}),
+        ("She is tall and she has long hair.", "attributive", {"attribute": "tall"}),
+        ("He isn't on the line.", "attributive", {"attribute": "on the line"}),
+        ("He tried to elbow his way out.", "way", {"mover": "He"}),
+        ("They told her to elbow her way out.", "way", {"mover": "her"}),
+        ("The old man smiled and gave her a hat.", "ditransitive", {"agent": "The old man"}),
+    ],
+)
+def test_roles_have_their_own_words(text, name, roles):
+    (sentence,) = coelm.explain(text)
+    found = {slot.name: slot.text for hit in sentence.constructs if hit.name == name for slot in hit.roles}
+    assert {role: found.get(role) for role in roles} == roles
