@@ -60,22 +60,23 @@ class TrainingData:
         for place, (number, places, _) in enumerate(uses):
             if number >= len(self.magpie):
                 row = streusle[number - len(self.magpie)]
-                if any(len(places & set(each["words"])) > 1 for each in row["expressions"]):
-                    labelled.append((place, number, False, 1))
-                else:
-                    is_weak = any(len(places & set(words)) > 1 for words in row["weak"])
-                    labelled.append((place, number, True, 0.5 if is_weak else 1))
+                strong = [set(each["words"]) for each in row["expressions"]]
+                is_doubtful = any(len(places & set(words)) > 1 for words in [*strong, *row["weak"]])
+                labelled.append(
+                    (place, number, places not in strong, 0.5 if is_doubtful and places not in strong else 2)
+                )
             elif is_use_of(self.magpie[number], places):
                 row = self.magpie[number]
                 # An idiom's rarer reading counts for more, so that the context is learned and not just the idiom.
                 own = counts[row["idiom"]]
                 weight = (sum(own.values()) / (len(own) * own[row["label"]])) ** 0.6
-                labelled.append((place, number, row["label"] == "literal", weight))
+                is_literal = row["label"] == "literal"
+                labelled.append((place, number, is_literal, weight * (3 if is_literal else 1)))
         places, self.rows, self.labels, self.weights = map(np.array, zip(*labelled, strict=True))
         self.features = features[places]
 
     def fit(self, chosen=slice(None)):
-        model = LogisticRegression(C=0.1, solver="liblinear", random_state=0)
+        model = LogisticRegression(C=0.3, solver="liblinear", tol=0.01, random_state=0)
         return model.fit(self.features[chosen], self.labels[chosen], self.weights[chosen])
 
 

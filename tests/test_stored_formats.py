@@ -8,7 +8,7 @@ import shutil
 import pytest
 import torch
 
-from coelm import CoelmConfig, CoelmError, Inventory
+from coelm import CoelmConfig, CoelmError, Corpus, Inventory
 from coelm.cxgbert.data.document_files import StoredDocuments
 from coelm.cxgbert.data.pair_files import read_bands
 from coelm.data.shards import AnnotatedCorpus
@@ -16,6 +16,7 @@ from coelm.data.spans import COLUMNS, Spans
 from coelm.modeling_coelm import PairMemory
 from coelm.models.loading import load_model, load_tokenizer
 from coelm.settings.recipes import load_recipe
+from coelm.storage.own_files import foreign_files
 from tests.support import ROOT, TINY, refusal, run, tag_texts
 
 STORED = ROOT / "tests/stored/v1"
@@ -128,3 +129,27 @@ def test_version_2_of_a_tree_model_opens(write):
         "tag", write("a.txt", "φιλο στο μηλα θελει։"), "--parse", "--tagger", V2 / "tree-model.safetensors"
     ).out
     assert "4\tμηλα\tμηλ\tNOUN\t_\t_\t5\tobl" in tagged
+
+
+V4 = ROOT / "tests/stored/v4"
+
+
+def test_version_2_of_an_index_opens_with_its_features():
+    assert "[gave]" in run("search", '[Tense="Past"]', V4 / "index").out
+
+
+def test_version_3_of_a_tagger_opens_with_its_features(write, tmp_path):
+    tagger = write("tagger.safetensors", lzma.decompress((V4 / "tagger.safetensors.xz").read_bytes()))
+    tagged = run("tag", write("a.txt", "Hunde bellen."), "--parse", "--tagger", tagger).out
+    assert "1\tHunde\tHund\tNOUN\t_\tNumber=Plur\t2\tnsubj" in tagged
+
+
+def test_version_2_of_filtered_corpora_lists_its_files():
+    assert foreign_files(V4 / "filtered") == []
+    assert "as cold as" in "".join(Corpus(V4 / "filtered/removed"))
+
+
+def test_version_2_of_entries_opens_as_a_file_and_in_an_inventory():
+    for source in ("entries.yaml", "inventory"):
+        (entry,) = Inventory.load(V4 / source)
+        assert (entry.name, entry.description.kind, entry.description.literal) == ("spill-the-beans", "idiom", 0.05)

@@ -42,7 +42,7 @@ def explain(
 ) -> Explanation:
     """Return the sentences of a text, each with its `text` and its `constructs`, the most specific first.
 
-    The result prints as `coelm explain` does, and a notebook shows it as a table for each sentence. They only name
+    The result prints as `coelm explain` does, and a notebook shows it as its page does. They only name
     the everyday constructions, unless you ask for `all`.
     """
     corpus = Corpus.from_texts([text], tagger=tagger).collection

@@ -1,5 +1,6 @@
 """The one matcher, which finds any patterns in a word table."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
@@ -11,13 +12,14 @@ from coelm.matching.query_matching import QueryMatcher
 from coelm.matching.query_programs import Rule, rules_of
 from coelm.matching.respelling import Respeller
 from coelm.matching.trie import RunMatcher, most_matches, too_many_matches
+from coelm.patterns.dictionary_forms import DictionaryForm
 from coelm.patterns.pattern import Pattern
 from coelm.patterns.slots import Slot
 from coelm.words.characters import fold
 from coelm.words.table import Tagged
 
-_SHORT_TEXT = 20_000
-_MANY_PATTERNS = 500
+_NARROW_BATCHES = 10
+"""To compile thousands of idioms takes seconds. So for the first batches, only those that may occur are compiled."""
 
 
 class Matcher:
@@ -33,16 +35,17 @@ class Matcher:
         self._respells = respells
         self._contenders = contenders
         self._plain_ids = np.array([id for id, pattern in enumerate(patterns) if pattern.run], np.int32)
-        self._vocabulary: set[str] | None = None
-        self._is_new = True
+        self._sentences_with: dict[str, set[int]] | None = None
+        has_forms = any(isinstance(pattern, DictionaryForm) for pattern in (*patterns, *contenders))
+        self._narrow_batches = _NARROW_BATCHES * has_forms
 
     def match(self, table: Tagged) -> Hits:
         """Return every match that lies within one sentence, overlapping ones too."""
-        is_new, self._is_new = self._is_new, False
-        if is_new and table.lemmas and len(table.words) <= _SHORT_TEXT and len(self.patterns) > _MANY_PATTERNS:
-            # To compile thousands of idioms takes seconds, and one short text may be all that there is to match.
+        if self._narrow_batches and table.lemmas:
+            self._narrow_batches -= 1
             narrow = copy(self)
-            narrow._vocabulary = {*table.words.folded_forms.values, *map(fold, table.lemmas.values)}
+            narrow._narrow_batches = 0
+            narrow._sentences_with = _sentences_by_word(table)
             return narrow.match(table)
         respelt = self._respelt(table)
         parts = []
@@ -66,7 +69,7 @@ class Matcher:
         return [
             rule
             for place, pattern in enumerate(dict.fromkeys([*self._contenders, *ids]))
-            if self._vocabulary is None or pattern.may_occur(self._vocabulary)
+            if self._sentences_with is None or pattern.may_occur(self._sentences_with)
             for rule in rules_of(pattern, ids.get(pattern, len(self.patterns) + place))
         ]
 
@@ -103,3 +106,14 @@ class Matcher:
             return []
         of_plain = [rule for rule in changed.values() if not rule.is_alternative and self.patterns[rule.owner].run]
         return [changed.get((rule.owner, rule.pattern), rule) for rule in self._rules] + of_plain
+
+
+def _sentences_by_word(table: Tagged) -> dict[str, set[int]]:
+    """Return the numbers of the sentences that have each folded form or lemma."""
+    numbers = np.repeat(np.arange(len(table.words.sentences) - 1), np.diff(table.words.sentences)).tolist()
+    sentences = defaultdict(set)
+    for column in filter(None, (table.words.folded_forms, table.lemmas)):
+        texts = list(map(fold, column.values))
+        for index, number in zip(column.indices.tolist(), numbers, strict=True):
+            sentences[texts[index]].add(number)
+    return sentences

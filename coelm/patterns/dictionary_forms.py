@@ -4,7 +4,7 @@ docs/idioms.md says how a form is written, and what is found.
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import product
 
@@ -42,6 +42,8 @@ _NO_VERBS = (_PREPOSITIONS | _DETERMINERS | {*_OPEN, *"all and i if it not so th
     "back",
     "round",
 }
+_NOT_ALWAYS_AS_WRITTEN = ("a", "an", "the", "cannot", "gonna", "gotta", "outta", "wanna", "lemme", "gimme", "dunno")
+"""A use may lack these articles, and the text has the other words in two parts."""
 _TOKEN = re.compile(r"\([^()]+\)|[^\s(),]+|,")
 _WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*'?|'[^\W_]+")
 
@@ -86,14 +88,20 @@ class DictionaryForm(Pattern):
         return len(self.slots), bool(self.roles)
 
     def fixes(self, step: Step) -> bool:
-        """The form's own words are fixed, even where it gives a choice."""
+        """The form's own words are fixed, even where it gives a choice. A light verb's article is not."""
+        if self._kind == "light verb" and step.label in ("a", "an", "a|an", "the"):
+            return False
         return step.is_lexical and step.name not in self.roles and any(map(str.isalpha, step.label))
 
-    def may_occur(self, vocabulary: Collection[str]) -> bool:
-        plain = (token.split("/") for token in _fixed(self._tokens) if token.replace("/", "").isalpha())
-        return all(
-            any(word in vocabulary for word in words) for words in plain if words[0] not in ("a", "an", "the", "cannot")
-        )
+    def may_occur(self, sentences_with: Mapping[str, set[int]]) -> bool:
+        choices = (token.split("/") for token in _fixed(self._tokens) if token.replace("/", "").isalpha())
+        sentences = []
+        for words in (words for words in choices if words[0] not in _NOT_ALWAYS_AS_WRITTEN):
+            found = [sentences_with[word] for word in words if word in sentences_with]
+            if not found:
+                return False
+            sentences.append(set.union(*found) if len(found) > 1 else found[0])
+        return not sentences or bool(set.intersection(*sorted(sentences, key=len)))
 
 
 def _fixed(tokens: Sequence[str]) -> list[str]:

@@ -3,7 +3,7 @@
 `syntax.py` reads a pattern from text, and the package `matching` finds it.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from itertools import count
@@ -260,8 +260,8 @@ class Pattern:
         """Return whether the words of a step count among the pattern's fixed words."""
         return step.is_fixed
 
-    def may_occur(self, vocabulary: Collection[str]) -> bool:
-        """Return False if it is quickly seen that a text with these forms and lemmas has no match."""
+    def may_occur(self, sentences_with: Mapping[str, set[int]]) -> bool:
+        """Return False if it is quickly seen that a text has no match, given the sentences with each form or lemma."""
         return True
 
     def needed_words(self, lemma_forms: LemmaForms = None) -> list[list[str]]:

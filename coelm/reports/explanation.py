@@ -27,7 +27,7 @@ EXPLANATION_COLUMNS = (
 
 
 class Explanation(list[ExplainedSentence]):
-    """A list of explained sentences. It prints as `coelm explain` does, and a notebook shows a table for each."""
+    """A list of explained sentences. It prints as `coelm explain` does, and a notebook shows it as a page."""
 
     def __repr__(self) -> str:
         return "".join(format_explanations(self, "text", colour=False)).rstrip()

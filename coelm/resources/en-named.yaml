@@ -219,6 +219,7 @@ constructions:
       - verb:[@two-objects & upos="VERB"] recipient:@person-pronoun theme:([xpos="DT|PRP$|CD"] ADJ{0,3} [upos="NOUN" & !@time])
       - verb:[upos="VERB" & !@naming & !@judging] -obj|iobj-> recipient:* ; verb -obl:unmarked|xcomp-> theme:[upos="NOUN" & !@time]; theme -det-> a|an|some|another; theme !-cop|mark|case-> *; recipient << theme
       - verb:[@two-objects & upos="VERB"] recipient:(@determiner ADJ? NOUN) theme:([word="a|an|some|another"] ADJ{0,2} [upos="NOUN" & !@time & word!="lot|bit|little"])
+      - verb:[lemma="tell|ask" & upos="VERB"] -iobj|obj-> recipient:*; verb -obl-> theme:*; theme -case-> about
     links: verb ?-nsubj-> agent:*
     examples: [He baked his aunt a pie., She told me that it was late., They promised the workers a bonus.]
     near_misses: [He baked a pie last week.]
@@ -254,6 +255,10 @@ constructions:
       - verb:[@moving & upos="VERB"] -obj-> theme:*; verb -compound:prt-> path:back|away|in|down|over
       - verb:[upos="VERB" & !@not-moving & !@needing-object & !@giving] -obj-> theme:*; verb -obl-> path:[!@time & upos="NOUN"]; path -case-> through|up|over|onto; path -det-> the; theme << path
       - verb:[upos="VERB" & !@not-way] theme:(PRP$ way) path:[@goal | @direction] REST
+      - verb:[upos="VERB" & !@not-moving & !@changing & !@judging & lemma!="do|make|pay|compare|prevent|keep|stop|protect"] -obj-> theme:[!@not-given]; verb -obl-> path:[!@time & !@fragments]; path -case-> to|from; theme << path
+      - verb:[lemma="throw|toss|hurl|fling|place|put|set|leave|point|aim|shoot" & upos="VERB"] -obj-> theme:*; verb -obl-> path:[!@time & !@action]; path -case-> at|in|on|under|behind; theme << path
+      - verb:[lemma="get|let|keep|walk|run" & upos="VERB"] theme:NP path:[word="in|out|off|back|away|down|through|into|onto|home|inside|outside"]
+      - verb:[@moving & upos="VERB"] theme:NP path:[@path | word="to"] _after:(DET|PRP$|NOUN|PROPN)
     links: verb ?-nsubj-> agent:*
     examples: [She blew the crumbs off the table., He sneezed the stamp off the envelope.]
     near_misses: [She ate the crumbs at the table.]
@@ -295,7 +300,12 @@ constructions:
     head: verb
     labels: [INTRAN_RES]
     patterns:
-      - verb:[upos="VERB" & !@linking & !@judging & !@not-moving] -xcomp-> result:ADJ; verb !-obj|iobj-> *; result !-cop|mark-> *
+      - verb:[upos="VERB" & !@linking & !@judging & !@not-moving & lemma!="make"] -xcomp-> result:ADJ; verb !-obj|iobj-> *; result !-cop|mark-> *
+      - verb:[lemma="end|wind" & upos="VERB"] up result:[upos!="PUNCT"] REST; verb !-obj-> *
+      - verb:{turn} out result:(to be|ADV? ADJ) REST
+      - verb:[lemma="get|go|turn|grow|fall" & upos="VERB"] ADV{0,2} result:[upos="ADJ" & deprel!="amod" & xpos!="JJR|JJS"] _after:[upos!="NOUN|ADJ|PROPN"]
+      - verb:[lemma="grow|change|turn|evolve|develop|convert|switch" & upos="VERB"] -obl-> result:[upos="NOUN" & !@time]; result -case-> to; verb !-obj-> *
+      - verb:[lemma="break|melt|clog|dry|freeze|wake|fall|burn|blow|wear|fill|heat|warm|cool|calm" & upos="VERB"] result:[word="up|down|apart|out" & deprel="compound:prt"]; verb !-obj|obl-> *
       - verb:{become} -xcomp|obj-> result:*
       - verb:[upos="VERB" & !@linking & !@judging & !@not-moving] result:[@result & word!="hard|straight|short"] _after:(PUNCT|CCONJ|ADP|SCONJ|ADV); verb !-obj-> NOUN|PRON|PROPN
       - verb:[@changing & upos="VERB"] -obl-> result:*; result -case-> into; verb !-obj-> *
@@ -342,6 +352,7 @@ constructions:
       - verb:[upos="VERB" & !@not-moving] -obl-> path:[!@time]; path -case-> [@path & word!="under|up"]; verb !-obj|xcomp|ccomp-> *; verb << path
       - verb:[@motion & upos="VERB"] path:([word="up|down"] @determiner ADJ{0,2} NOUN)
       - verb:[upos="VERB" & lemma="get"] -obl-> path:*; path -case-> to|into|out|off|on|in; verb !-obj|xcomp-> *
+      - verb:[lemma="arrive|land|come|go" & upos="VERB"] -obl-> path:[upos="NOUN|PROPN" & !@time]; path -case-> at|in; verb !-obj|xcomp-> *; verb << path
       - verb:[upos="VERB" & lemma="get"] path:@direction; verb !-obj|xcomp-> *
       - verb:[upos="VERB" & !@not-moving & !@needing-object] path:([word="up|down"] the NOUN); verb -nsubj-> _thing:NOUN
     links: verb ?-nsubj-> theme:*
@@ -361,7 +372,7 @@ constructions:
     labels: [TRAN_S]
     patterns:
       - verb:VERB -obj|ccomp|iobj-> theme:*
-      - verb:[upos="VERB" & lemma!="go|have|seem|appear|use"] -xcomp-> theme:*
+      - verb:[upos="VERB" & lemma!="go|have|seem|appear|use|tend|happen|come"] -xcomp-> theme:*
       - verb:[upos="VERB" & deprel="acl:relcl" & !@motion] -nsubj-> _subject:[xpos!="WDT|WP"]; verb !-obl-> *
       - verb:[@with-about & upos="VERB"] -obl-> theme:*; theme -case-> about
       - verb:[@with-on & upos="VERB"] ADV? on theme:[upos!="NUM"]
@@ -431,6 +442,7 @@ constructions:
       - verb:{make}|{find}|{get}|{write}|{choose}|{save} ...{1,6} for * to VB
       - verb:made for
       - verb:{make} the|this|that
+      - verb:[lemma="tell|ask" & upos="VERB"] -iobj|obj-> recipient:*; verb -obl-> theme:*; theme -case-> about
     links: verb ?-nsubj-> agent:*
     examples: [He baked a pie for his aunt., I bought a scarf for her.]
     near_misses: [He baked the pie for an hour.]

@@ -7,11 +7,11 @@ from coelm.errors import CorpusError
 from coelm.progress import warn_once
 
 
-def detect_encoding(sample: bytes, path: Path) -> str:
-    """Return the encoding that some of a file's bytes are in. Refuse a binary file."""
+def detect_encoding(sample: bytes, path: Path, default: str | None = None) -> str:
+    """Return the encoding that some of a file's bytes are in. Without a `default`, refuse bytes that fit none."""
     from chardet import detect
 
-    found = detect(sample)["encoding"]
+    found = detect(sample)["encoding"] or default
     if found is None:
         raise CorpusError(f"{path} is not a text file. Save it as text, or name its encoding with --encoding.")
     if found.lower() not in ("utf-16", "utf-32"):  # A byte order mark leaves no doubt.

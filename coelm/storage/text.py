@@ -88,7 +88,8 @@ def _decoded_pieces(stream: io.BufferedReader, file: InputFile) -> Iterator[str]
             yield piece
             continue
         sample = [piece, *io.StringIO(text.read(HEAD_BYTES) + text.readline(PIECE_CHARACTERS))]
-        code_page = detect_encoding(_as_read("".join(filter(_has_stray_bytes, sample)))[:HEAD_BYTES], file.path)
+        stray_lines = _as_read("".join(filter(_has_stray_bytes, sample)))
+        code_page = detect_encoding(stray_lines[:HEAD_BYTES], file.path, "Windows-1252")
         for later in chain(sample, pieces):
             yield _as_read(later).decode(code_page, "replace") if _has_stray_bytes(later) else later
 

@@ -70,7 +70,7 @@ def check_all_agree(forms, folder, text, inventory):
     )
     assert coelm.rates(text, corpus, "g", inventory=inventory).hits.sum() == len(expected)
     if inventory:
-        printed = csv.DictReader(io.StringIO(run("explain", corpus, "--format", "csv").out))
+        printed = csv.DictReader(io.StringIO(run("explain", corpus, "--inventory", "en-named", "--format", "csv").out))
         assert sum(row["name"] == text for row in printed) == len(expected)
     if expected:
         filtered = run("filter", corpus, "--pattern", text, *flags, "-o", folder / "out", "--overwrite", "--json")

@@ -74,10 +74,10 @@ def test_nearly_every_entry_finds_its_own_example():
     assert (hits.id == hits.name).groupby(hits.id).any().sum() > 0.9 * len(inventory)
 
 
-def test_a_short_text_has_the_same_hits_as_with_all_patterns_compiled():
+def test_the_first_batches_have_the_same_hits_as_with_all_patterns_compiled():
     text = " ".join(each.examples[0] for each in list(idioms())[::40])
-    first, second = (idioms().find(text) for _ in range(2))
-    assert len(first) > 100 and first == second
+    first, *_, last = (idioms().find(text) for _ in range(11))
+    assert len(first) > 100 and first == last
 
 
 def test_a_literal_use_is_a_hit_only_on_request(write):

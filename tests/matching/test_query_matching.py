@@ -146,15 +146,15 @@ def test_links_match_as_the_twin_does(seed):
             return not forbidden and all(TESTS[test](words[n]) for test, n in zip(tests, chosen, strict=True))
 
         sentences = [random_sentence(rng) for _ in range(8)]
-        first_by_place = {}
+        spans = []
         offset = 0
         for words in sentences:
             for chosen in permutations(range(len(words)), len(tests)):
                 if holds(words, chosen):
-                    first_by_place.setdefault(offset + chosen[0], (offset + min(chosen), offset + max(chosen) + 1))
+                    spans.append((offset + min(chosen), offset + max(chosen) + 1))
             offset += len(words)
-        assert found_by_matcher("; ".join(clauses), sentences) == sorted(first_by_place.values()), clauses
-        total += len(first_by_place)
+        assert found_by_matcher("; ".join(clauses), sentences) == sorted(spans), clauses
+        total += len(spans)
     assert total > 20
 
 
@@ -176,8 +176,8 @@ def test_a_match_gives_its_slots_and_its_head_in_every_format(write):
     ]
     assert [slot["lemma"] for slot in plain["slots"]] == ["a", "hat"]
     conllu = run(*command, patterns, "--format", "conllu").out
-    assert "\troot\t_\tCxn=verb:{give}_IOBJ_OBJ|" in conllu
-    assert "\t2\tiobj\t_\tCxnElt=2:verb:{give}_IOBJ_OBJ.IOBJ\n" in conllu
+    assert "\troot\t_\tCxn=verb%3A{give}_IOBJ_OBJ|" in conllu
+    assert "\t2\tiobj\t_\tCxnElt=2:verb%3A{give}_IOBJ_OBJ.IOBJ\n" in conllu
     assert "[gave]{…} the old man a [hat]{{give} ... hat}" in run(*command, write("q.txt", "{give} ... hat")).out
 
 
@@ -207,7 +207,7 @@ def test_a_column_that_cannot_be_had_is_refused_and_a_files_own_is_used(write):
     assert "needs morphological features" in refusal("search", '[Case="Nom"]', russian)
     odd = write("a.conllu", "1\tDogs\tcat\tNOUN\tNNS\t_\t2\tobj\t_\t_\n2\tbark\tbark\tVERB\tVBP\t_\t0\troot\t_\t_\n")
     assert "[Dogs bark]" in run("search", "VERB -obj-> {cat}", odd).out
-    assert "1\tDogs\tcat\tNOUN\tNNS\t_\t2\tobj" in run("tag", odd, "--parse").out
+    assert "1\tDogs\tcat\tNOUN\tNNS\tNumber=Plur\t2\tobj" in run("tag", odd, "--parse").out
     assert "1\tDogs\tdog\t" in run("tag", odd, "--parse", "--retag").out
     assert "don't lead to a root" in refusal(
         "tag", write("b.conllu", odd.read_text().replace("0\troot", "1\troot")), "--parse"

@@ -152,7 +152,7 @@ def test_any_text_is_refused_or_survives_being_printed(text):
     assert all(hit in "a ( a ) * 1 a, dog?" for hit in hits(text, "a ( a ) * 1 a, dog?"))
 
 
-@pytest.mark.parametrize("part", ['"a"', "break_NN", "Noun", "gave...break", ">obj", "well-*", "{well-known}"])
+@pytest.mark.parametrize("part", ['"a"', "break_NN", "Noun", "gave...break", ">obj"])
 def test_what_resembles_another_languages_syntax_gets_a_warning(part, caplog):
     read_pattern(f"DET {part}")
     assert f", {part} is " in caplog.text

@@ -43,9 +43,9 @@ def test_a_code_page_is_found_wherever_its_first_letter_stands(write, text, enco
     assert texts_of(write("a.txt", text.encode(encoding))) == [text]
 
 
-def test_an_encoding_that_is_in_doubt_is_refused_and_the_flag_settles_it(write):
+def test_a_guess_names_the_flag_that_overrides_it(write):
     path = write("a.txt", "Привет, мир".encode("cp1251"))
-    assert "--encoding" in refusal("tag", path)
+    assert "--encoding" in run("tag", path).err
     assert "Привет" in run("tag", path, "--encoding", "cp1251").out
     assert "is not utf-8" in refusal("tag", path, "--encoding", "utf-8")
 

@@ -47,10 +47,10 @@ def test_encodings_line_ends_and_gzip_give_the_same_texts(write, encoding, newli
         assert texts_of(path) == expected
 
 
-@pytest.mark.parametrize(("encoding", "named"), [("cp1252", "Windows-1252"), ("utf-16-le", "utf-16-le")])
+@pytest.mark.parametrize(("encoding", "named"), [("cp1252", "windows1252"), ("utf-16-le", "utf16le")])
 def test_a_guessed_encoding_is_named(write, caplog, encoding, named):
     texts_of(write("a.txt", TEXTS[0].encode(encoding)))
-    assert named in caplog.text
+    assert named in caplog.text.lower().replace("-", "")
 
 
 @pytest.mark.parametrize(
@@ -123,9 +123,9 @@ def test_a_cut_off_gzip_file_is_named_and_its_whole_lines_can_be_kept(write):
 
 
 def test_a_folders_other_files_are_skipped_by_name(write, tmp_path, caplog):
-    write("c/.DS_Store", b"\0\0\0\1Bud1"), write("c/paper.pdf", b"%PDF-1.4"), write("c/deep/a.txt", "Text.")
+    write("c/.DS_Store", b"\0\0\0\1Bud1"), write("c/photo.png", b"\x89PNG"), write("c/deep/a.txt", "Text.")
     assert [(d.id, d.text) for d in Source(tmp_path / "c")] == [("deep/a.txt", "Text.")]
-    assert "paper.pdf" in caplog.text
+    assert "photo.png" in caplog.text
 
 
 def test_a_folders_link_to_elsewhere_is_not_followed(write, tmp_path, caplog):

@@ -1,5 +1,6 @@
 """No command deletes a file of the user's: neither one that lies in its output folder, nor an input."""
 
+import json
 import shutil
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from coelm import Corpus
 from coelm.cli.main import build_parser
 from coelm.errors import CoelmError
-from coelm.storage.own_files import foreign_files
+from coelm.storage.own_files import foreign_files, may_write
 from tests.support import ROOT, TINY, TINY_BERT, refusal, run
 
 QUICK = [*TINY, "--max-steps", 2, "--save-steps", 1, "--final-tokens", 500]
@@ -19,7 +20,18 @@ FOLDERS = {
     "annotate": ["annotate", "CORPUS", "--inventory", "PATTERNS", "--vocab-size", 300],
     "train": ["train", "ANNOTATED", *QUICK],
     "run": ["run", "CORPUS", *INDUCTION, "--vocab-size", 300, *QUICK],
-    "ablate": ["ablate", "ANNOTATED", *QUICK, "--seeds", 1, "--arms", "paper", "--learning-rates", "4e-3"],
+    "ablate": [
+        "ablate",
+        "ANNOTATED",
+        *QUICK,
+        "--seeds",
+        1,
+        "--arms",
+        "paper",
+        "--no-probe",
+        "--learning-rates",
+        "4e-3",
+    ],
     "export": ["export", "MODEL"],
     "inventory import": ["inventory", "import", "JSON"],
     "cxgbert documents": ["cxgbert", "documents", "CORPUS", "--inventory", "PATTERNS", "--bands", "2+"],
@@ -42,15 +54,32 @@ FILES = {
 }
 
 
+@pytest.fixture(scope="module")
+def documents(files, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("documents") / "out"
+    run(
+        "cxgbert",
+        "documents",
+        files / "corpus.jsonl",
+        "--inventory",
+        files / "patterns.txt",
+        "--bands",
+        "2+",
+        "-o",
+        folder,
+    )
+    return folder
+
+
 @pytest.fixture
-def inputs(files, annotated_folder, model_folder, write):
+def inputs(files, annotated_folder, model_folder, documents, write):
     return {
         "CORPUS": files / "corpus.jsonl",
         "PATTERNS": files / "patterns.txt",
         "ANNOTATED": annotated_folder,
         "MODEL": model_folder,
         "JSON": write("theirs.json", '{"as--<ADJ>--as": 1}'),
-        "DOCUMENTS": ROOT / "tests/stored/v2/documents",
+        "DOCUMENTS": documents,
     }
 
 
@@ -73,6 +102,13 @@ def test_overwriting_keeps_what_the_user_put_in_the_output(name, inputs, tmp_pat
     run(*command)
     assert foreign_files(output) == []
     notes = [folder / "notes.txt" for folder in (output, *output.rglob("*"), output / "mine") if not folder.is_file()]
+    kind = json.loads((output / "coelm.json").read_text())["format"]
+    in_parts = [path for path in notes if may_write(kind, path.relative_to(output).as_posix())]
+    for path in in_parts[:1]:  # A part, such as a model's inventory, is replaced whole or not at all.
+        path.write_text("mine")
+        assert "is in the way" in refusal(*command, "--overwrite")
+        path.unlink()
+    notes = [path for path in notes if path not in in_parts]
     (output / "mine").mkdir()
     for path in notes:
         path.write_text("mine")
@@ -108,7 +144,7 @@ def test_a_table_of_metadata_and_a_tagger_are_inputs_too(write, tmp_path):
 def test_a_failed_run_leaves_a_folder_whose_new_files_are_safe(write, tmp_path):
     refusal("index", write("bad.jsonl", '{"body": "x"}'), "-o", tmp_path / "out")
     notes = write("out/notes.txt", "Mine.")
-    run("index", write("a.txt", "It was as cold as ice."), "-o", tmp_path / "out", "--parse")
+    assert "did not write" in refusal("index", write("a.txt", "It was as cold as ice."), "-o", tmp_path / "out")
     assert notes.read_text() == "Mine."
 
 
