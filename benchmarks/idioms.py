@@ -129,9 +129,19 @@ def scores():
 
 
 def sample(size=300):
-    hits = Corpus.from_texts([each.text for each in mixed(300_000)], language="en").explain("en-idioms")
-    for row in random.Random(30).sample(list(hits.itertuples()), size):
-        print(row.title, row.meaning, *(" ".join(text.split()) for text in (row.text, row.sentence)), sep="\t")
+    """Print random hits of en-idioms, and of en-named with their roles, each with its sentence."""
+    corpus = Corpus.from_texts([each.text[:6000] for each in mixed(600_000)], language="en")
+    for name in ("en-idioms", "en-named"):
+        hits = corpus.explain(name)
+        for row in random.Random(30).sample(list(hits.itertuples()), size):
+            cells = (
+                row.title,
+                row.meaning,
+                row.text[:300],
+                row.roles if name == "en-named" else "",
+                row.sentence[:600],
+            )
+            print(name, *(" ".join(cell.split()) for cell in cells), sep="\t")
 
 
 if __name__ == "__main__":

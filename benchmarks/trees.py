@@ -136,7 +136,8 @@ def scores():
 
 def sample(seed=20):
     rng = random.Random(seed)
-    for name, size in (("en-trees", 200), ("en", 100)):
+    sizes = {"en-trees": 200, "en": 100} | {f"{language}-trees": 100 for language in ("de", "es", "fr", "pt")}
+    for name, size in sizes.items():
         for construction in rng.sample(list(Inventory.load(name)), size):
             print(name, construction.pattern, "; ".join(construction.examples[:3]), sep="\t")
 

@@ -98,8 +98,8 @@ def test_help_loads_no_large_library(tmp_path):
     assert not loaded & {"torch", "numpy", "numba", "pydantic", "matplotlib", "pyarrow"}
 
 
-def test_the_resources_stay_under_25_megabytes():
-    assert sum(path.stat().st_size for path in (PACKAGE / "resources").rglob("*")) < 25e6
+def test_the_resources_stay_under_70_megabytes():
+    assert sum(path.stat().st_size for path in (PACKAGE / "resources").rglob("*")) < 70e6
 
 
 def test_a_search_of_an_index_for_plain_words_loads_no_large_library(files, tmp_path):

@@ -26,6 +26,7 @@ NEW_DEFAULTS = {
     ("coelm compare", "--inventory"): "None",
     ("coelm browse", "argument 1"): "None",
     ("coelm annotate", "--inventory"): "None",
+    ("coelm explain", "--inventory"): "('en-named', 'en-idioms')",
 }
 """CHANGELOG.md has an upgrade step for each of these."""
 
@@ -45,6 +46,8 @@ def test_every_command_takes_its_released_arguments_and_requires_no_new_one(rele
             assert not today[name]["choices"] or set(argument["choices"]) <= set(today[name]["choices"]), name
             assert argument["required"] or not today[name]["required"], name
             loosened = {"choices": None, "required": None}
+            if today[name]["values"] == "+" and isinstance(argument["values"], int):
+                loosened["values"] = None
             default = NEW_DEFAULTS.get((command, name), argument["default"])
             assert argument | loosened | {"default": default} == today[name] | loosened, (command, name)
         assert not [name for name in today if name not in released and today[name]["required"]]

@@ -103,17 +103,18 @@ class Subcorpus:
     def admits(self, document: Document | Record) -> bool:
         """Return whether a document passes all the conditions."""
         self._known |= document.metadata
-        results = {}
+        results = []
         for condition in self.conditions:
             value = self._fields.value(condition.field, document)
             seen = self._seen[condition.field]
             if value is not None and len(seen) < _VALUES_IN_A_MESSAGE:
                 seen[value] = None
-            results[condition.field, value] = condition.passes(value)
-        for (field, value), result in results.items() if False not in results.values() else ():
+            results.append((condition.passes(value), condition.field, value))
+        verdicts = [result for result, *_ in results]
+        for result, field, value in results if False not in verdicts else ():
             if result is None:
                 self._unplaced[field][value or "no value"] += 1
-        passes = all(results.values())
+        passes = all(verdicts)
         self._count += passes
         return passes
 

@@ -86,7 +86,12 @@ class Sentence:
         step, first, end, head = filling
         if end - first == 1:
             return filling
-        for word in self._outsiders(head, heads):
+        joined_further_up = [
+            word
+            for word in range(head + 1, end)
+            if self._relation(word) in ("conj", "parataxis") and not first <= self._heads[word] < end
+        ]
+        for word in [*self._outsiders(head, heads), *joined_further_up]:
             subtree = list(self._subtree(word))
             if word < head:
                 first = max(first, min(head, max(subtree) + 1))

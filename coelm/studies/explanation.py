@@ -69,7 +69,12 @@ def explain(inventory: Inventory, found: Iterable[Hits], unfolds: bool = False) 
 
 
 def _generality(construction: Construction, inventory: Inventory) -> tuple[int, int]:
-    """Return a key that sorts rarer constructions first, and each before its parent."""
+    """Return a key that sorts rarer constructions first, and each before its parent.
+
+    An idiom comes first of all. A phrasal verb or a fixed phrase comes just before the everyday constructions.
+    """
+    if construction.description.kind not in ("", "idiom"):
+        return _EVERYDAY - 1, 0
     if not construction.description.parent:
         return construction.frequency, 0
     frequency, depth = _generality(inventory[construction.description.parent], inventory)

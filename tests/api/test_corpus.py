@@ -99,7 +99,7 @@ def test_the_fillers_are_the_collexemes(files):
     fillers = json.loads(run("search", "the NOUN of", corpus, "--fillers", "--json").out)["1: NOUN"]
     table = coelm.collexemes("the NOUN of", corpus)
     assert [(row["word"], row["in_slot"], abs(row["strength"])) for row in fillers] == list(
-        table[["word", "together", "g2"]].itertuples(index=False)
+        table.loc[table.together > 0, ["word", "together", "g2"]].itertuples(index=False)
     )
 
 

@@ -41,7 +41,7 @@ def test_a_folder_of_other_work_is_left_alone(files, write, tmp_path, command):
 
 def test_overwriting_never_deletes_an_input(annotated_folder, model_folder):
     for command, folder in (("train", annotated_folder), ("export", model_folder)):
-        assert "would delete the input" in refusal(command, folder, "-o", folder, "--overwrite")
+        assert "could delete the input" in refusal(command, folder, "-o", folder, "--overwrite")
 
 
 def test_a_missing_extra_is_named(files, tmp_path, monkeypatch):

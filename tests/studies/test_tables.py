@@ -21,7 +21,7 @@ from tests.support import refusal, run
 WORDS = Inventory.from_patterns(["the cat", "a dog", "no fish"])
 GIVING = [
     {"text": "She gave him a book. He didn't send the old man a letter.", "speaker": "A", "id": "emma-1815#1"},
-    {"text": "They give a present to the children. She gave it to him.", "speaker": "B", "id": "kim-1901#1"},
+    {"text": "They give money to the children. She gave it to him.", "speaker": "B", "id": "kim-1901#1"},
 ]
 
 
@@ -169,7 +169,7 @@ def test_coded_near_misses_give_the_recall(tmp_path):
     sheet = tmp_path / "misses.csv"
     assert len(corpus.misses("as ADJ as", sheet=sheet)) == 2
     rows = list(csv.DictReader(sheet.open(encoding="utf-8-sig")))
-    pd.DataFrame([row | {"keep": "yes" if "very" in row["text"] else "no"} for row in rows]).to_csv(sheet, index=False)
+    pd.DataFrame([row | {"keep": "yes" if "very" in row["match"] else "no"} for row in rows]).to_csv(sheet, index=False)
     figures = corpus.misses("as ADJ as", coded=sheet).attrs
     assert (figures["hits"], figures["missed"], figures["recall"]) == (1, 1, 0.5)
 
