@@ -133,7 +133,7 @@ def sample(size=300):
     corpus = Corpus.from_texts([each.text[:6000] for each in mixed(600_000)], language="en")
     for name in ("en-idioms", "en-named"):
         hits = corpus.explain(name)
-        for row in random.Random(30).sample(list(hits.itertuples()), size):
+        for row in random.Random(31).sample(list(hits.itertuples()), size):
             cells = (
                 row.title,
                 row.meaning,

@@ -35,6 +35,7 @@ HITS = [
     ("book.epub", EQUATIVE, 2),
     ("corpus.xlsx", EQUATIVE, 1),
     ("products.xml", EQUATIVE, 2),
+    ("products.xml", "<s> it is", 2),
     ("film-script.xml", EQUATIVE, 1),
     ("section-header.xml", "as * as", 2),
     ("inline-phrases.xml", EQUATIVE, 1),

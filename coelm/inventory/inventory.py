@@ -22,6 +22,7 @@ from coelm.matching.hits import Hit, Hits
 from coelm.matching.matcher import Matcher
 from coelm.parser.languages import BUILTIN, builtin_tagger, detect_language, is_lacking, language_name, language_of
 from coelm.parser.taggers import known_labels, load_tagger, names_only_installed_taggers, tag_batch
+from coelm.patterns.dictionary_forms import IDIOMS
 from coelm.patterns.pattern import Pattern
 from coelm.patterns.slots import spell_for_fingerprint
 from coelm.patterns.syntax import read_pattern
@@ -174,6 +175,8 @@ class Inventory:
         part._was_loaded = self._was_loaded
         grouped = list(self._contenders) or [each.form for each in self if each.form.group]
         last_places = {form.group: place for place, form in enumerate(grouped) if form.name in part.ids}
+        if IDIOMS in last_places:
+            last_places[IDIOMS] = len(grouped)
         part._contenders = [form for place, form in enumerate(grouped) if place <= last_places.get(form.group, -1)]
         return part
 

@@ -12,14 +12,16 @@ from coelm.matching.query_matching import QueryMatcher
 from coelm.matching.query_programs import Rule, rules_of
 from coelm.matching.respelling import Respeller
 from coelm.matching.trie import RunMatcher, most_matches, too_many_matches
-from coelm.patterns.dictionary_forms import DictionaryForm
+from coelm.patterns.dictionary_forms import IDIOMS, DictionaryForm
 from coelm.patterns.pattern import Pattern
 from coelm.patterns.slots import Slot
 from coelm.words.characters import fold
 from coelm.words.table import Tagged
 
-_NARROW_BATCHES = 10
-"""To compile thousands of idioms takes seconds. So for the first batches, only those that may occur are compiled."""
+_NARROW_WORDS = 1_000_000
+"""To compile thousands of idioms takes seconds. So for the first words, only those that may occur are compiled."""
+_LEAST_COST = 20_000
+"""A smaller batch counts as so many words, since the compiling is done anew for each."""
 
 
 class Matcher:
@@ -37,14 +39,15 @@ class Matcher:
         self._plain_ids = np.array([id for id, pattern in enumerate(patterns) if pattern.run], np.int32)
         self._sentences_with: dict[str, set[int]] | None = None
         has_forms = any(isinstance(pattern, DictionaryForm) for pattern in (*patterns, *contenders))
-        self._narrow_batches = _NARROW_BATCHES * has_forms
+        self._narrow_words = _NARROW_WORDS * has_forms
+        self._has_idioms = any(pattern.group == IDIOMS for pattern in patterns)
 
     def match(self, table: Tagged) -> Hits:
         """Return every match that lies within one sentence, overlapping ones too."""
-        if self._narrow_batches and table.lemmas:
-            self._narrow_batches -= 1
+        if self._narrow_words > 0 and table.lemmas:
+            self._narrow_words -= max(len(table.words), _LEAST_COST)
             narrow = copy(self)
-            narrow._narrow_batches = 0
+            narrow._narrow_words = 0
             narrow._sentences_with = _sentences_by_word(table)
             return narrow.match(table)
         respelt = self._respelt(table)
@@ -56,7 +59,8 @@ class Matcher:
         if respelt or self._rules:
             queries = QueryMatcher(respelt) if respelt else self._queries
             hits = queries.find(self.patterns, table)
-            parts.append(hits.where(hits.ids < len(self.patterns)))
+            idioms = [rule.owner for rule in self._rules if rule.group == IDIOMS] if self._has_idioms else []
+            parts.append(hits.where((hits.ids < len(self.patterns)) & ~_inside_longer(hits, idioms)))
         if sum(map(len, parts)) > most_matches(len(table.words)):
             raise too_many_matches()
         if not parts:
@@ -117,3 +121,18 @@ def _sentences_by_word(table: Tagged) -> dict[str, set[int]]:
         for index, number in zip(column.indices.tolist(), numbers, strict=True):
             sentences[texts[index]].add(number)
     return sentences
+
+
+def _inside_longer(hits: Hits, idioms: Sequence[int]) -> np.ndarray:
+    """Return a boolean for each hit, which says whether it is a part of a longer idiom, as "at all times" has one."""
+    is_inside = np.zeros(len(hits), bool)
+    longest: dict[int, int] = defaultdict(int)
+    sizes = {}
+    for row in np.flatnonzero(np.isin(hits.ids, idioms)).tolist():
+        words = [head for step, *_, head in hits.fillings_of(row) if step.is_lexical]
+        sizes[row] = len(words)
+        for word in words:
+            longest[word] = max(longest[word], len(words))
+    for row, size in sizes.items():
+        is_inside[row] = longest[hits.heads.item(row)] > size
+    return is_inside

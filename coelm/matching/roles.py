@@ -36,13 +36,13 @@ class Sentence:
             self._dependents.setdefault(head, []).append(word)
 
     def with_roles(self, form: Pattern, fillings: list[Filling]) -> list[Filling]:
-        """Return a hit's fillings with each role's own words, and with a shared subject if the pattern has none."""
+        """Return a hit's fillings with each role's own words, and with a subject that the pattern left out."""
         heads = {head for *_, head in fillings}
         result = [self._narrowed(each, heads) if each[0].name in form.roles else each for each in fillings]
         filled = {step.name: head for step, *_, head in fillings}
         for verb, role in reversed(form.subject_roles):
-            if verb in filled and role.name not in filled and not self._below(filled[verb], *_SUBJECTS):
-                subject = self._shared_subject(filled[verb])
+            if verb in filled and role.name not in filled:
+                subject = self._subject(filled[verb])
                 if subject is not None and not any(first <= subject < end for _, first, end, _ in fillings):
                     words = list(self._subtree(subject))
                     end = min(max(words) + 1, min((head for head in heads if head > subject), default=self.words.stop))
@@ -67,8 +67,10 @@ class Sentence:
             waiting += [each for each in self._dependents.get(word, ()) if each not in seen]
             seen.update(waiting)
 
-    def _shared_subject(self, verb: int) -> int | None:
-        """Return the subject of the verb that this one is joined to, or what controls it."""
+    def _subject(self, verb: int) -> int | None:
+        """Return a verb's own subject, or else that of the verb that it is joined to, or what controls it."""
+        if self._below(verb, *_SUBJECTS):
+            return next(iter(self._below(verb, "nsubj")), None)
         for _ in self.words:
             relation, higher = self._relation(verb), self._heads[verb]
             if relation not in ("conj", "xcomp") or higher not in self.words:

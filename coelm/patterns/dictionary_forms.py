@@ -16,6 +16,8 @@ from coelm.words.characters import fold
 from coelm.words.table import Needs
 
 KINDS = ("idiom", "phrasal verb", "prepositional verb", "light verb", "fixed phrase")
+IDIOMS = "idioms"
+"""The group of all dictionary forms. One of it also loses its main word to any longer one that has this word."""
 MAIN = "main"
 """The name of the slot that has the verb, or else the longest word."""
 
@@ -64,17 +66,13 @@ class DictionaryForm(Pattern):
                 raise PatternError(f'"{word}" is no word. A form has only words, commas, slashes and round brackets.')
         if not fixed or text.count("(") != text.count(")"):
             raise PatternError(f'"{text}" is no dictionary form. Write it like: pull someone\'s leg')
-        main = tokens[0] if _is_verbal(tokens, kind) else max(fixed, key=len)
         needed = (token.partition("/")[0] for token in tokens if token != "," and token[0] != "(")
         roles = {name: _ROLES[name] for name in _OPEN if name in tokens}
-        # Forms that share their main word compete for it, as do "give up" and "give up the ghost".
-        self.__dict__.update(
-            text=text, name="-".join(needed).lstrip("'"), head=MAIN, roles=roles, group=f"idiom-{main[0]}"
-        )
+        self.__dict__.update(text=text, name="-".join(needed).lstrip("'"), head=MAIN, roles=roles, group=IDIOMS)
         self.__dict__.update(_kind=kind, _tokens=tokens)
 
     @cached_property
-    def alternatives(self) -> tuple[Pattern, ...]:  # type: ignore[override]
+    def alternatives(self) -> tuple[Pattern, ...]:
         spell = _verbal if _is_verbal(self._tokens, self._kind) else _unbroken
         return tuple(map(read_pattern, spell(self._tokens, self._kind)))
 

@@ -198,7 +198,9 @@ class _Reader:
             return "inline"
         if name in _DOCUMENTS and (attributes or name != "text"):
             return "document"
-        is_in_prose = self.has_open_paragraph or any(outer.name in _PARAGRAPHS for outer in self._path)
+        # An unknown element that touches the one before, as in <name>Lamp</name><desc>, may be a field of its own.
+        goes_on = self.has_open_paragraph and not self._last_closed
+        is_in_prose = goes_on or any(outer.name in _PARAGRAPHS for outer in self._path)
         if name not in _BLOCKS and is_in_prose:
             return "inline"
         if (

@@ -3,14 +3,14 @@
 from pathlib import Path
 
 from coelm.corpus.collection import Collection
-from coelm.inventory.inventory import Inventory
+from coelm.inventory.inventory import Inventory, InventorySource
 from coelm.reports.inventory import constructicon_page
 from coelm.storage import check_new_file, write_text
 from coelm.studies.constructicon import describe, examples_as_documents
 from coelm.words.table import Needs
 
 
-def write_constructicon(source: str | Path | Inventory | None, corpus: Collection, page: Path, overwrite: bool) -> None:
+def write_constructicon(source: InventorySource | None, corpus: Collection, page: Path, overwrite: bool) -> None:
     """Write the page for an inventory.
 
     Counts, sentences and slot fillers come from the corpus, each of whose sources is a domain. If it has no sources,
@@ -29,6 +29,6 @@ def write_constructicon(source: str | Path | Inventory | None, corpus: Collectio
             )
         }
     entries = describe(inventory, found, from_examples=not corpus.sources)
-    title = "Constructions" if isinstance(source, Inventory) else Path(source).name
+    title = Path(source).name if isinstance(source, str | Path) else "Constructions"
     counted_in = ", ".join(each.path.name for each in corpus.sources)
     write_text(page, constructicon_page(inventory, entries, title, counted_in))

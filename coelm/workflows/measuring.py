@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from coelm.corpus.collection import Collection
-from coelm.inventory.inventory import Inventory
+from coelm.inventory.inventory import Inventory, InventorySource
 from coelm.matching.hits import Hits
 from coelm.progress import log
 from coelm.studies.dictionary import dictionary_hits, read_expressions
@@ -14,9 +14,7 @@ from coelm.studies.gold_labels import GoldScorer
 from coelm.studies.quality import measure_quality
 
 
-def measure_inventory(
-    source: str | Path | Inventory, corpus: Collection, dictionaries: Sequence[Path] = ()
-) -> dict[str, Any]:
+def measure_inventory(source: InventorySource, corpus: Collection, dictionaries: Sequence[Path] = ()) -> dict[str, Any]:
     """Return an inventory's figures on a corpus, if one is named, and under "dictionaries" its hits in some lists."""
     inventory = corpus.load_inventory(source)
     lists = {str(path): read_expressions(path) for path in dictionaries}

@@ -20,6 +20,8 @@ give up the ghost,,To die.
 look after someone,prepositional verb,To care for.
 take a walk,light verb,To walk.
 by and large,fixed phrase,Mostly.
+at all,fixed phrase,In any way.
+at all costs,fixed phrase,By any means.
 """
 
 
@@ -45,6 +47,7 @@ def idioms():
         ("The car gave up the ghost.", "give-up-the-ghost"),
         ("She looks after him.", "look-after-someone"),
         ("We took two long walks.", "take-a-walk"),
+        ("Win at all costs.", "at-all-costs"),
         ("By and large, it works.", "by-and-large"),
         ("He pulled a leg of lamb from the oven and spilled the milk.", None),
     ],
@@ -54,15 +57,15 @@ def test_a_form_is_found_in_its_variants_and_the_longest_wins(text, name, write,
     inventory.save(tmp_path / "saved")
     for each in (inventory, Inventory.load(tmp_path / "saved")):
         assert [hit.name for hit in each.find(text)] == [name] * bool(name)
-    assert bool(inventory.only(["give up"]).find(text)) == (name == "give-up")
+    assert [hit.name for hit in inventory.only(["give up", "at all"]).find(text)] == [name] * (name == "give-up")
 
 
 @pytest.mark.parametrize(
     ("row", "problem"),
-    [("a [b]", "is no word"), ("a b,verb", "no kind"), ("give up", "row 7 has"), ("someone", "no dictionary form")],
+    [("a [b]", "is no word"), ("a b,verb", "no kind"), ("give up", "line 7 has"), ("someone", "no dictionary form")],
 )
 def test_a_bad_row_is_named(row, problem, write):
-    with pytest.raises(CoelmError, match=f"mine.csv, row 12: .*{problem}"):
+    with pytest.raises(CoelmError, match=f"mine.csv, line 14: .*{problem}"):
         Inventory.load(write("mine.csv", TABLE + row))
 
 
@@ -74,10 +77,11 @@ def test_nearly_every_entry_finds_its_own_example():
     assert (hits.id == hits.name).groupby(hits.id).any().sum() > 0.9 * len(inventory)
 
 
-def test_the_first_batches_have_the_same_hits_as_with_all_patterns_compiled():
+def test_the_first_batches_have_the_same_hits_as_with_all_patterns_compiled(monkeypatch):
     text = " ".join(each.examples[0] for each in list(idioms())[::40])
-    first, *_, last = (idioms().find(text) for _ in range(11))
-    assert len(first) > 100 and first == last
+    first = idioms().find(text)
+    monkeypatch.setattr("coelm.matching.matcher._NARROW_WORDS", 0)
+    assert len(first) > 100 and first == Inventory(idioms()).find(text)
 
 
 def test_a_literal_use_is_a_hit_only_on_request(write):
@@ -112,6 +116,8 @@ def test_inventories_can_be_joined(write):
         ("He lives in a town that I love.", "relative-clause", {"antecedent": "a town"}),
         ("She is tall and she has long hair.", "attributive", {"attribute": "tall"}),
         ("He isn't on the line.", "attributive", {"attribute": "on the line"}),
+        ("They won.", "intransitive", {"agent": "They"}),
+        ("She elbowed her way out of the room and left.", "caused-motion", {"path": "out of the room"}),
         ("He tried to elbow his way out.", "way", {"mover": "He"}),
         ("They told her to elbow her way out.", "way", {"mover": "her"}),
         ("The old man smiled and gave her a hat.", "ditransitive", {"agent": "The old man"}),

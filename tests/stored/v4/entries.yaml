@@ -6,7 +6,7 @@ constructions:
   kind: idiom
   literal: '0.05'
   head: main
-  group: idiom-s
+  group: idioms
   patterns:
   - main:({spill}|spill){1} the ADJ? beans
   - main:spill <"-"> the <"-"> beans
