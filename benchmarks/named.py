@@ -34,7 +34,7 @@ SAMPLE_SIZE = 20
 def agreement(inventory, sentences, unit):
     scorer = GoldScorer(inventory)
     for batch, tagged in tag_corpus(sentences, "builtin", retag=True, needs=Needs.TREES, reparse=True):
-        scorer.add(batch, tagged)
+        scorer.add(inventory.match(batch, tagged))
     return {name: by_unit[unit] for name, by_unit in scorer.scores().items()}
 
 
@@ -154,15 +154,19 @@ def speed():
     peer_texts = [document.text[:20_000] for document in mixed(30_000)]
     pipeline = spacy.load("en_core_web_sm", exclude=["ner"])
 
-    def ours():
+    def ours(inventory):
         builtin_parser("en")._remembered_lemmas.clear()  # Each run begins as a new process would.
-        return [NAMED.match(*pair) for pair in tag_corpus(documents, "builtin", needs=NAMED.needs)]
+        return [inventory.match(*pair) for pair in tag_corpus(documents, "builtin", needs=inventory.needs)]
 
-    own_seconds, peer_seconds = cpu_seconds(ours, lambda: list(pipeline.pipe(peer_texts)))
+    both = Inventory.load(["en-named", "en-idioms"])
+    own_seconds, both_seconds, peer_seconds = cpu_seconds(
+        lambda: ours(NAMED), lambda: ours(both), lambda: list(pipeline.pipe(peer_texts))
+    )
     own_speed = len(segment([document.text for document in documents])) / own_seconds
     peer_speed = len(segment(peer_texts)) / peer_seconds
     explaining = min(command("explain", "--text", "She elbowed her way out.")[0]["seconds"] for _ in range(3))
     figures = {"words_per_second": own_speed, "spacy_words_per_second": peer_speed, "ratio": own_speed / peer_speed}
+    figures["ratio_with_idioms"] = figures["ratio"] * own_seconds / both_seconds
     report("named-speed", figures | {"seconds_to_explain_a_sentence": explaining})
 
 

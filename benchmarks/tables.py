@@ -1,13 +1,15 @@
 """Measures the tables of a study on an index of the six corpora: python -m benchmarks.tables INDEX
 
-It gives the false findings of `compare` between random halves of each corpus, and the time of `count` beside `match`.
+It gives the false findings of `compare` between random halves of each corpus, and the time of `count` beside `match`
+on an index of the sample.
 """
 
 import sys
+import tempfile
 
 import numpy as np
 
-from benchmarks.common import CORPORA, command, one_thread, report
+from benchmarks.common import DATA, command, one_thread, report
 from coelm import Corpus, Inventory
 from coelm.studies.keyness import Group, groups_by, keyness
 
@@ -36,6 +38,9 @@ one_thread()
 inventory = Inventory.load("en-named")
 groups = groups_by(inventory, Corpus(sys.argv[1]).collection, ["file"])
 results = {name: false_findings(inventory, group) for name, group in groups.items()}
-part = (sys.argv[1], "--where", f"file={CORPORA[-1].name}", "--format", "csv")
-results["cpu_seconds"] = {name: command(name, *part)[0]["cpu_seconds"] for name in ("count", "match")}
+with tempfile.TemporaryDirectory() as folder:
+    Corpus(DATA / "sample").index(folder, workers=1)
+    results["cpu_seconds"] = {
+        name: command(name, folder, "--format", "csv")[0]["cpu_seconds"] for name in ("count", "match")
+    }
 report("tables", results, 3)

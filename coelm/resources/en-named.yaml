@@ -203,7 +203,7 @@ constructions:
     precision: 0.76
     recall: 0.83
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 11985, encyclopedia: 164920, fiction: 25022, government: 42436, law: 58543, science: 46834}
+    frequencies: {conversation: 11957, encyclopedia: 164919, fiction: 25017, government: 42437, law: 58537, science: 46837}
 
   - name: ditransitive
     title: Ditransitive
@@ -223,10 +223,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [He baked his aunt a pie., She told me that it was late., They promised the workers a bonus.]
     near_misses: [He baked a pie last week.]
-    precision: 0.8
-    recall: 0.76
+    precision: 0.81
+    recall: 0.79
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 3845, encyclopedia: 8848, fiction: 7065, government: 2208, law: 1239, science: 613}
+    frequencies: {conversation: 4060, encyclopedia: 8931, fiction: 7172, government: 2208, law: 1239, science: 614}
 
   - name: passive-ditransitive
     title: Ditransitive in the passive
@@ -239,6 +239,10 @@ constructions:
     links: verb ?-obl:agent-> agent:*
     examples: [She was given a book., They were offered a room by the manager.]
     near_misses: [The book was given to her.]
+    precision: 0.75
+    recall: 0.8
+    measured: Model-labelled, on 20 random matches and 20 new sentences.
+    frequencies: {conversation: 69, encyclopedia: 1844, fiction: 166, government: 298, law: 544, science: 93}
 
   - name: caused-motion
     title: Caused motion
@@ -262,10 +266,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [She blew the crumbs off the table., He sneezed the stamp off the envelope.]
     near_misses: [She ate the crumbs at the table.]
-    precision: 0.78
-    recall: 0.43
+    precision: 0.73
+    recall: 0.59
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 2728, encyclopedia: 12239, fiction: 7628, government: 2929, law: 2228, science: 725}
+    frequencies: {conversation: 4058, encyclopedia: 19467, fiction: 10351, government: 4770, law: 3685, science: 1474}
 
   - name: resultative
     title: Resultative
@@ -287,10 +291,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [They painted the gate green., She hammered the tin flat., The news made us happy.]
     near_misses: [They painted the green gate., I found the book dull.]
-    precision: 0.84
-    recall: 0.64
+    precision: 0.85
+    recall: 0.63
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 6129, encyclopedia: 12052, fiction: 6371, government: 3652, law: 1874, science: 1080}
+    frequencies: {conversation: 6097, encyclopedia: 11984, fiction: 6327, government: 3637, law: 1858, science: 1084}
 
   - name: intransitive-resultative
     title: Intransitive resultative
@@ -314,10 +318,10 @@ constructions:
     links: verb ?-nsubj-> patient:*
     examples: [The pond froze solid., The door swung open., The vase smashed to pieces.]
     near_misses: [The pond looks solid.]
-    precision: 0.68
-    recall: 0.46
+    precision: 0.69
+    recall: 0.49
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 3694, encyclopedia: 12113, fiction: 3739, government: 1801, law: 1297, science: 862}
+    frequencies: {conversation: 4240, encyclopedia: 12832, fiction: 3929, government: 1616, law: 1194, science: 875}
 
   - name: attributive
     title: Attributive
@@ -335,9 +339,9 @@ constructions:
     examples: [The soup is cold., She seems tired.]
     near_misses: [The soup is boiling over.]
     precision: 0.94
-    recall: 0.94
+    recall: 0.95
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 142520, encyclopedia: 110186, fiction: 77157, government: 32765, law: 36753, science: 25976}
+    frequencies: {conversation: 142588, encyclopedia: 110409, fiction: 77355, government: 32756, law: 36736, science: 25976}
 
   - name: intransitive-motion
     title: Intransitive motion
@@ -358,10 +362,10 @@ constructions:
     links: verb ?-nsubj-> theme:*
     examples: [A cart rattled down the lane., She went home., A bee buzzed into the kitchen.]
     near_misses: [She looked into the kitchen.]
-    precision: 0.87
-    recall: 0.61
+    precision: 0.86
+    recall: 0.63
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 9750, encyclopedia: 23733, fiction: 16926, government: 3038, law: 2430, science: 1187}
+    frequencies: {conversation: 9930, encyclopedia: 24792, fiction: 17417, government: 3157, law: 2496, science: 1209}
 
   - name: transitive
     title: Transitive
@@ -387,10 +391,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [She wrote a letter., I think that he left.]
     near_misses: [The baby slept.]
-    precision: 0.83
-    recall: 0.92
+    precision: 0.84
+    recall: 0.91
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 212806, encyclopedia: 371769, fiction: 171687, government: 89111, law: 88215, science: 70381}
+    frequencies: {conversation: 210731, encyclopedia: 363768, fiction: 168383, government: 87304, law: 86716, science: 69568}
 
   - name: intransitive
     title: Intransitive
@@ -406,10 +410,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [The baby slept., We sat by the fire.]
     near_misses: [She wrote a letter.]
-    precision: 0.63
-    recall: 0.67
+    precision: 0.64
+    recall: 0.66
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 46606, encyclopedia: 105893, fiction: 67066, government: 25076, law: 23825, science: 13242}
+    frequencies: {conversation: 46102, encyclopedia: 104056, fiction: 66214, government: 24866, law: 23704, science: 13145}
 
   # More argument structure
   - name: to-dative
@@ -424,9 +428,9 @@ constructions:
     examples: [She handed the keys to her brother., The prize was given to a student.]
     near_misses: [She walked to the station., That gave rise to a quarrel.]
     precision: 0.55
-    recall: 0.9
+    recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 459, encyclopedia: 5578, fiction: 1572, government: 1572, law: 1449, science: 420}
+    frequencies: {conversation: 466, encyclopedia: 5590, fiction: 1577, government: 1572, law: 1449, science: 420}
 
   - name: for-dative
     title: Dative with "for"
@@ -449,7 +453,7 @@ constructions:
     precision: 0.45
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 145, encyclopedia: 141, fiction: 173, government: 48, law: 16, science: 4}
+    frequencies: {conversation: 145, encyclopedia: 144, fiction: 174, government: 48, law: 16, science: 4}
 
   - name: way
     title: The way-construction
@@ -488,7 +492,7 @@ constructions:
     precision: 0.8
     recall: 0.8
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 20, encyclopedia: 119, fiction: 142, government: 17, law: 5, science: 3}
+    frequencies: {conversation: 20, encyclopedia: 123, fiction: 143, government: 17, law: 5, science: 3}
 
   - name: causative-with
     title: Filling or covering "with"
@@ -561,7 +565,7 @@ constructions:
     precision: 0.75
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 964, encyclopedia: 237, fiction: 133, government: 22, law: 6, science: 16}
+    frequencies: {conversation: 964, encyclopedia: 237, fiction: 133, government: 22, law: 6, science: 17}
 
   - name: verb-particle
     title: Phrasal verb
@@ -579,7 +583,7 @@ constructions:
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 9192, encyclopedia: 14859, fiction: 11764, government: 2502, law: 2295, science: 995}
+    frequencies: {conversation: 9188, encyclopedia: 14855, fiction: 11729, government: 2502, law: 2295, science: 995}
 
   - name: split-particle
     title: Split phrasal verb
@@ -598,7 +602,7 @@ constructions:
     precision: 0.8
     recall: 0.8
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 3904, encyclopedia: 2587, fiction: 2797, government: 339, law: 196, science: 93}
+    frequencies: {conversation: 3902, encyclopedia: 2588, fiction: 2796, government: 339, law: 196, science: 93}
 
   - name: make-causative
     title: Causative with a bare infinitive
@@ -620,7 +624,7 @@ constructions:
     precision: 0.8
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2389, encyclopedia: 1095, fiction: 2097, government: 534, law: 97, science: 123}
+    frequencies: {conversation: 2390, encyclopedia: 1095, fiction: 2100, government: 534, law: 97, science: 124}
 
   - name: have-something-done
     title: Having something done
@@ -638,7 +642,7 @@ constructions:
     precision: 0.8
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 328, encyclopedia: 608, fiction: 367, government: 109, law: 158, science: 35}
+    frequencies: {conversation: 327, encyclopedia: 608, fiction: 365, government: 109, law: 158, science: 36}
 
   - name: prevent-from
     title: Preventing "from"
@@ -652,7 +656,7 @@ constructions:
     precision: 1.0
     recall: 0.8
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 63, encyclopedia: 694, fiction: 153, government: 209, law: 461, science: 55}
+    frequencies: {conversation: 63, encyclopedia: 712, fiction: 154, government: 211, law: 465, science: 55}
 
   - name: perception-complement
     title: Seeing someone do something
@@ -669,7 +673,7 @@ constructions:
     precision: 0.7
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 1358, encyclopedia: 464, fiction: 959, government: 60, law: 12, science: 9}
+    frequencies: {conversation: 1362, encyclopedia: 465, fiction: 961, government: 60, law: 12, science: 9}
 
   - name: object-infinitive
     title: Object with an infinitive
@@ -684,7 +688,7 @@ constructions:
     precision: 0.85
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 1148, encyclopedia: 8954, fiction: 2903, government: 2491, law: 1933, science: 720}
+    frequencies: {conversation: 1146, encyclopedia: 8953, fiction: 2904, government: 2491, law: 1935, science: 720}
 
   - name: as-predicative
     title: The as-predicative
@@ -700,7 +704,7 @@ constructions:
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 426, encyclopedia: 9807, fiction: 593, government: 519, law: 1022, science: 842}
+    frequencies: {conversation: 427, encyclopedia: 9855, fiction: 593, government: 519, law: 1024, science: 843}
 
   - name: light-verb
     title: Light verb
@@ -715,7 +719,7 @@ constructions:
     precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 644, encyclopedia: 879, fiction: 613, government: 114, law: 83, science: 47}
+    frequencies: {conversation: 645, encyclopedia: 879, fiction: 613, government: 114, law: 83, science: 47}
 
   - name: reflexive
     title: Reflexive
@@ -731,7 +735,7 @@ constructions:
     precision: 0.9
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 584, encyclopedia: 2261, fiction: 4539, government: 923, law: 413, science: 55}
+    frequencies: {conversation: 584, encyclopedia: 2261, fiction: 4541, government: 923, law: 413, science: 55}
 
   - name: reciprocal
     title: Reciprocal
@@ -758,7 +762,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 1104, encyclopedia: 1519, fiction: 1775, government: 596, law: 581, science: 686}
+    frequencies: {conversation: 1104, encyclopedia: 1519, fiction: 1776, government: 596, law: 581, science: 686}
 
   - name: go-and-verb
     title: Go and do
@@ -790,7 +794,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 61, encyclopedia: 353, fiction: 37, government: 14, law: 1, science: 11}
+    frequencies: {conversation: 62, encyclopedia: 353, fiction: 38, government: 14, law: 1, science: 11}
 
   - name: take-time-to
     title: It takes time to
@@ -804,7 +808,7 @@ constructions:
     precision: 0.75
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 104, encyclopedia: 104, fiction: 43, government: 24, law: 7, science: 13}
+    frequencies: {conversation: 107, encyclopedia: 105, fiction: 44, government: 24, law: 7, science: 13}
 
   # Clauses
   - name: conditional
@@ -824,7 +828,7 @@ constructions:
     precision: 0.95
     recall: 0.92
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 3861, encyclopedia: 3520, fiction: 5814, government: 2968, law: 4236, science: 1291}
+    frequencies: {conversation: 3865, encyclopedia: 3520, fiction: 5818, government: 2968, law: 4236, science: 1291}
 
   - name: existential
     title: Existential
@@ -843,7 +847,7 @@ constructions:
     precision: 0.98
     recall: 0.98
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 5811, encyclopedia: 6707, fiction: 6203, government: 3256, law: 3786, science: 1886}
+    frequencies: {conversation: 5805, encyclopedia: 6700, fiction: 6194, government: 3251, law: 3766, science: 1885}
 
   - name: polar-question
     title: Yes-no question
@@ -863,7 +867,7 @@ constructions:
     precision: 0.68
     recall: 0.88
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 23165, encyclopedia: 290, fiction: 4685, government: 317, law: 312, science: 72}
+    frequencies: {conversation: 23165, encyclopedia: 291, fiction: 4732, government: 317, law: 312, science: 72}
 
   - name: wh-question
     title: Wh-question
@@ -886,7 +890,7 @@ constructions:
     precision: 0.92
     recall: 0.85
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 30841, encyclopedia: 396, fiction: 4976, government: 248, law: 176, science: 116}
+    frequencies: {conversation: 30828, encyclopedia: 396, fiction: 4977, government: 247, law: 176, science: 116}
 
   - name: indirect-question
     title: Indirect question
@@ -906,7 +910,7 @@ constructions:
     precision: 0.7
     recall: 0.85
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 6879, encyclopedia: 2520, fiction: 4524, government: 1066, law: 2293, science: 1023}
+    frequencies: {conversation: 6890, encyclopedia: 2522, fiction: 4522, government: 1072, law: 2293, science: 1023}
 
   - name: relative-clause
     title: Relative clause
@@ -924,10 +928,10 @@ constructions:
       - the [xpos="JJR|RBR" | @comparative] ...{0,3} clause:*; _degree:[xpos="JJR|RBR"] -*-> clause
     examples: [The man who called is my uncle., I lost the book you gave me.]
     near_misses: [I know that he called.]
-    precision: 0.89
+    precision: 0.88
     recall: 0.85
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 20059, encyclopedia: 66961, fiction: 29965, government: 22976, law: 17989, science: 12233}
+    frequencies: {conversation: 20035, encyclopedia: 66981, fiction: 29948, government: 22970, law: 17989, science: 12235}
 
   # Information structure
   - name: it-cleft
@@ -1009,7 +1013,7 @@ constructions:
     precision: 0.9
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2691, encyclopedia: 3002, fiction: 2238, government: 3176, law: 3447, science: 1730}
+    frequencies: {conversation: 2731, encyclopedia: 3013, fiction: 2253, government: 3176, law: 3447, science: 1730}
 
   - name: object-extraposition
     title: Extraposition from the object
@@ -1041,7 +1045,7 @@ constructions:
     precision: 0.9
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 883, encyclopedia: 506, fiction: 209, government: 101, law: 47, science: 188}
+    frequencies: {conversation: 883, encyclopedia: 507, fiction: 208, government: 101, law: 47, science: 188}
 
   - name: tag-question
     title: Tag question
@@ -1101,7 +1105,7 @@ constructions:
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 3, encyclopedia: 168, fiction: 10833, government: 11, law: 43, science: 4}
+    frequencies: {conversation: 3, encyclopedia: 168, fiction: 10832, government: 11, law: 43, science: 4}
 
   - name: conditional-inversion
     title: Conditional by inversion
@@ -1162,7 +1166,7 @@ constructions:
     precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 66, encyclopedia: 12, fiction: 429, government: 5, law: 1}
+    frequencies: {conversation: 66, encyclopedia: 12, fiction: 427, government: 5, law: 1}
 
   # Comparison and degree
   - name: comparative-correlative
@@ -1234,7 +1238,7 @@ constructions:
     precision: 0.85
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 7687, encyclopedia: 16226, fiction: 4479, government: 4319, law: 643, science: 2224}
+    frequencies: {conversation: 7682, encyclopedia: 16220, fiction: 4432, government: 4312, law: 641, science: 2224}
 
   - name: more-and-more
     title: Repeated comparative
@@ -1268,7 +1272,7 @@ constructions:
     precision: 0.9
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 440, encyclopedia: 549, fiction: 1122, government: 367, law: 240, science: 31}
+    frequencies: {conversation: 440, encyclopedia: 549, fiction: 1123, government: 367, law: 240, science: 31}
 
   - name: such-that
     title: Such a thing that
@@ -1426,7 +1430,7 @@ constructions:
     precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 193, encyclopedia: 711, fiction: 468, government: 324, law: 182, science: 122}
+    frequencies: {conversation: 193, encyclopedia: 714, fiction: 466, government: 324, law: 182, science: 122}
 
   - name: aann
     title: A beautiful five days
@@ -1454,7 +1458,7 @@ constructions:
     precision: 0.8
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 52, encyclopedia: 13, fiction: 38, government: 2}
+    frequencies: {conversation: 52, encyclopedia: 13, fiction: 39, government: 2}
 
   - name: big-mess
     title: So fine a day
@@ -1518,7 +1522,7 @@ constructions:
     precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 226, encyclopedia: 3264, fiction: 402, government: 663, law: 526, science: 1475}
+    frequencies: {conversation: 226, encyclopedia: 3264, fiction: 403, government: 663, law: 526, science: 1475}
 
   - name: whether-or-not
     title: Whether or not
@@ -1755,7 +1759,7 @@ constructions:
     precision: 0.7
     recall: 0.8
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 481, encyclopedia: 237, fiction: 472, government: 44, law: 34, science: 6}
+    frequencies: {conversation: 481, encyclopedia: 237, fiction: 471, government: 44, law: 34, science: 6}
 
   - name: one-of-the-most
     title: One of the best
@@ -1786,7 +1790,7 @@ constructions:
     precision: 0.75
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 55, encyclopedia: 328, fiction: 321, government: 242, law: 28, science: 12}
+    frequencies: {conversation: 55, encyclopedia: 331, fiction: 325, government: 242, law: 28, science: 12}
 
   - name: hedge-kind-of
     title: Kind of
@@ -1831,7 +1835,7 @@ constructions:
     precision: 0.95
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 616, encyclopedia: 1041, fiction: 552, government: 398, law: 251, science: 115}
+    frequencies: {conversation: 615, encyclopedia: 1041, fiction: 553, government: 398, law: 251, science: 115}
 
   - name: wh-infinitive
     title: What to do
@@ -1861,7 +1865,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2952, encyclopedia: 498, fiction: 661, government: 103, law: 10, science: 6}
+    frequencies: {conversation: 3060, encyclopedia: 509, fiction: 664, government: 108, law: 10, science: 6}
 
   - name: used-to
     title: Used to
@@ -1938,9 +1942,9 @@ constructions:
     examples: [I have to leave now., You've got to see this.]
     near_misses: [It has to do with money., I have a letter to write.]
     precision: 0.9
-    recall: 0.95
+    recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 4581, encyclopedia: 1779, fiction: 1033, government: 502, law: 156, science: 154}
+    frequencies: {conversation: 4620, encyclopedia: 1784, fiction: 1048, government: 502, law: 156, science: 154}
 
   - name: about-to
     title: About to
@@ -1993,9 +1997,9 @@ constructions:
     examples: [She has left., "Have you ever seen a whale?"]
     near_misses: [She has a car.]
     precision: 1.0
-    recall: 0.9
+    recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 16889, encyclopedia: 36453, fiction: 28584, government: 19917, law: 11257, science: 5086}
+    frequencies: {conversation: 17337, encyclopedia: 36610, fiction: 28837, government: 19944, law: 11262, science: 5087}
 
   - name: progressive
     title: Progressive
@@ -2013,7 +2017,7 @@ constructions:
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 13225, encyclopedia: 8242, fiction: 7930, government: 3386, law: 1083, science: 674}
+    frequencies: {conversation: 13154, encyclopedia: 8232, fiction: 7917, government: 3384, law: 1083, science: 674}
 
   - name: modal-perfect
     title: Modal perfect
@@ -2027,7 +2031,7 @@ constructions:
     precision: 1.0
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2087, encyclopedia: 2729, fiction: 3936, government: 897, law: 1565, science: 337}
+    frequencies: {conversation: 2087, encyclopedia: 2729, fiction: 3937, government: 897, law: 1565, science: 337}
 
   - name: keep-doing
     title: Keep doing
@@ -2041,7 +2045,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 503, encyclopedia: 127, fiction: 195, government: 50, law: 4, science: 5}
+    frequencies: {conversation: 505, encyclopedia: 127, fiction: 195, government: 50, law: 4, science: 5}
 
   - name: end-up-doing
     title: End up doing
@@ -2075,7 +2079,7 @@ constructions:
     precision: 0.5
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 5907, encyclopedia: 3263, fiction: 4729, government: 585, law: 1175, science: 624}
+    frequencies: {conversation: 5906, encyclopedia: 3264, fiction: 4728, government: 585, law: 1175, science: 625}
 
   - name: lets
     title: Let's
