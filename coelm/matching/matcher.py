@@ -40,7 +40,6 @@ class Matcher:
         self._sentences_with: dict[str, set[int]] | None = None
         has_forms = any(isinstance(pattern, DictionaryForm) for pattern in (*patterns, *contenders))
         self._narrow_words = _NARROW_WORDS * has_forms
-        self._has_idioms = any(pattern.group == IDIOMS for pattern in patterns)
 
     def match(self, table: Tagged) -> Hits:
         """Return every match that lies within one sentence, overlapping ones too."""
@@ -59,8 +58,7 @@ class Matcher:
         if respelt or self._rules:
             queries = QueryMatcher(respelt) if respelt else self._queries
             hits = queries.find(self.patterns, table)
-            idioms = [rule.owner for rule in self._rules if rule.group == IDIOMS] if self._has_idioms else []
-            parts.append(hits.where((hits.ids < len(self.patterns)) & ~_inside_longer(hits, idioms)))
+            parts.append(hits.where((hits.ids < len(self.patterns)) & ~_inside_longer(hits, self._idioms)))
         if sum(map(len, parts)) > most_matches(len(table.words)):
             raise too_many_matches()
         if not parts:
@@ -76,6 +74,10 @@ class Matcher:
             if self._sentences_with is None or pattern.may_occur(self._sentences_with)
             for rule in rules_of(pattern, ids.get(pattern, len(self.patterns) + place))
         ]
+
+    @cached_property
+    def _idioms(self) -> np.ndarray:
+        return np.unique([rule.owner for rule in self._rules if rule.group == IDIOMS])
 
     @cached_property
     def _trie(self) -> RunMatcher:
@@ -123,7 +125,7 @@ def _sentences_by_word(table: Tagged) -> dict[str, set[int]]:
     return sentences
 
 
-def _inside_longer(hits: Hits, idioms: Sequence[int]) -> np.ndarray:
+def _inside_longer(hits: Hits, idioms: np.ndarray) -> np.ndarray:
     """Return a boolean for each hit, which says whether it is a part of a longer idiom, as "at all times" has one."""
     is_inside = np.zeros(len(hits), bool)
     longest: dict[int, int] = defaultdict(int)

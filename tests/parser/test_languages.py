@@ -8,12 +8,12 @@ from tests.support import refusal, run
 GIVING = {
     "de": ("Die Frau gab dem Kind ein Buch. Danach ging sie zum Bahnhof, weil sie noch arbeiten musste.", "dem Kind"),
     "fr": (
-        "La femme a donné un livre à son fils. Ensuite elle est allée au marché, car il fallait manger.",
-        "à son fils",
+        "La femme lui a donné un livre. Ensuite elle est allée au marché, car il fallait manger.",
+        "lui",
     ),
     "es": (
-        "La mujer le dio un libro a su hijo. Después salió del pueblo, porque tenía que trabajar mucho.",
-        "a su hijo",
+        "La mujer le dio un libro. Después salió del pueblo, porque tenía que trabajar mucho.",
+        "le",
     ),
     "pt": ("A mulher deu-lhe um livro. Depois eles fizeram o jantar na cozinha, porque não havia mais nada.", "lhe"),
 }
@@ -25,7 +25,8 @@ def test_the_language_is_told_and_an_indirect_object_means_the_same(language):
     text, recipient = GIVING[language]
     told, named = (Corpus.from_texts([text], language=each) for each in (None, language))
     assert told.tag(parse=True).equals(named.tag(parse=True))
-    assert recipient in told.search("v:VERB -*-> r:IOBJ").r.tolist()
+    (found,) = told.search("v:VERB -*-> r:IOBJ").r
+    assert found.endswith(recipient)
     assert len(Inventory.load(f"{language}-trees")) > 1000
 
 
@@ -68,3 +69,18 @@ def test_a_language_that_we_lack_can_be_searched_for_words_and_not_for_tags():
 def test_irregular_english_forms_get_their_lemmas(text, lemmas):
     found = set(Corpus.from_texts([text]).tag(parse=True).lemma)
     assert lemmas <= found and not {"be", "would"} & found
+
+
+@pytest.mark.parametrize(("adposition", "count"), [("a", 1), ("à", 1), ("de", 0)])
+def test_an_oblique_argument_is_an_indirect_object_only_with_the_datives_adposition(adposition, count, write):
+    rows = [
+        ("dio", "VERB", 0, "root"),
+        ("pan", "NOUN", 1, "obj"),
+        (adposition, "ADP", 4, "case"),
+        ("Ana", "PROPN", 1, "obl:arg"),
+    ]
+    lines = (
+        f"{n}\t{form}\t{form}\t{upos}\t_\t_\t{head}\t{relation}\t_\t_\n"
+        for n, (form, upos, head, relation) in enumerate(rows, 1)
+    )
+    assert len(Corpus(write("a.conllu", "".join(lines))).search("VERB OBJ IOBJ")) == count

@@ -31,8 +31,9 @@ def began_without_trees(output: Path) -> bool:
     """Return whether the folder of an inventory or a run holds an induction, stopped or finished, of sequences."""
     inventories = (output, output / "inventory")
     for manifest in _manifests(*inventories, *(beside(folder, "work") for folder in inventories)):
-        if induction := manifest.get("about", manifest).get("job", {}).get("induction"):
-            return not induction.get("trees")
+        job = (manifest.get("about") or manifest).get("job", {})
+        if "induction" in job:
+            return not job["induction"].get("trees")
     return False
 
 
@@ -40,7 +41,7 @@ def began_as_english(output: Path) -> bool:
     """Return whether a folder's induction or annotation used the English parser. Up to 0.2.0, any language got that."""
     inventories = (output, output / "inventory")
     for manifest in _manifests(*inventories, *(beside(folder, "work") for folder in inventories)):
-        job = manifest.get("about", manifest).get("job", {})
+        job = (manifest.get("about") or manifest).get("job", {})
         if tagger := job.get("induction", job).get("tagger"):
             return bool(tagger == "builtin")
     return False
