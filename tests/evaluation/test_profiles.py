@@ -167,9 +167,10 @@ def test_a_planted_construction_shows_in_its_model_and_not_in_the_twin(texts, fi
         corpus = write(f"{name}.jsonl", "\n".join(json.dumps({"text": text}) for text in planted(texts[:20], 0, share)))
         same = ("--inventory", files / "patterns.txt", "--tokenizer", annotated_folder / "tokenizer")
         run("annotate", corpus, *same, "-o", tmp_path / f"{name}-data")
-        run("train", tmp_path / f"{name}-data", "-o", tmp_path / name, *TINY, "--max-steps", 160)
+        run("train", tmp_path / f"{name}-data", "-o", tmp_path / name, *TINY, "--max-steps", 100)
         models.append(tmp_path / name)
-    twin, knows = coelm.profile(models, planted(texts[20:], 1, 0.02), pattern="zib * vok").itertuples()
+    works = [half for text in texts[20:] for half in (text[:1500], text[1500:])]  # 20 would give at most 0.84.
+    twin, knows = coelm.profile(models, planted(works, 1, 0.02), pattern="zib * vok").itertuples()
     assert knows.contrast_low > 0.85 > twin.contrast_high
     assert knows.loss_difference_high < 0 < knows.contrast_difference_low
 

@@ -110,7 +110,9 @@ def test_a_demo_that_was_begun_without_trees_goes_on_without(tmp_path, monkeypat
 def test_a_corpus_without_trees_is_refused_and_unread_settings_are_named(write, tmp_path):
     corpus = write("a.vrt", "<s>\nHonden\tN\nblaffen\tWW\nniet\tBW\nvaak\tBW\n</s>\n" * 6000)
     assert "no tagger" in run("induce", corpus, "--tagger", "builtin-nl", "-o", tmp_path / "out", code=2).err
-    printed = run("induce", write("a.txt", "Too short."), "--trees", "--sweeps", 3, "-o", tmp_path / "out", code=2).err
+    printed = run(
+        "induce", write("a.txt", "Yes. " * 12_000), "--trees", "--sweeps", 3, "-o", tmp_path / "out", code=2
+    ).err
     assert "no effect: sweeps" in printed and "error:" in printed
 
 
