@@ -213,6 +213,7 @@ def test_a_repeated_word_is_no_trap():
 def test_ctrl_c_stops_a_long_match():
     script = (
         "import os, signal, threading, time; from coelm.compiled import interruptibly\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)  # A job in the background inherits none.\n"
         "threading.Timer(0.1, os.kill, [os.getpid(), signal.SIGINT]).start()\n"
         "def deaf(): signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT]); time.sleep(600)\n"
         "try: interruptibly(deaf)\nexcept KeyboardInterrupt: print('stopped')"
