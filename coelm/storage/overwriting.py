@@ -94,6 +94,18 @@ def new_folder(folder: Path) -> Iterator[Path]:
             remove(draft)
 
 
+@contextmanager
+def new_files_in(folder: Path) -> Iterator[Path]:
+    """Yield a hidden folder whose files then move into `folder`. Other files that are there stay."""
+    draft = beside(folder, "draft")
+    remove(draft)  # A killed process may have left one.
+    try:
+        yield draft
+        move_in(draft, folder, last="")
+    finally:
+        remove(draft)
+
+
 def move_in(draft: Path, folder: Path, last: str) -> None:
     """Move the files of a draft into a folder one by one, and end with the one without which the others are no use."""
     for name in sorted(files_in(draft), key=last.__eq__):

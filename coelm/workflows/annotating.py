@@ -25,7 +25,6 @@ from coelm.reading.documents import Document
 from coelm.settings import Recipe
 from coelm.storage import (
     MANIFEST,
-    atomic,
     beside,
     check_writable,
     checksums,
@@ -37,6 +36,7 @@ from coelm.storage import (
     write_manifest,
 )
 from coelm.storage.migrations.jobs import READERS, was_read_otherwise, with_stored_parser
+from coelm.storage.overwriting import new_files_in
 from coelm.tokenization_cxg import STYLES, CxgTokenizer
 
 _FEWEST_WORDS = 500
@@ -203,7 +203,7 @@ def annotate_into(
     if "corpora" not in manifest:
         inventory.save(folder / "inventory", overwrite=True)
         tokenizer = _make_tokenizer(corpora, inventory, base, recipe)
-        with atomic(folder / "tokenizer") as draft:
+        with new_files_in(folder / "tokenizer") as draft:
             tokenizer.save_pretrained(draft)
         manifest["tokenizer"] = tokenizer.fingerprint
         manifest["corpora"] = _write_text_shards(folder / "text", corpora)
@@ -291,7 +291,7 @@ def _write_text_shards(folder: Path, corpora: Mapping[str, SplitCorpus]) -> dict
     """Write the corpora as shards of plain text. Return each corpus's figures and shard counts, for the manifest."""
     entries: dict[str, Any] = {}
     groups = groups_per_shard(sum(corpus.survey.total_characters for corpus in corpora.values()))
-    with atomic(folder) as draft:
+    with new_files_in(folder) as draft:
         draft.mkdir()
         for number, (name, corpus) in enumerate(corpora.items()):
             entries[name] = {
