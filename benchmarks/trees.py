@@ -30,7 +30,7 @@ from benchmarks.planting import PLANTED_WITH_GAPS, planted_with_gaps, recovered,
 from coelm import Inventory
 from coelm.induction.cleaning import clean_document
 from coelm.induction.trees.candidates import Harvester
-from coelm.induction.trees.catenae import find_catenae, seed_blocks
+from coelm.induction.trees.catenae import find_catenae, fragments, seed_blocks
 from coelm.induction.trees.pipeline import limits_for
 from coelm.induction.trees.text import ParsedText
 from coelm.inventory.constructions import Construction
@@ -153,7 +153,7 @@ def stages():
     rng = random.Random(20)
     for seeds in seed_blocks(text, limits):
         catenae = list(find_catenae(text, seeds, limits))
-        shaped = harvester.shaped(catenae)
+        shaped = harvester.shaped(catenae, fragments(catenae))
         strong = [pair for pair in shaped if harvester.candidate(*pair)]
         for stage, pairs in (("catenae", [(each, None) for each in catenae]), ("shaped", shaped), ("strong", strong)):
             for catena, shape in pairs:

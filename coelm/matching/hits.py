@@ -180,12 +180,16 @@ class Hits:
         for first, end in pairwise(self.table.words.sentences_of(place).tolist()):
             yield first, end, word_starts.item(first), word_ends.item(end - 1)
 
+    def words_around(self, word: int) -> range:
+        """Return the words of the sentence that has a word."""
+        sentences = self.table.words.sentences
+        number = sentences.searchsorted(word, "right")
+        return range(*sentences[number - 1 : number + 1].tolist())
+
     def sentence_at(self, word: int) -> Sentence:
         """Return the tree of the sentence that has a word. Hits come in order, so the latest is kept."""
         if not self._latest or word not in self._latest[0].words:
-            sentences = self.table.words.sentences
-            number = sentences.searchsorted(word, "right")
-            self._latest[:] = [Sentence(self.table, range(sentences[number - 1], sentences[number]))]
+            self._latest[:] = [Sentence(self.table, self.words_around(word))]
         return self._latest[0]
 
     @cached_property
@@ -308,13 +312,11 @@ class Hit:
     def place(self) -> Place:
         """Where the hit stands in its batch's word table, for those who read the words around it."""
         hits, row = self._hits, self._row
-        sentences = hits.table.words.sentences
-        sentence = sentences.searchsorted(hits.starts[row], "right")
-        first, end = sentences[sentence - 1 : sentence + 1].tolist()
+        sentence = hits.words_around(hits.starts.item(row))
         word_starts, word_ends = hits.offsets
-        text = self.document.text[word_starts[first] : word_ends[end - 1]]
+        text = self.document.text[word_starts[sentence[0]] : word_ends[sentence[-1]]]
         words = range(hits.starts.item(row), hits.ends.item(row))
-        return Place(hits.table, self._origin, words, hits.heads.item(row), range(first, end), text, word_starts)
+        return Place(hits.table, self._origin, words, hits.heads.item(row), sentence, text, word_starts)
 
     def _filled_slot(self, fillings: list[Filling]) -> FilledSlot:
         table, origin = self._hits.table, self._origin

@@ -216,8 +216,7 @@ def _inflected(token: str) -> str:
 
 def _any_of(options: Sequence[str]) -> str:
     """Return a choice. Without the count, brackets around single words would make them optional."""
-    return (
-        options[0]
-        if (len(options) == 1 and options[0][0] in "[{") or (options[0].isalpha() and len(options) == 1)
-        else f"({'|'.join(options)}){{1}}"
-    )
+    first, *others = options
+    if not others and (first.isalpha() or first[0] in "[{"):
+        return first
+    return f"({'|'.join(options)}){{1}}"

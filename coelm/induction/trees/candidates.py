@@ -74,17 +74,15 @@ class Harvester:
 
     def harvest(self, seeds: np.ndarray) -> Harvest:
         catenae = list(find_catenae(self._text, seeds, self._limits))
-        shaped = self.shaped(catenae)
+        partial = fragments(catenae)
+        shaped = self.shaped(catenae, partial)
         judged = [self.candidate(catena, shape) for catena, shape in shaped]
-        partial = fragments(catenae) | {
-            catena.key for (catena, _), candidate in zip(shaped, judged, strict=True) if candidate
-        }
-        candidates = [*judged, *(self._as_everyday(catena) for catena in catenae if catena.key not in partial)]
+        settled = partial | {catena.key for (catena, _), candidate in zip(shaped, judged, strict=True) if candidate}
+        candidates = [*judged, *(self._as_everyday(catena) for catena in catenae if catena.key not in settled)]
         return Harvest(len(catenae), len(shaped), list(filter(None, candidates)))
 
-    def shaped(self, catenae: Sequence[Catena]) -> list[tuple[Catena, Shape]]:
-        """Return the catenae that have a shape and are no fragment, each with its shape."""
-        partial = fragments(catenae)
+    def shaped(self, catenae: Sequence[Catena], partial: set[tuple[int, ...]]) -> list[tuple[Catena, Shape]]:
+        """Return the catenae that have a shape and are not among the `partial` ones, each with its shape."""
         shaped = [(catena, shape) for catena in catenae if (shape := shape_of(catena))]
         # The speller gives "fact that" its determiner, and selection drops "spite of".
         return [pair for pair in shaped if pair[0].key not in partial or _is_noun_with_marker(*pair)]

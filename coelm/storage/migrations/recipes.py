@@ -29,9 +29,7 @@ def began_under_first_recipes(output: Path) -> bool:
 
 def began_without_trees(output: Path) -> bool:
     """Return whether the folder of an inventory or a run holds an induction, stopped or finished, of sequences."""
-    inventories = (output, output / "inventory")
-    for manifest in _manifests(*inventories, *(beside(folder, "work") for folder in inventories)):
-        job = (manifest.get("about") or manifest).get("job", {})
+    for job in _jobs(output):
         if "induction" in job:
             return not job["induction"].get("trees")
     return False
@@ -39,9 +37,7 @@ def began_without_trees(output: Path) -> bool:
 
 def began_as_english(output: Path) -> bool:
     """Return whether a folder's induction or annotation used the English parser. Up to 0.2.0, any language got that."""
-    inventories = (output, output / "inventory")
-    for manifest in _manifests(*inventories, *(beside(folder, "work") for folder in inventories)):
-        job = (manifest.get("about") or manifest).get("job", {})
+    for job in _jobs(output):
         if tagger := job.get("induction", job).get("tagger"):
             return bool(tagger == "builtin")
     return False
@@ -61,6 +57,13 @@ def with_stored_schedule(training: dict[str, Any], output: Path) -> dict[str, An
         if stored_floor and (lacks_floor or lacks_type):
             return training | {name: stored[name] for name in _SCHEDULE}
     return training
+
+
+def _jobs(output: Path) -> Iterator[dict[str, Any]]:
+    """Yield the job of a folder and of its inventory, whether that is finished or was stopped."""
+    inventories = (output, output / "inventory")
+    for manifest in _manifests(*inventories, *(beside(folder, "work") for folder in inventories)):
+        yield (manifest.get("about") or manifest).get("job", {})
 
 
 def _manifests(*folders: Path) -> Iterator[dict[str, Any]]:
