@@ -8,7 +8,7 @@ FAST_TESTS := tests/reading tests/words tests/parser tests/patterns tests/matchi
 # pip compiles nothing here, so Python must keep what it compiles. Otherwise each process takes three times as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-fast lint format api
+.PHONY: demo test test-fast lint format api gpu-check
 
 demo: .venv/base
 	$(BIN)/coelm demo
@@ -19,6 +19,9 @@ test: lint
 
 test-fast: lint
 	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal $(FAST_TESTS)
+
+gpu-check: .venv/base
+	$(BIN)/python -m benchmarks.gpu
 
 lint: .venv/dev
 	$(BIN)/ruff check .

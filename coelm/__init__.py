@@ -22,7 +22,9 @@ if TYPE_CHECKING:
         profile,
         rates,
         search,
+        write,
     )
+    from coelm.api.profile_callback import ProfileCallback
     from coelm.configuration_coelm import CoelmConfig
     from coelm.data.dataset import ReassembledDataset
     from coelm.data.reassembly import reassemble
@@ -43,6 +45,7 @@ __all__ = [
     "CurriculumCallback",
     "CxgTokenizer",
     "Inventory",
+    "ProfileCallback",
     "ReassembledDataset",
     "annotate",
     "collexemes",
@@ -55,6 +58,7 @@ __all__ = [
     "rates",
     "reassemble",
     "search",
+    "write",
 ]
 
 # Each name is imported when it is first used, so that work which needs no model never waits for torch.
@@ -69,8 +73,9 @@ _MODULES = {
     "ReassembledDataset": "data.dataset",
     "reassemble": "data.reassembly",
     "Corpus": "api.corpus",
+    "ProfileCallback": "api.profile_callback",
     **dict.fromkeys(
-        "annotate collexemes explain frequencies induce mark parse profile rates search".split(), "api.functions"
+        "annotate collexemes explain frequencies induce mark parse profile rates search write".split(), "api.functions"
     ),
 }
 

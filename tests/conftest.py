@@ -79,6 +79,13 @@ def annotated_folder(files):
 
 
 @pytest.fixture(scope="session")
+def steered_folder(files, annotated_folder):
+    """A model that saw markers to the end."""
+    run("train", annotated_folder, "-o", files / "steered", *TINY, "--max-steps", 40, "--p-s-end", 0.5)
+    return files / "steered"
+
+
+@pytest.fixture(scope="session")
 def model_folder(files, annotated_folder):
     run("train", annotated_folder, "-o", files / "model", *TINY, "--max-steps", 40, "--logging-steps", 2)
     return files / "model"

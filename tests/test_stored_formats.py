@@ -7,6 +7,7 @@ import shutil
 
 import pytest
 import torch
+from datasets import load_dataset
 
 from coelm import CoelmConfig, CoelmError, Corpus, Inventory
 from coelm.cxgbert.data.document_files import StoredDocuments
@@ -52,13 +53,12 @@ def test_a_pair_memory_finds_the_rows_that_it_was_trained_with():
     assert memory(torch.tensor([7, 50_000]), torch.tensor([-1, 7]))[:, 0].tolist() == [25877, 22880]
 
 
-def test_a_model_opens_with_its_logits_and_results():
+def test_a_model_opens_with_its_logits():
     model, tokenizer = load_model(str(STORED / "model")), load_tokenizer(str(STORED / "model"))
     logits = model(**tokenizer("It is as", return_tensors="pt")).logits[0, -1, :4]
     torch.testing.assert_close(
         logits, torch.tensor(json.loads((STORED / "logits.json").read_text())), atol=1e-4, rtol=0
     )
-    assert not run("evaluate", STORED / "model", "--on", STORED / "corpus.jsonl").err  # it is not run again
 
 
 def test_the_command_that_trained_a_model_still_finds_it_trained(tmp_path):
@@ -109,8 +109,10 @@ def test_version_2_of_a_tagger_and_of_results_open_and_are_refused_once_changed(
     )
 
     model = shutil.copytree(V2 / "model", tmp_path / "model")
-    assert not run("evaluate", model, "--on", STORED / "corpus.jsonl").err  # It is not run again.
     results = model / "evaluation.json"
+    earlier = json.loads(results.read_text())["results"]
+    assert "bits_per_byte" in run("evaluate", model, "--on", STORED / "corpus.jsonl").err  # Its method is an older one.
+    assert json.loads(results.read_text())["results"].items() > earlier.items()
     results.write_text(results.read_text().replace('"bits_per_byte": ', '"bits_per_byte": 1'))
     assert "evaluation.json was changed" in refusal("evaluate", model, "--on", STORED / "corpus.jsonl")
 
@@ -153,3 +155,19 @@ def test_version_2_of_entries_opens_as_a_file_and_in_an_inventory():
     for source in ("entries.yaml", "inventory"):
         (entry,) = Inventory.load(V4 / source)
         assert (entry.name, entry.description.kind, entry.description.literal) == ("spill-the-beans", "idiom", 0.05)
+
+
+V5 = ROOT / "tests/stored/v5"
+
+
+def test_version_3_of_an_annotated_corpus_and_of_results_open(tmp_path):
+    rows = load_dataset(str(V5 / "annotated"), split="heldout", cache_dir=str(tmp_path))
+    assert rows[0]["constructs"][0]["construction"] == "as ADJ as"
+    assert AnnotatedCorpus(V5 / "annotated").rings("train")
+    model = shutil.copytree(V2 / "model", tmp_path / "model")
+    shutil.copy(V5 / "evaluation.json", model)
+    assert not run("evaluate", model, "--on", STORED / "corpus.jsonl").err  # It is not run again.
+
+
+def test_version_1_of_tasks_lists_its_files():
+    assert foreign_files(V5 / "tasks") == []

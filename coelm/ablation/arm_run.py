@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from datasets import Dataset
 from transformers import TrainerCallback
 
+from coelm.ablation.diagnosis import Row, held_out_rows, inside_and_outside, use_of_markers
 from coelm.errors import CorpusError
 from coelm.evaluation.bits_per_byte import PlainText, sample_text
 from coelm.trainer.coelm_trainer import CoelmTrainer
@@ -35,6 +36,8 @@ class ArmRun(TrainingRun):
         """Return a trainer that also logs the time spent."""
         trainer = super().trainer(model)
         trainer.add_callback(_Stopwatch())
+        if self.recipe.curriculum.has_markers:
+            trainer.add_callback(_MarkerProbe(trainer, self._rows))
         return trainer
 
     def progress_text(self) -> PlainText:
@@ -50,7 +53,15 @@ class ArmRun(TrainingRun):
         """Return a training run's results, and under `choice` the bits per byte on the validation halves."""
         datasets = [halves.validation for halves in self.halves.values()]
         validation_text = sample_text(datasets, self._tokens_per_corpus)
-        return super().results(trainer) | {"choice": trainer.score(validation_text)}
+        results = super().results(trainer) | {"choice": trainer.score(validation_text)}
+        why = inside_and_outside(trainer.model_for_scoring(), self.tokenizer, self._rows)
+        probed = (entry["markers"] for entry in trainer.state.log_history if "markers" in entry)
+        return results | {"why": why | next(probed, {})}
+
+    @cached_property
+    def _rows(self) -> list[Row]:
+        """Some of the test text, in rows that are short enough to take a marker before every token."""
+        return list(held_out_rows([halves.test for halves in self.halves.values()], self.recipe.data.block_size // 2))
 
     def job(self) -> dict[str, Any]:
         settings = self.recipe.ablation
@@ -114,3 +125,22 @@ class _Stopwatch(TrainerCallback):
 
     def on_evaluate(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         state.log_history[-1]["seconds"] = self._seconds
+
+
+class _MarkerProbe(TrainerCallback):
+    """Logs what the model makes of markers while it has them: halfway through their fading, or at the end."""
+
+    def __init__(self, trainer: CoelmTrainer, rows: list[Row]) -> None:
+        self._trainer = trainer
+        self._rows = rows
+
+    def on_step_end(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
+        trainer, callback = self._trainer, self._trainer.curriculum
+        pacing = callback.schedule(args).curriculum
+        due = state.max_steps if callback.settings.p_s_end else max(1, (pacing.t_w + pacing.t_s) // 2)
+        if state.global_step == min(due, state.max_steps):
+            p_a = 0.5 if callback.settings.marker_share else callback.p_a
+            figures = use_of_markers(
+                trainer.model_for_scoring(), trainer.processing_class, self._rows, p_a, callback.marked
+            )
+            state.log_history.append({"step": state.global_step, "markers": figures})

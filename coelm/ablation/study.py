@@ -188,6 +188,7 @@ class AblationStudy:
             "tokens_to_baseline": share_needed(gaps) if beats_baseline or name == BASELINE else None,
             "gaps": {f"{share:g}": gap for share, gap in gaps.items()},
             "curve": _learning_curve(runs),
+            "why": _mean_figures([run.get("why", {}) for run in runs]),
         }
 
     def _gaps_of_shorter_runs(self, name: str, baseline_score: float) -> dict[float, float]:
@@ -243,6 +244,12 @@ def _validation_score(manifest: Mapping[str, Any]) -> float:
 def _test_score(manifest: Mapping[str, Any]) -> float:
     """Return a run's bits per byte on the half of the held-out text that is reported, over all corpora."""
     return overall(manifest["scores"])["bits_per_byte"]
+
+
+def _mean_figures(runs: Sequence[Mapping[str, float | None]]) -> dict[str, float]:
+    """Return the mean of each figure that all these runs have."""
+    values = {name: [run.get(name) for run in runs] for name in runs[0]}
+    return {name: float(np.mean(np.array(own))) for name, own in values.items() if None not in own}
 
 
 def _learning_curve(manifests: Sequence[Mapping[str, Any]]) -> dict[str, list[float]]:

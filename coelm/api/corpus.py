@@ -500,6 +500,7 @@ class Corpus:
         recipe: str | Path | Recipe = "default",
         seed: int | None = None,
         workers: int = 1,
+        weights: Mapping[str, float] | None = None,
         executor: str | None = None,
         executor_options: Mapping[str, Any] | None = None,
         overwrite: bool = False,
@@ -509,7 +510,8 @@ class Corpus:
         """Write the corpus as training data for `coelm train`, and return the folder's manifest.
 
         The `inventory` is en-trees, unless the folder or the tokenizer has one. `settings` override the recipe's
-        `annotation` section, as in `vocab_size=8000`. The other arguments are as the flags of `coelm annotate`.
+        `annotation` section, as in `vocab_size=8000`. `weights` are as for `Inventory.with_weights`. The other
+        arguments are as the flags of `coelm annotate`.
         """
         domains = self.collection.domains()
         recipe = self._recipe(Path(folder), recipe, overwrite, seed, annotation=settings)
@@ -521,6 +523,7 @@ class Corpus:
         used = stored_inventory(Path(folder), recipe, overwrite) if named is None else named
         if used is None:
             used = Inventory.load(self.collection.usual_inventory("en-trees"))
+        used = used.with_weights(weights) if weights else used
         tagger = self._tagger_into(Path(folder), overwrite, used)
         pool = Executor(executor, workers, dict(executor_options or {}))
         with self._writing(folder, inventory):
@@ -558,6 +561,30 @@ class Corpus:
             check_new_file(Path(file), overwrite)
             return train_tagger_into(Path(file), self.collection, epochs)
 
+    def train_writer(
+        self,
+        folder: str | Path,
+        inventory: InventorySource = EXPLAINED,
+        *,
+        recipe: str | Path | Recipe = "default",
+        overwrite: bool = False,
+        trust_remote_code: bool = False,
+        **sections: Mapping[str, Any],
+    ) -> dict[str, Any]:
+        """Adapt a model for `coelm.write`, as `coelm train-writer` does, and return its figures.
+
+        `sections` override the recipe's, as in `writer={"base": "HuggingFaceTB/SmolLM2-360M"}`.
+        """
+        from coelm.settings.recipes import load_recipe
+
+        recipe = recipe if isinstance(recipe, Recipe) else load_recipe(recipe, sections, "writer")
+        corpora = list(self.collection.domains().values())
+        used = self.collection.load_inventory(inventory)
+        from coelm.trainer.writer_run import WriterRun
+
+        with self._writing(folder, inventory):
+            return WriterRun(corpora, used, Path(folder), recipe, trust_remote_code).run(overwrite)["writer"]
+
     def profile(
         self,
         model: Any,
@@ -569,6 +596,7 @@ class Corpus:
         checkpoints: bool = False,
         contrasts: int | None = None,
         seed: int = 0,
+        device: str | None = None,
         trust_remote_code: bool = False,
     ) -> pd.DataFrame:
         """Return what a causal model knows of each construction. `coelm.profile` explains the arguments and columns."""
@@ -578,7 +606,7 @@ class Corpus:
         given = list(model) if isinstance(model, list | tuple) else [model]
         if checkpoints:
             given = profiling.with_checkpoints(list(map(str, given)))
-        with profiling.opened_models(given, trust_remote_code, tokenizer) as models:
+        with profiling.opened_models(given, trust_remote_code, device, tokenizer) as models:
             found = profiling.profile_models(models, self.collection, chosen, contrasts, seed)
         frame = as_frame(found.slots if slots else found.rows, (), found.about | {"means": found.means})
         return frame.astype({name: float for name in frame if name != "note" and frame[name].isna().all()})

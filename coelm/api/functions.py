@@ -103,6 +103,31 @@ def _load_once(source: InventorySource, stamp: object) -> Inventory:
     return Inventory.load(source)
 
 
+def write(
+    name: str,
+    n: int = 10,
+    *,
+    slots: Mapping[str, str] | None = None,
+    model: str | Path | None = None,
+    inventory: InventorySource | None = None,
+    tries: int | None = None,
+    temperature: float = 0.8,
+    seed: int = 0,
+    device: str | None = None,
+    trust_remote_code: bool = False,
+) -> list[str]:
+    """Return `n` new and different sentences with a construction of en-named or en-idioms, or of the `model`'s own.
+
+    `slots` asks for certain words, as in `{"verb": "elbow"}`. The matcher has checked each sentence. If too few are
+    found in so many `tries`, those are returned, with a warning. The other arguments are as the flags of `coelm write`.
+    The first use downloads a model of 270 MB.
+    """
+    from coelm.models.writing import Writer, built_in_writer
+
+    writer = built_in_writer(device) if model is None else Writer(str(model), device, trust_remote_code)
+    return writer.write(name, n, slots or {}, inventory, tries, temperature, seed).sentences
+
+
 def search(
     pattern: str,
     corpus: AnyCorpus,
@@ -160,6 +185,7 @@ def profile(
     checkpoints: bool = False,
     contrasts: int | None = None,
     seed: int = 0,
+    device: str | None = None,
     trust_remote_code: bool = False,
     **options: Unpack[CorpusOptions],
 ) -> pd.DataFrame:
@@ -169,6 +195,7 @@ def profile(
     that lies where the model was loaded from. `inventory` is an `Inventory` or its source, and en-named by default.
 
     The figures are `loss`, `control` and `gain` in bits per byte, `contrast` as a share, and its `margin` in bits.
+    `trigram` is the baseline's contrast, and `known` says whether the model's is clearly above that and chance.
     Each also comes for `_common` and `_rare` fillers, with an interval from `_low` to `_high`, and for several models
     as a `_difference` from the first. A figure that has too few instances is NaN, and `note` says so. With `slots`,
     there is a row for each slot. The frame's `attrs` has the means over the constructions.
@@ -186,6 +213,7 @@ def profile(
         checkpoints=checkpoints,
         contrasts=contrasts,
         seed=seed,
+        device=device,
         trust_remote_code=trust_remote_code,
     )
 

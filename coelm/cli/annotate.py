@@ -3,7 +3,7 @@
 If it is stopped, the same command resumes.
 """
 
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 
 from coelm.cli import options, setting_flags
 from coelm.cli.parser import CommandParser
@@ -17,6 +17,15 @@ def configure(parser: CommandParser) -> None:
     }
     parser.add_argument(
         "--inventory", action=options.AnotherInventory, help=f"The list of constructions to look for. {forms}"
+    )
+    parser.add_argument(
+        "--weight",
+        type=_weight,
+        action="append",
+        default=[],
+        metavar="NAME=W",
+        help="Make a construction W times as likely to get the marker where several begin at one word, as in way=5. "
+        "You can repeat the flag. (default: the inventory's weights, which are usually 1)",
     )
     options.add_tagger(parser)
     options.add_workers(parser)
@@ -39,11 +48,11 @@ def configure(parser: CommandParser) -> None:
 
 
 def run(args: Namespace) -> None:
-
     manifest = options.corpus(args).annotate(
         args.output,
         args.inventory,
         recipe=setting_flags.read_recipe_flags(args),
+        weights=dict(args.weight),
         workers=args.workers,
         executor=args.executor,
         executor_options=dict(args.executor_option),
@@ -60,3 +69,11 @@ def run(args: Namespace) -> None:
 def _name_and_value(text: str) -> tuple[str, int | str]:
     name, _, value = text.partition("=")
     return name, int(value) if value.isdecimal() else value
+
+
+def _weight(text: str) -> tuple[str, float]:
+    name, _, weight = text.rpartition("=")
+    try:
+        return name.strip(), float(weight)
+    except ValueError:
+        raise ArgumentTypeError(f"{text} has no weight. Write it like way=5") from None

@@ -1,4 +1,4 @@
-"""Score any Hugging Face causal models on benchmarks, BLiMP, the wug test, bits per byte or your own minimal pairs."""
+"""Score any Hugging Face models on tests of constructions, benchmarks, bits per byte or your own minimal pairs."""
 
 import json
 from argparse import BooleanOptionalAction, Namespace
@@ -17,8 +17,9 @@ def configure(parser: CommandParser) -> None:
         type=options.listed,
         default=[],
         metavar="A,B",
-        help="The tasks to score, such as piqa, blimp, aann, wug or bits_per_byte. (default: all that --data-dir and "
-        "--on have data for, and without those flags the paper's ten benchmarks)",
+        help="The tasks to score, such as construction_form, construction_meaning, piqa, blimp, aann, dais, wug or "
+        "bits_per_byte. (default: all that --data-dir and --on have data for, and without those flags "
+        "the paper's ten benchmarks)",
     )
     parser.add_argument(
         "--data-dir",
@@ -44,6 +45,12 @@ def configure(parser: CommandParser) -> None:
         help="Score only N rows of each task, drawn at random. (default: all)",
     )
     options.add_seed(parser, "the rows for --limit")
+    parser.add_argument(
+        "--chat-template",
+        action="store_true",
+        help="Put each question into the model's chat template, as the user's turn. (default: plain text)",
+    )
+    options.add_file_output(parser, "FILE", "Write each item's scores to this .jsonl or .csv file.", required=False)
     pairs = parser.add_argument_group("your own minimal pairs")
     pairs.add_argument(
         "--pairs",
@@ -67,7 +74,6 @@ def configure(parser: CommandParser) -> None:
         default=True,
         help="Put the token that begins a document before each text or its prefix. (default: on)",
     )
-    options.add_file_output(parser, "FILE", "Write each pair's scores to this .jsonl or .csv file.", required=False)
 
 
 def shots(text: str) -> list[int]:
@@ -79,21 +85,23 @@ def run(args: Namespace) -> None:
     from coelm.reading.items import read_pairs
     from coelm.workflows.evaluating import OwnPairs, evaluate_models
 
-    if not args.pairs and (args.output or args.bad or args.score != "sum" or not args.start_token):
-        raise SettingsError("-o, --bad, --score and --no-start-token apply to your own pairs. Pass --pairs FILE too.")
+    if not args.pairs and (args.bad or args.score != "sum" or not args.start_token):
+        raise SettingsError("--bad, --score and --no-start-token apply to your own pairs. Pass --pairs FILE too.")
     if args.output:
         check_new_file(args.output, args.overwrite)
     own = OwnPairs(read_pairs(args.pairs, args.bad), args.score == "mean", args.start_token) if args.pairs else None
     domains = options.corpus(args).collection.domains()
     planning = (args.tasks, args.data_dir, domains, args.shots, args.limit, args.seed)
-    evaluation = evaluate_models(args.models, *planning, args.trust_remote_code, own)
+    evaluation = evaluate_models(
+        args.models, *planning, args.trust_remote_code, own, args.device, args.chat_template, bool(args.output)
+    )
 
     from coelm.reports.evaluation import as_json, item_lines, results_table
 
     if args.output:
         write_text(args.output, "".join(item_lines(evaluation.items, as_csv=args.output.suffix.lower() == ".csv")))
     if args.json:
-        items = {"items": evaluation.items} if own else {}
+        items = {"items": [item for item in evaluation.items if item["task"] == "pairs"]} if own else {}
         print(json.dumps(as_json(evaluation.results) | {"failed": evaluation.failures} | items))
     elif any(evaluation.results.values()):
         print(results_table(evaluation.results))

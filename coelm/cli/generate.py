@@ -24,7 +24,7 @@ def configure(parser: CommandParser) -> None:
         "--construction",
         metavar="PATTERN",
         help='Steer the model to go on with this construction, such as "as ADJ as" or a name, by putting its token '
-        "after the prompt. This works best if the model was trained with --p-s-end above 0.",
+        "after the prompt. The model must have been trained with --p-s-end above 0.",
     )
     parser.add_argument(
         "--max-new-tokens",
@@ -41,6 +41,7 @@ def configure(parser: CommandParser) -> None:
         help="Higher gives more varied text, and 0 always takes the likeliest token. (default: 0.8)",
     )
     options.add_seed(parser, "the new tokens")
+    options.add_device(parser)
     options.add_trust(parser)
 
 
@@ -52,10 +53,11 @@ def run(args: Namespace) -> None:
     rows = read_prompts(args.prompts) if args.prompts else []
 
     from coelm.models.generation import continue_prompts, continue_text
-    from coelm.models.loading import load_model, load_tokenizer
+    from coelm.models.loading import choose_device, load_model, load_tokenizer
     from coelm.reports.terminal import printable
 
-    model = load_model(args.model, args.trust_remote_code)
+    device = choose_device(args.device)
+    model = load_model(args.model, args.trust_remote_code).to(device)
     tokenizer = load_tokenizer(args.model, args.trust_remote_code)
     choices = (args.construction, args.max_new_tokens, args.temperature, args.seed)
     if args.prompts:

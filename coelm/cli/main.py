@@ -12,18 +12,18 @@ from pathlib import Path
 
 from coelm import __version__
 from coelm.cli.parser import CommandParser, add_commands
-from coelm.errors import CoelmError, Stopped, did_you_mean
+from coelm.errors import CoelmError, Stopped, did_you_mean, is_out_of_memory
 from coelm.progress import without_controls
 from coelm.storage import writing
 
 COMMANDS = (
-    "demo run induce inventory tag explain match index search collexemes collocates sketch count compare variants "
-    "productivity misses browse annotate train generate evaluate profile probe filter ablate cxgbert export push "
-    "train-tagger"
+    "demo explain search collexemes collocates sketch count compare variants productivity misses index tag match "
+    "induce inventory browse write run annotate train generate evaluate tasks profile probe filter ablate cxgbert "
+    "export push train-tagger train-writer"
 ).split()
 _FILE_ARGUMENTS = (
-    "annotated model models pairs prompts documents file metadata data_dir model.base bert.base annotation.tokenizer "
-    "tagger induction.tagger coded reference"
+    "annotated model models pairs prompts documents file metadata data_dir model.base bert.base writer.base "
+    "annotation.tokenizer tagger induction.tagger coded reference"
 ).split()
 _MISTAKE = 2
 _INTERRUPTED = 130
@@ -75,8 +75,11 @@ def main(argv: Sequence[str] | None = None) -> int:
         os._exit(0)  # The reader, such as `head`, has gone. An ordinary exit would try to flush the output again.
     except KeyboardInterrupt:
         os._exit(_INTERRUPTED)  # An ordinary exit would wait for the worker threads.
-    except MemoryError:
-        return _report("out of memory. Split the largest documents, or lower the batch size.")
+    except (MemoryError, RuntimeError) as error:
+        if not is_out_of_memory(error):
+            raise
+        fix = "Pass --device cpu, or name a smaller model" if "device" in args else "Split the largest documents"
+        return _report(f"out of memory. {fix}{', or lower the batch size' * hasattr(args, 'sections')}.")
     except OSError as error:
         place = error.filename or getattr(args, "output", None) or "output"
         return _report(f"{place}: {error.strerror or error}. Fix that, and run the command again.")

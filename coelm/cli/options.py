@@ -223,10 +223,17 @@ def add_models(parser: ArgumentParser) -> None:
         "models",
         nargs="+",
         metavar="MODEL",
-        help="The causal models to test: folders, or Hub ids with an optional @revision.",
+        help="The models to test: folders, or Hub ids with an optional @revision.",
     )
     add_json(parser)
+    add_device(parser)
     add_trust(parser)
+
+
+def add_device(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--device", metavar="NAME", help="Where the model runs, such as cpu, cuda:1 or mps. (default: a GPU, if any)"
+    )
 
 
 def add_workers(parser: ArgumentParser) -> None:

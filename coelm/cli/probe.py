@@ -47,5 +47,6 @@ def run(args: Namespace) -> None:
         page=args.output,
         overwrite=args.overwrite,
         trust_remote_code=args.trust_remote_code,
+        device=args.device,
     )
     print(json.dumps(as_json(results)) if args.json else results_table(results))

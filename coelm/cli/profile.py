@@ -1,7 +1,7 @@
 """Measure what causal models know of each construction, from its instances in a corpus.
 
 For each construction and model, this gives the loss inside the instances, the loss of the same words elsewhere, and
-how often an instance is likelier than itself with two slots swapped. If it is stopped, the same command resumes.
+how often an instance is likelier than its foil, which breaks it. If it is stopped, the same command resumes.
 """
 
 import sys
@@ -30,7 +30,7 @@ def configure(parser: CommandParser) -> None:
         "--contrasts",
         type=options.positive,
         metavar="N",
-        help="Swap slots in up to N instances of each construction. More give narrower intervals, and take longer. "
+        help="Make foils of up to N instances of each construction. More give narrower intervals, and take longer. "
         "(default: as many as add about a sixth to the time, and at least 20)",
     )
     options.add_seed(parser, "the contrasts and the resamples")
@@ -48,7 +48,7 @@ def run(args: Namespace) -> None:
     from coelm.workflows import profiling
 
     sources = profiling.with_checkpoints(args.models) if args.checkpoints else args.models
-    with profiling.opened_models(sources, args.trust_remote_code) as models:
+    with profiling.opened_models(sources, args.trust_remote_code, args.device) as models:
         profile = profiling.profile_models(models, corpus, inventory, args.contrasts, args.seed)
     if args.output:
         write_text(args.output, profile_page(profile, inventory, profiling.runs_and_steps(sources)))

@@ -2,7 +2,8 @@
 
 The folder holds a tokenizer, an inventory, and the training and held-out splits of each corpus, cut into shards.
 A shard is first written as plain text in `text/NAME.parquet`, and then annotated into `data/NAME.arrow`. At the end,
-`index/` gets a file for each split of each corpus, with its shards' sizes and checksums.
+`index/` gets a file for each split of each corpus, with its shards' sizes and checksums. `view/` is only for
+`datasets.load_dataset`.
 """
 
 from collections.abc import Iterable, Iterator
@@ -15,10 +16,12 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 from datasets import Dataset, concatenate_datasets
 
 from coelm.data.annotation import Annotator, check_tokenizer
 from coelm.data.packing import Shard, TokenRing
+from coelm.data.spans import Spans
 from coelm.data.text_shards import read_text_shard, shard_name
 from coelm.errors import StorageError, first_line
 from coelm.inventory.inventory import Inventory
@@ -31,6 +34,7 @@ SPLITS = ("train", "heldout")
 _INDEX_ENTRY = np.dtype([("tokens", "<i8"), ("bytes", "<i8"), ("checksum", "<u4")])
 _MOST_CHECKED_BYTES = 8 << 30
 """Of a larger split, only evenly spaced shards have their checksums tested. Every shard has its size tested."""
+_MOST_VIEWED_BYTES = 2 << 30
 _MOST_LOADED_SHARDS = 256
 """`AnnotatedCorpus.load` takes evenly spaced shards of a split that has more than this many."""
 
@@ -125,6 +129,27 @@ class AnnotatedCorpus:
             for prefix, count in self._splits(split).values():
                 with atomic(self._index_path(prefix)) as draft:
                     self._measure(prefix, count).tofile(draft)
+
+    def write_view(self) -> bool:
+        """Write all shards again with their constructs spelt out, unless they are too large. Return whether it did."""
+        shards = list(self.shard_names())
+        if sum(self.path(shard).stat().st_size for shard in shards) > _MOST_VIEWED_BYTES:
+            return False
+        labels = pa.array(self.inventory.labels)
+        for shard in progress_bar("spelling out", shards, unit=" shards"):
+            table = Dataset.from_file(str(self.path(shard))).data.table
+            if "text" not in table.column_names:
+                table = table.add_column(1, "text", pa.nulls(len(table), pa.string()))
+            packed = zip(table["construct_spans"].to_numpy(), table["construct_ids"].to_numpy(), strict=True)
+            spans = [Spans.unpack(*row) for row in packed]
+            starts, lengths, ids = (np.concatenate(column) for column in zip(*spans, strict=True))
+            columns = {"construction": labels.take(ids), "start": starts, "end": starts + lengths}
+            constructs = pa.StructArray.from_arrays(list(columns.values()), list(columns))
+            bounds = np.cumsum([0, *(len(row.starts) for row in spans)], dtype=np.int32)
+            table = table.append_column("constructs", pa.ListArray.from_arrays(bounds, constructs))
+            with atomic(self.folder / "view" / f"{shard}.parquet") as draft:
+                pq.write_table(table.replace_schema_metadata(), draft, compression="zstd")
+        return True
 
     def rings(self, split: str) -> dict[str, TokenRing]:
         """Return the split "train" or "heldout" of each corpus as a ring, by the corpus's name."""

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from coelm.evaluation.scoring import first_marker_id, start_token_id
+from coelm.evaluation.scoring import first_marker_id, start_token_id, window_start
 from coelm.modeling_coelm import CoelmForCausalLM, CoelmHead
 from coelm.progress import progress_bar
 
@@ -67,7 +67,7 @@ def document_losses(model: Any, tokenizer: Any, documents: Sequence[np.ndarray],
 
     Each token is scored once, after at most `context` tokens of its document. Markers are left out of the softmax.
     """
-    windows = _windows(documents, start_token_id(tokenizer), context)
+    windows = _windows(documents, start_token_id(tokenizer), context, window_start(tokenizer))
     windows.sort(key=lambda window: len(window[1]))  # Windows of similar lengths need little padding.
     batch_size = max(1, _LOGITS_PER_BATCH // (context * len(tokenizer)))
     losses = np.zeros(len(documents))
@@ -81,16 +81,19 @@ def document_losses(model: Any, tokenizer: Any, documents: Sequence[np.ndarray],
     return losses
 
 
-def _windows(documents: Sequence[np.ndarray], start_id: int, context: int) -> list[tuple[int, np.ndarray]]:
+def _windows(
+    documents: Sequence[np.ndarray], start_id: int, context: int, in_each: list[int]
+) -> list[tuple[int, np.ndarray]]:
     """Cut the documents into windows of up to `context` + 1 tokens, and return each as (document number, token ids).
 
-    A window's first token is only read, not scored. It is `start_id`, or the last token of the window before.
+    A window's first token is only read, not scored. It is `start_id` in a document's first window. In a later one
+    it is the token `in_each`, if there is one, and otherwise the last token of the window before.
     """
     windows = []
     for number, tokens in enumerate(documents):
         ids = np.append(start_id, tokens)
         for start in range(0, len(ids) - 1, context):
-            windows.append((number, ids[start : start + context + 1]))
+            windows.append((number, np.append(in_each or ids[start], ids[start + 1 : start + context + 1])))
     return windows
 
 

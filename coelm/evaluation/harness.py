@@ -14,7 +14,7 @@ from lm_eval.tasks import TaskManager
 
 from coelm.errors import CorpusError, first_line
 from coelm.evaluation.scoring import Likelihood, encode, likelihoods
-from coelm.evaluation.tasks import HARNESS_TASKS, Task
+from coelm.evaluation.tasks import HARNESS_TASKS, Scored, Task
 
 _FEWSHOT_SEED = 1234
 """lm-eval's own command draws the solved examples with this seed."""
@@ -70,7 +70,7 @@ def _local_dataset_config(rows_file: Path) -> dict[str, Any]:
     }
 
 
-def run_harness(model: Any, tokenizer: Any, task: Task, harness_task: Any) -> dict[str, Any]:
+def run_harness(model: Any, tokenizer: Any, task: Task, harness_task: Any) -> Scored:
     """Return the model's scores on a task, with the accuracy of guessing and the number of rows that were scored.
 
     `harness_task` is what `load_task` returned for the task.
@@ -79,7 +79,11 @@ def run_harness(model: Any, tokenizer: Any, task: Task, harness_task: Any) -> di
     scorer = MarkerMaskingLM(model, tokenizer=tokenizer)
     with redirect_stdout(sys.stderr):  # lm-eval prints its progress, and standard output is for results.
         output = lm_eval.evaluate(
-            scorer, {task.kind: harness_task}, samples={task.kind: row_numbers}, bootstrap_iters=1000
+            scorer,
+            {task.kind: harness_task},
+            samples={task.kind: row_numbers},
+            bootstrap_iters=1000,
+            apply_chat_template=task.chat,
         )
 
     result: dict[str, Any] = {}
@@ -97,4 +101,8 @@ def run_harness(model: Any, tokenizer: Any, task: Task, harness_task: Any) -> di
     result["rows"] = len(row_numbers)
     if task.shots and task.rows:
         result["note"] = "shots are other rows of the same file"
-    return result
+    items = []
+    for sample in output["samples"][task.kind]:
+        scores = [float(nats) for nats, _ in sample["filtered_resps"]]
+        items.append({"id": int(sample["doc_id"]), "scores": scores, "correct": bool(sample["acc"])})
+    return result, items

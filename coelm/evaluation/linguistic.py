@@ -17,10 +17,10 @@ from coelm.evaluation.scoring import (
     encode_with_start,
     first_marker_id,
     likelihoods,
-    shared_length,
     start_token_id,
 )
-from coelm.evaluation.tasks import AANN_ILL_FORMED, WUG_EXAMPLES, Task
+from coelm.evaluation.tasks import AANN_ILL_FORMED, WUG_EXAMPLES, Scored, Task
+from coelm.evaluation.texts import margins, text_scores
 
 _WUG_PROMPT = "The past tense of verb {} is"
 _LONGEST_CONTEXT = 1024
@@ -29,67 +29,79 @@ _LONGEST_ANSWER = 8
 """The wug test generates at most this many tokens for a word."""
 
 
-def bits_per_byte(model: Any, tokenizer: Any, task: Task) -> dict[str, Any]:
+def bits_per_byte(model: Any, tokenizer: Any, task: Task) -> Scored:
     """Return the model's bits per byte on the task's texts, with the standard error."""
     texts = [row["text"] for row in task.scored_rows]
     documents = [np.array(encode(tokenizer, text), int) for text in texts]
     context = min(_LONGEST_CONTEXT, context_length(model))
     losses = document_losses(model, tokenizer, documents, context)
     sizes = [len(text.encode()) for text in texts]
-    return metrics.BitsPerByte().compute(predictions=losses, references=sizes)
+    items = [{"nats": loss, "bytes": size} for loss, size in zip(losses.tolist(), sizes, strict=True)]
+    return metrics.BitsPerByte().compute(predictions=losses, references=sizes), items
 
 
-def blimp(model: Any, tokenizer: Any, task: Task) -> dict[str, Any]:
+def blimp(model: Any, tokenizer: Any, task: Task) -> Scored:
     """Return how often the grammatical sentence of a BLiMP pair is the likelier, overall and for each phenomenon."""
-    rows = task.scored_rows
-    pairs = [(row["sentence_good"], row["sentence_bad"]) for row in rows]
-    good, bad = _sentence_scores(model, tokenizer, pairs).T
-    phenomena = np.array([row["linguistics_term"] for row in rows])
-    return _pair_accuracy(good, bad, phenomena)
+    items = [
+        {"good": row["sentence_good"], "bad": row["sentence_bad"], "group": row["linguistics_term"]}
+        for row in task.scored_rows
+    ]
+    pairs = [(f" {item['good']}", f" {item['bad']}") for item in items]  # lm-eval puts this space first.
+    leads = margins(model, tokenizer, pairs, task.chat)[:, 0]
+    for item, lead in zip(items, leads.tolist(), strict=True):
+        item |= {"margin": lead, "correct": lead > 0}
+    return _pair_accuracy(leads, np.array([item["group"] for item in items])), items
 
 
-def aann(model: Any, tokenizer: Any, task: Task) -> dict[str, Any]:
+def aann(model: Any, tokenizer: Any, task: Task) -> Scored:
     """Return how often a sentence with a phrase such as "a beautiful five days" is likelier than an ill-formed version.
 
     AANN stands for article, adjective, numeral and noun. Each sentence is paired with four ill-formed versions.
     """
-    fields = ("sent", *AANN_ILL_FORMED)
-    groups = [[row[field] for field in fields] for row in task.scored_rows]
-    scores = _sentence_scores(model, tokenizer, groups)
-    good = scores[:, :1]
-    bad = scores[:, 1:]
-    versions = np.tile(AANN_ILL_FORMED, len(groups))
-    result = _pair_accuracy(good.repeat(len(AANN_ILL_FORMED)), bad.ravel(), versions)
-
+    groups = [[row[field] for field in ("sent", *AANN_ILL_FORMED)] for row in task.scored_rows]
+    leads = margins(model, tokenizer, groups, task.chat)
+    result = _pair_accuracy(leads.ravel(), np.tile(AANN_ILL_FORMED, len(groups)))
     # A sentence's four pairs are not independent, so the standard error is taken over the sentences.
-    accuracy_by_sentence = (good > bad).mean(axis=1)
-    result["acc_stderr"] = metrics.accuracy(accuracy_by_sentence)["acc_stderr"]
-    return result
+    result["acc_stderr"] = metrics.accuracy((leads > 0).mean(axis=1))["acc_stderr"]
+    names = [f"margin_{field.removeprefix('sent_')}" for field in AANN_ILL_FORMED]
+    items = [
+        {"good": group[0], **dict(zip(names, own, strict=True))}
+        for group, own in zip(groups, leads.tolist(), strict=True)
+    ]
+    return result, items
 
 
-def aann_ratings(model: Any, tokenizer: Any, task: Task) -> dict[str, Any]:
+def dais(model: Any, tokenizer: Any, task: Task) -> Scored:
+    """Return how a model's preference for the double object goes with people's (Hawkins and others, 2020).
+
+    A model's preference is the logarithm of the ratio of the two sentences' probabilities.
+    """
+    rows = task.scored_rows
+    pairs = [(f" {row['DOsentence']} .", f" {row['PDsentence']} .") for row in rows]  # The authors have these spaces.
+    ratios = margins(model, tokenizer, pairs, task.chat)[:, 0]
+    ratings = [row["BehavDOpreference"] for row in rows]
+    items = [
+        {"double_object": row["DOsentence"], "prepositional": row["PDsentence"], "log_ratio": ratio, "rating": rating}
+        for row, ratio, rating in zip(rows, ratios.tolist(), ratings, strict=True)
+    ]
+    pearson = float(np.nan_to_num(np.corrcoef(ratios, ratings)[0, 1]))
+    figures = {"pearson": pearson, "pearson_stderr": (1 - pearson**2) / math.sqrt(max(len(rows) - 3, 1)), "chance": 0}
+    return figures | metrics.Correlation().compute(predictions=ratios, references=ratings), items
+
+
+def aann_ratings(model: Any, tokenizer: Any, task: Task) -> Scored:
     """Return the rank correlation between people's ratings of sentences and the model's log-probability per byte."""
     rows = task.scored_rows
     sentences = [row["sentence"] for row in rows]
-    scores = _sentence_scores(model, tokenizer, [[sentence] for sentence in sentences])[:, 0]
+    scores = text_scores(model, tokenizer, [("", sentence) for sentence in sentences], chat=task.chat)[0]
     # A longer sentence is less likely, however good it is.
     scores_per_byte = scores / [len(sentence.encode()) for sentence in sentences]
     ratings = [row["mean_rating"] for row in rows]
-    return metrics.Correlation().compute(predictions=scores_per_byte, references=ratings) | {"chance": 0}
-
-
-def _sentence_scores(model: Any, tokenizer: Any, groups: Sequence[Sequence[str]]) -> np.ndarray:
-    """Return the log-probability of each sentence, as an array of shape (groups, sentences in a group).
-
-    The tokens with which all sentences of a group begin are not scored, as they add the same to each. So a score can
-    be compared only within its group, unless the groups hold one sentence each, which is then scored whole.
-    """
-    requests: list[Request] = []
-    for group in groups:
-        sentences = [encode_with_start(tokenizer, sentence) for sentence in group]
-        shared = shared_length(sentences)
-        requests += [(ids[:shared], ids[shared:]) for ids in sentences]
-    return _log_probabilities(model, tokenizer, requests).reshape(len(groups), -1)
+    items = [
+        {"sentence": sentence, "score": score, "rating": rating}
+        for sentence, score, rating in zip(sentences, scores.tolist(), ratings, strict=True)
+    ]
+    return metrics.Correlation().compute(predictions=scores_per_byte, references=ratings) | {"chance": 0}, items
 
 
 def _log_probabilities(model: Any, tokenizer: Any, requests: Sequence[Request]) -> np.ndarray:
@@ -97,20 +109,20 @@ def _log_probabilities(model: Any, tokenizer: Any, requests: Sequence[Request]) 
     return np.array([likelihood.nats for likelihood in likelihoods(model, tokenizer, requests)])
 
 
-def _pair_accuracy(good: np.ndarray, bad: np.ndarray, categories: np.ndarray) -> dict[str, Any]:
+def _pair_accuracy(leads: np.ndarray, categories: np.ndarray) -> dict[str, Any]:
     """Return the accuracy on minimal pairs, and under `parts` the accuracy in each category.
 
-    The arrays have an entry for each pair: the good sentence's score, the bad one's, and the pair's category.
+    The arrays have an entry for each pair: by how much the good sentence beats the bad one, and the pair's category.
     """
-    result = metrics.MinimalPairs().compute(predictions=good, references=bad)
+    result = metrics.MinimalPairs().compute(predictions=leads, references=0 * leads)
     parts = {}
     for category in sorted(set(categories.tolist())):
-        members = categories == category
-        parts[category] = metrics.MinimalPairs().compute(predictions=good[members], references=bad[members])["acc"]
+        own = leads[categories == category]
+        parts[category] = metrics.MinimalPairs().compute(predictions=own, references=0 * own)["acc"]
     return result | {"chance": 0.5, "parts": parts}
 
 
-def wug(model: Any, tokenizer: Any, task: Task) -> dict[str, Any]:
+def wug(model: Any, tokenizer: Any, task: Task) -> Scored:
     """Return the scores on the wug test, which asks for the past tense of made-up verbs (CoELM, Table 4).
 
     `acc` is how often the model's answer is a form that people produced. `perplexity` is that of each verb's likeliest
@@ -141,13 +153,18 @@ def wug(model: Any, tokenizer: Any, task: Task) -> dict[str, Any]:
     produced_forms = []
     for row in rows:
         produced_forms.append([form["form"] for form in row["forms"] if form["production_probability"]])
-    return {
+    items = [
+        {"verb": row["verb"], "answer": answer, "correct": answer in forms}
+        for row, answer, forms in zip(rows, answers, produced_forms, strict=True)
+    ]
+    figures = {
         **metrics.WugAccuracy().compute(predictions=answers, references=produced_forms),
         "chance": 0,
         "perplexity": perplexity,
         "perplexity_stderr": perplexity * float(best_by_verb.std()) / math.sqrt(max(len(rows) - 1, 1)),
         **metrics.Correlation().compute(predictions=scores, references=human_shares),
     }
+    return figures, items
 
 
 def _wug_prompt(verb: str, shots: int) -> str:
@@ -182,11 +199,12 @@ def _next_word(model: Any, tokenizer: Any, prompt: str) -> str:
     return word[0].lower() if word else ""
 
 
-SCORERS: dict[str, Callable[[Any, Any, Task], dict[str, Any]]] = {
+SCORERS: dict[str, Callable[[Any, Any, Task], Scored]] = {
     "bits_per_byte": bits_per_byte,
     "blimp": blimp,
     "aann": aann,
     "aann_ratings": aann_ratings,
+    "dais": dais,
     "wug": wug,
 }
 """The function that scores each kind of task that lm-eval does not run."""

@@ -10,27 +10,33 @@ import numpy as np
 
 from coelm.errors import CorpusError
 from coelm.evaluation.evaluator import ModelEvaluator
-from coelm.evaluation.scoring import Request, context_length, encode, likelihoods, start_token_id
+from coelm.evaluation.texts import text_scores
 from coelm.progress import progress_bar
 from coelm.reading.items import Pair
 from coelm.storage import result_key
 
 _PAIRS_IN_A_CHUNK = 200
-_NO_SPACE_BEFORE = tuple(".,;:!?)")
+_METHOD = 2
 
 
-def score_pairs(evaluator: ModelEvaluator, pairs: Sequence[Pair], mean: bool, start_token: bool) -> list[dict]:
+def score_pairs(
+    evaluator: ModelEvaluator, pairs: Sequence[Pair], mean: bool, start_token: bool, chat: bool
+) -> list[dict]:
     """Return a row for each pair, with the natural logarithm of each text's probability after the prefix.
 
     With `mean`, that is divided by the text's number of tokens. Without a `start_token` or a prefix, nothing
     predicts the first token, so it is not scored.
     """
+    if chat and not evaluator.tokenizer.chat_template:
+        raise CorpusError(f"{evaluator.source} has no chat template. Leave out --chat-template.")
     scores: list[float] = []
     with progress_bar(evaluator.source, total=len(pairs), unit=" pairs") as progress:
         for first in range(0, len(pairs), _PAIRS_IN_A_CHUNK):
             chunk = pairs[first : first + _PAIRS_IN_A_CHUNK]
-            key = result_key("pairs", [(pair.prefix, pair.good, pair.bad) for pair in chunk], start_token, size=16)
-            sums, lengths = evaluator.remembered(key, partial(_score, pairs=chunk, start_token=start_token))
+            key = result_key(
+                "pairs", _METHOD, [(pair.prefix, pair.good, pair.bad) for pair in chunk], start_token, chat, size=16
+            )
+            sums, lengths = evaluator.remembered(key, partial(_score, pairs=chunk, start_token=start_token, chat=chat))
             scores += (sums / lengths if mean else sums).tolist()
             progress.update(len(chunk))
 
@@ -41,7 +47,7 @@ def score_pairs(evaluator: ModelEvaluator, pairs: Sequence[Pair], mean: bool, st
         bad = {name: next(remaining) for name in pair.bad}
         texts = {"id": pair.id, "group": pair.group, "prefix": pair.prefix, "good": pair.good, "bad": pair.bad}
         figures = {"good_score": good, "bad_scores": bad, "correct": good > max(bad.values())}
-        rows.append({"model": evaluator.source, **texts, **figures})
+        rows.append({"model": evaluator.source, "task": "pairs", **texts, **figures})
     return rows
 
 
@@ -71,28 +77,14 @@ def pair_accuracies(rows: Sequence[dict]) -> dict[str, dict[str, float]]:
     return tasks
 
 
-def _score(model: Any, tokenizer: Any, pairs: Sequence[Pair], start_token: bool) -> tuple[np.ndarray, np.ndarray]:
+def _score(model: Any, tokenizer: Any, pairs: Sequence[Pair], start_token: bool, chat: bool) -> Sequence[np.ndarray]:
     """Return the log-probability of each text of each pair, and its number of scored tokens."""
-    requests = []
-    for pair in pairs:
-        for text in (pair.good, *pair.bad.values()):
-            context, continuation = _request(tokenizer, pair.prefix, text, start_token)
-            if not continuation:
-                raise CorpusError(f'{pair.place}: "{text}" has no token to score. Add a prefix, or pass --start-token.')
-            if len(continuation) > context_length(model):
-                raise CorpusError(f"{pair.place}: the model reads only {context_length(model):,} tokens. Shorten it.")
-            requests.append((context, continuation))
-    sums = [likelihood.nats for likelihood in likelihoods(model, tokenizer, requests)]
-    return np.array(sums), np.array([len(continuation) for _, continuation in requests])
-
-
-def _request(tokenizer: Any, prefix: str, text: str, start_token: bool) -> Request:
-    """Return the tokens of the prefix and of the text, which are tokenized together as they would be in a corpus."""
-    start = [start_token_id(tokenizer)] if start_token else []
-    space = " " if prefix and not text.startswith(_NO_SPACE_BEFORE) else ""
-    ids = start + encode(tokenizer, prefix + space + text)
-    context = start + encode(tokenizer, prefix)
-    while context != ids[: len(context)]:  # A token may reach from the prefix into the text.
-        context.pop()
-    split = max(1, len(context))
-    return ids[:split], ids[split:]
+    texts = [(pair.prefix, text) for pair in pairs for text in (pair.good, *pair.bad.values())]
+    try:
+        return text_scores(model, tokenizer, texts, start_token, chat)
+    except CorpusError as error:
+        if len(pairs) == 1:
+            raise CorpusError(f"{pairs[0].place}: {error}") from None
+        for pair in pairs:
+            _score(model, tokenizer, [pair], start_token, chat)  # One of them names its place.
+        raise

@@ -22,7 +22,7 @@ from coelm.studies.instances import Instances, are_rare
 FEWEST_INSTANCES = 10
 FEWEST_UNITS = 5
 LOSSES = ("loss", "control", "gain")
-MEASURES = (*LOSSES, "contrast", "margin")
+MEASURES = (*LOSSES, "contrast", "margin", "trigram")
 SPLIT_MEASURES = tuple(f"{name}_{part}" for part in ("common", "rare") for name in MEASURES)
 _FEWEST_OUTSIDE = 2
 """A word has a control only if it occurs this often outside the construction."""
@@ -46,7 +46,7 @@ class Profile:
     means: list[dict[str, Any]] = field(default_factory=list)
     """A row for each model, with the mean of each figure over the constructions that have it."""
     examples: dict[str, dict[str, list[dict[str, Any]]]] = field(default_factory=dict)
-    """For each model and construction, the contrasts that it won by the most and by the least."""
+    """For each model and construction, its best contrast of those that the baseline lost, and its worst."""
 
 
 class _Words(NamedTuple):
@@ -95,12 +95,15 @@ class Profiler:
             about = counts | {"note": self._note(figures, **counts)}
             rows = self._rows({"construction": label}, about, figures, (*MEASURES, *SPLIT_MEASURES))
             self._widen_certainties(rows, label, numbers)
+            for row in rows:
+                row["known"] = row["contrast"] is not None and row["contrast_low"] > max(0.5, row["trigram"])
             profile.rows += rows
             if figures:
                 profile.slots += self._slot_rows(label, instances, words)
             if "contrast" in figures:
                 for model, margins in zip(self._models, self._margins[:, numbers], strict=True):
-                    extremes = (margins.argmax(), margins.argmin())
+                    is_easy = np.array([self._contrasts[number].trigram > 0 for number in numbers])
+                    extremes = (np.lexsort((-margins, is_easy | (margins <= 0)))[0], margins.argmin())
                     profile.examples[model][label] = [self._example(numbers[at], margins[at]) for at in extremes]
             for measure, figure in figures.items():
                 figures_by_measure[measure].append(figure.astype(np.float32))
@@ -196,14 +199,18 @@ class Profiler:
         return figures
 
     def _wins(self, numbers: np.ndarray) -> dict[str, Figure]:
-        """Return the share of these contrasts that each model wins, and its mean margin. A tie counts half."""
+        """Return the share of these contrasts that each model wins, its mean margin, and the baseline's share.
+
+        A tie counts half."""
         units = self._units_of(numbers)
         if not self._is_enough(len(numbers), units):
             return {}
         counts = self._by_unit(units, np.ones(len(units)))
         margins = self._margins[:, numbers]
+        baseline = np.broadcast_to([self._contrasts[number].trigram for number in numbers], margins.shape)
+        wins, baseline_wins = ((np.sign(each) + 1) / 2 for each in (margins, baseline))
         figures = {}
-        for measure, values in (("contrast", (np.sign(margins) + 1) / 2), ("margin", margins)):
+        for measure, values in (("contrast", wins), ("margin", margins), ("trigram", baseline_wins)):
             figures[measure] = self._ratio(np.stack([self._by_unit(units, own) for own in values]), counts)
         return figures
 
@@ -264,7 +271,7 @@ class Profiler:
         if not figures:
             return f"too few instances: {instances:,} in {units:,}, and {needed}"
         if "contrast" not in figures:
-            return f"too few instances have two slots to swap: {contrasts:,}, and {needed}"
+            return f"too few instances have a foil: {contrasts:,}, and {needed}"
         if "control" not in figures:
             return "its words hardly occur outside it"
         return None
@@ -278,7 +285,7 @@ class Profiler:
             "id": passage.record.id,
             "left": passage.text[passage.starts[first] : contrast.start],
             "real": passage.text[contrast.start : contrast.end],
-            "swapped": contrast.swapped,
+            "foil": contrast.foil,
             "right": passage.text[contrast.end : passage.ends[end - 1]],
             "margin": float(margin),
         }

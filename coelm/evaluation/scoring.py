@@ -38,7 +38,7 @@ class Likelihood(NamedTuple):
     """Whether each token of the continuation was the model's first choice."""
 
 
-@torch.inference_mode()
+@torch.no_grad()
 def likelihoods(model: Any, tokenizer: Any, requests: Sequence[Request]) -> list[Likelihood]:
     """Return the likelihood of each request's continuation after its context, which may not be empty.
 
@@ -49,7 +49,7 @@ def likelihoods(model: Any, tokenizer: Any, requests: Sequence[Request]) -> list
     impossible = Likelihood(-math.inf, greedy=False)
     results = {number: impossible for number, (_, continuation) in enumerate(requests) if len(continuation) == 0}
     with progress_bar("scoring", total=len(requests), initial=len(results), unit=" texts") as progress:
-        for row in _rows(requests, context_length(model), can_pack(model)):
+        for row in _rows(requests, context_length(model), can_pack(model), window_start(tokenizer)):
             log_probabilities = row.logits(model)[:, :vocabulary_end].float().log_softmax(-1)
             lengths = [len(places) for places in row.scored_places.values()]
             for number, predictions in zip(row.scored_places, log_probabilities.split(lengths), strict=True):
@@ -141,10 +141,10 @@ def _tree_mask(trees: torch.Tensor, branches: torch.Tensor, dtype: torch.dtype) 
     return torch.where(visible, 0, torch.finfo(dtype).min).to(dtype)[None, None]
 
 
-def _rows(requests: Sequence[Request], max_length: int, packed: bool) -> Iterator[_Row]:
+def _rows(requests: Sequence[Request], max_length: int, packed: bool, start: list[int]) -> Iterator[_Row]:
     """Yield rows that hold all the requests, for a model that reads at most `max_length` tokens of each.
 
-    Unless `packed` is set, each request has a row to itself.
+    Unless `packed` is set, each request has a row to itself. A context that is cut begins with `start`.
     """
     trees: dict[tuple[int, tuple[int, ...]], dict[int, Sequence[int]]] = defaultdict(dict)
     for number, (context, continuation) in enumerate(requests):
@@ -155,7 +155,7 @@ def _rows(requests: Sequence[Request], max_length: int, packed: bool) -> Iterato
                 f"An answer has {len(continuation)} tokens, and the model reads {max_length}. Leave its task out."
             )
         room = max_length + 1 - len(continuation)  # The continuation's last token is not read.
-        kept_context = tuple(context[-room:])
+        kept_context = tuple(context if len(context) <= room else [*start, *context[-room:][len(start) :]])
         # Requests share a tree if they have the same group and the same context.
         group = 0 if packed else number
         trees[group, kept_context][number] = continuation
@@ -204,3 +204,12 @@ def encode(tokenizer: Any, text: str) -> list[int]:
 def encode_with_start(tokenizer: Any, text: str) -> list[int]:
     """Return the text's token ids, after the token that stands before a document."""
     return [start_token_id(tokenizer), *encode(tokenizer, text)]
+
+
+def window_start(tokenizer: Any) -> list[int]:
+    """Return the start token in a list if the model needs it in every window, and otherwise an empty list.
+
+    Llama and Gemma do, and their tokenizers put it before any text. Our own rows begin anywhere in a document.
+    """
+    is_added = tokenizer("a").input_ids[:1] == [tokenizer.bos_token_id]
+    return [tokenizer.bos_token_id] if is_added and not hasattr(tokenizer, "construction_ids") else []

@@ -1,7 +1,7 @@
 """Lists the tasks of `coelm evaluate` and reads their rows, so that mistakes show before a model loads."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from coelm.corpus.sampling import sample_rows
 from coelm.corpus.splits import cut_into_pieces
 from coelm.errors import CorpusError, SettingsError, did_you_mean
+from coelm.evaluation.construction_items import TESTS, construction_items
 from coelm.reading.documents import Document
 from coelm.reading.faults import FaultHandler
 from coelm.reading.tables import json_rows
@@ -48,13 +49,19 @@ _LINGUISTIC_TASKS = {
     "blimp": TaskSource("blimp", "linguistics_term sentence_good sentence_bad"),
     "aann": TaskSource("aann", " ".join(["sent", *AANN_ILL_FORMED])),
     "aann_ratings": TaskSource("aann_ratings", "sentence mean_rating"),
+    "dais": TaskSource("dais", "DOsentence PDsentence BehavDOpreference"),
     "wug": TaskSource("wug_past_tense", "verb forms"),
 }
 """The tasks that we score ourselves. Their rows always come from local files."""
 
 _TASKS_WITH_FILES = HARNESS_TASKS | _LINGUISTIC_TASKS
 _BITS_PER_BYTE = "bits_per_byte"
-_KINDS = [*_TASKS_WITH_FILES, _BITS_PER_BYTE]
+_KINDS = [*TESTS, *_TASKS_WITH_FILES, _BITS_PER_BYTE]
+TASKS_FOR_MASKED_MODELS = (*TESTS, "blimp", "aann", "aann_ratings", "dais")
+_METHODS = {"blimp": 2, _BITS_PER_BYTE: 2}
+"""The version of each task's way of scoring, where that is not 1. A score of another version is never reused."""
+Scored = tuple[dict[str, Any], list[dict[str, Any]]]
+"""A task's measures by their names, and a row for each of its items."""
 _ALIASES = {"lambada": "lambada_openai"}
 _PIECE_CHARACTERS = 20_000
 """For bits per byte, a long document is cut into rows of about this length."""
@@ -76,9 +83,14 @@ class Task:
     """The most rows to score, or None for all."""
     seed: int
     """The seed that draws the rows to score."""
+    chat: bool = False
+    """Whether the texts are put into the model's chat template."""
 
     def scored_row_numbers(self, total: int) -> list[int]:
         """Return the numbers of the rows to score in rising order, if the task has `total` rows."""
+        if self.kind in TESTS and self.limit:  # An item's shortcuts cancel only against those of its twin.
+            twins = sample_rows(range(total // 2), (self.limit + 1) // 2, self.seed)
+            return [2 * number + side for number in twins for side in (0, 1)]
         return sample_rows(range(total), self.limit, self.seed)
 
     @property
@@ -92,7 +104,17 @@ class Task:
     def fingerprint(self) -> str:
         """The key under which the task's result is stored, which changes with its rows and its settings."""
         selection = self.scored_row_numbers(len(self.rows)) if self.rows else self.limit
-        return result_key(self.kind, self.rows, self.shots, selection, self.seed)
+        unusual = [_METHODS[self.kind]] if self.kind in _METHODS else []
+        return result_key(self.kind, self.rows, self.shots, selection, self.seed, *unusual, *["chat"] * self.chat)
+
+    def in_chat(self) -> "Task":
+        """Return the task as it is put to a model through its chat template. Plain text and the wug test stay plain."""
+        return self if self.kind in (_BITS_PER_BYTE, "wug") else replace(self, name=f"{self.name}/chat", chat=True)
+
+
+def method_of(name: str) -> int:
+    """Return the version of the way in which the task with this name is scored."""
+    return _METHODS.get(name.partition("/")[0], 1)
 
 
 def plan_tasks(
@@ -126,6 +148,8 @@ def plan_tasks(
         try:
             if kind == _BITS_PER_BYTE:
                 tasks += _tasks_by_corpus(domains, limit, seed)
+            elif kind in TESTS:
+                tasks.append(Task(kind, kind, construction_items(kind), shots=0, limit=limit, seed=seed))
             else:
                 tasks += _tasks_by_shots(kind, folder, shots, limit, seed)
         except CorpusError as error:

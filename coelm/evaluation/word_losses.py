@@ -1,6 +1,6 @@
 """Scores every word of some passages, and their contrasts, in one pass of a model.
 
-A passage is read in windows. A contrast's swapped text hangs on its window as a branch: it sees the window only up to
+A passage is read in windows. A contrast's foil hangs on its window as a branch: it sees the window only up to
 the place where it begins, and nothing sees it. So a contrast costs only its own few tokens.
 """
 
@@ -21,6 +21,7 @@ from coelm.evaluation.scoring import (
     likelihoods,
     shared_length,
     start_token_id,
+    window_start,
 )
 from coelm.studies.contrasts import Contrast
 from coelm.studies.instances import Passage
@@ -31,7 +32,7 @@ _FULL_ROW = 384
 _MOST_BRANCH_TOKENS = 1024
 """A window with more tokens than this in its branches takes no further branch."""
 _LEAD_IN = 120
-"""A contrast is tokenized after this many characters. If it can't be a branch, they are also its context."""
+"""A contrast is tokenized after this many characters. If they change its tokens, they are also its context."""
 _NO_TOKEN = -1
 
 
@@ -41,7 +42,7 @@ class Scores(NamedTuple):
     bits: np.ndarray
     """The loss of each word in bits, with that of the white space before it."""
     margins: np.ndarray
-    """For each contrast, by how many bits the real text is likelier than the swapped one."""
+    """For each contrast, by how many bits the real text is likelier than its foil."""
 
 
 class _Branch(NamedTuple):
@@ -62,7 +63,7 @@ class _Window(NamedTuple):
     branches: list[_Branch]
 
 
-@torch.inference_mode()
+@torch.no_grad()
 def score_passages(model: Any, tokenizer: Any, passages: dict[int, Passage], contrasts: Sequence[Contrast]) -> Scores:
     """Return the scores of the passages, which are keyed by their numbers, and of the contrasts in them."""
     size = min(_LONGEST_WINDOW, context_length(model))
@@ -74,12 +75,19 @@ def score_passages(model: Any, tokenizer: Any, passages: dict[int, Passage], con
     apart: dict[int, tuple[Request, Request]] = {}
     for index, contrast in enumerate(contrasts):
         number = contrast.passage
-        context, real, swapped = _tokenize_contrast(tokenizer, passages[number].text, contrast)
+        context, real, foil = _tokenize_contrast(tokenizer, passages[number].text, contrast)
         last = int(token_ends[number].searchsorted(contrast.end, "right")) - 1
-        branch = _Branch(index, last - len(real), swapped, len(real))
+        branch = _Branch(index, last - len(real), foil, len(real))
         tokens_agree = ids[number][branch.fork + 1 : last + 1].tolist() == real
-        if not (tokens_agree and can_pack(model) and _attach(branch, windows[number], size)):
-            apart[index] = ((context, real), (context, swapped))
+        window = _window_of(branch, windows[number], size) if tokens_agree else None
+        if window and can_pack(model) and sum(len(other.ids) for other in window.branches) <= _MOST_BRANCH_TOKENS:
+            window.branches.append(branch)
+        else:
+            # Every architecture must read the same context, also if it can't take a branch.
+            context = (
+                _tokens_of(window, ids[number], tokenizer)[: branch.fork + 1 - window.first] if window else context
+            )
+            apart[index] = ((context, real), (context, foil))
 
     losses = {number: np.zeros(len(own)) for number, own in ids.items()}
     margins = np.zeros(len(contrasts))
@@ -93,7 +101,7 @@ def score_passages(model: Any, tokenizer: Any, passages: dict[int, Passage], con
                 margins[branch.contrast] = next(row_losses).sum() - real_loss
 
     results = likelihoods(model, tokenizer, [request for pair in apart.values() for request in pair])
-    margins[list(apart)] = [real.nats - swapped.nats for real, swapped in zip(results[::2], results[1::2], strict=True)]
+    margins[list(apart)] = [real.nats - foil.nats for real, foil in zip(results[::2], results[1::2], strict=True)]
     by_word = [_spread(losses[number], token_ends[number], passage.ends) for number, passage in passages.items()]
     return Scores(np.concatenate(by_word) / math.log(2), margins / math.log(2))
 
@@ -106,12 +114,12 @@ def _tokenize(tokenizer: Any, text: str) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _tokenize_contrast(tokenizer: Any, text: str, contrast: Contrast) -> tuple[list[int], list[int], list[int]]:
-    """Return the tokens that both versions begin with, and those with which the real and the swapped one go on."""
+    """Return the tokens that both versions begin with, and those with which the real text and the foil go on."""
     start = max(0, contrast.start - _LEAD_IN)
     real = encode_with_start(tokenizer, text[start : contrast.end])
-    swapped = encode_with_start(tokenizer, text[start : contrast.start] + contrast.swapped)
-    shared = shared_length([real, swapped])
-    return real[:shared], real[shared:], swapped[shared:]
+    foil = encode_with_start(tokenizer, text[start : contrast.start] + contrast.foil)
+    shared = shared_length([real, foil])
+    return real[:shared], real[shared:], foil[shared:]
 
 
 def _windows(number: int, passage: Passage, token_ends: np.ndarray, size: int) -> Iterator[_Window]:
@@ -128,16 +136,17 @@ def _windows(number: int, passage: Passage, token_ends: np.ndarray, size: int) -
         first = end
 
 
-def _attach(branch: _Branch, windows: Sequence[_Window], size: int) -> bool:
-    """Add a branch to the window that holds the tokens which it replaces. Return whether there is one with room."""
+def _window_of(branch: _Branch, windows: Sequence[_Window], size: int) -> _Window | None:
+    """Return the window that holds the tokens which a branch replaces, and is long enough for the branch."""
     for window in windows:
         if window.first <= branch.fork and branch.fork + branch.replaced <= window.end:
-            is_too_long = branch.fork + len(branch.ids) > window.first + size
-            if is_too_long or sum(len(other.ids) for other in window.branches) > _MOST_BRANCH_TOKENS:
-                return False
-            window.branches.append(branch)
-            return True
-    return False
+            return window if branch.fork + len(branch.ids) <= window.first + size else None
+    return None
+
+
+def _tokens_of(window: _Window, ids: np.ndarray, tokenizer: Any) -> list[int]:
+    """Return a window's tokens, of which the first is only read. For some models that is always the start token."""
+    return [*(window_start(tokenizer) or [ids.item(window.first)]), *ids[window.first + 1 : window.end + 1].tolist()]
 
 
 def _rows(windows: Sequence[_Window], packed: bool) -> Iterator[list[_Window]]:
@@ -158,7 +167,7 @@ def _row_losses(model: Any, tokenizer: Any, row: Sequence[_Window], ids: dict[in
     runs = []  # Each is (its first place, its end, and the first place and the end of what else it can see).
     places, targets = [], []
     for window in row:
-        tokens = ids[window.passage][window.first : window.end + 1].tolist()
+        tokens = _tokens_of(window, ids[window.passage], tokenizer)
         origin = len(inputs["input_ids"])
         # A window is handled as a branch that follows nothing.
         forks = [(branch.fork - window.first, branch.ids) for branch in window.branches]

@@ -9,9 +9,15 @@ from coelm.errors import StorageError, first_line
 from coelm.hub_cards.cards import PLACEHOLDER
 from coelm.storage import MANIFEST, read_manifest
 
-_REPO_TYPES = {"model": "model", "inventory": "dataset", "annotated": "dataset", "documents": "dataset"}
+_REPO_TYPES = {
+    "model": "model",
+    "inventory": "dataset",
+    "annotated": "dataset",
+    "documents": "dataset",
+    "tasks": "dataset",
+}
 """The type of repository for each format that can be published."""
-_UNPUBLISHED_FOLDERS = ("checkpoints", "logs")
+_UNPUBLISHED_FOLDERS = ("checkpoints", "logs", "__pycache__")
 
 
 def check_access(token: str | None) -> None:

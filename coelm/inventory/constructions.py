@@ -16,6 +16,8 @@ class Description(NamedTuple):
     """The name of the more general construction that this one is a case of."""
     near_misses: tuple[str, ...] = ()
     """Sentences that look like uses of the construction, and are none."""
+    foils: tuple[str, ...] = ()
+    """Edits that break a use and little else, such as "as > than". A profile sets each use against one."""
     labels: tuple[str, ...] = ()
     """The labels that a treebank gives the construction after `Cxn=`, in which * stands for any characters."""
     precision: float | None = None

@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 
 from coelm.errors import PatternError, did_you_mean
 from coelm.inventory.constructions import Construction, Description
+from coelm.patterns.dictionary_forms import DictionaryForm
 from coelm.patterns.pattern import Pattern
 from coelm.patterns.syntax import read_pattern
 from coelm.storage.manifests import check_version
@@ -20,9 +21,9 @@ from coelm.words.characters import fold
 _MOST_CHARACTERS = 20_000_000
 _SECTIONS = {"format_version": str, "about": dict, "lists": dict, "constructions": list}
 _FIELDS = {
-    **dict.fromkeys(["name", "title", "meaning", "parent", "head", "group", "links", "kind"], str),
+    **dict.fromkeys(["name", "title", "meaning", "parent", "head", "group", "links", "kind", "form"], str),
     **dict.fromkeys(["weight", "precision", "recall", "measured", "literal"], str),
-    **dict.fromkeys(["patterns", "unless", "examples", "near_misses", "labels"], list),
+    **dict.fromkeys(["patterns", "unless", "examples", "near_misses", "foils", "labels"], list),
     **dict.fromkeys(["roles", "frequencies"], dict),
 }
 _SHAPES: dict[type, str] = {
@@ -72,6 +73,7 @@ def _as_entry(construction: Construction) -> dict[str, Any]:
     described = construction.description._asdict()
     entry = {
         "name": form.name,
+        "form": form.text if isinstance(form, DictionaryForm) else "",
         **{field: list(value) if isinstance(value, tuple) else value for field, value in described.items()},
         "roles": dict(form.roles),
         "head": form.head,
@@ -132,6 +134,11 @@ class _Reader:
                 (pattern,) = self._texts([entry])
                 constructions.append(Construction(self._pattern(pattern, "", with_lists=bool(self._lists))))
                 continue
+            if "pattern" in entry and "name" not in entry:
+                fields = self._check_fields(entry, {"pattern": str, "weight": str})
+                form = self._pattern(fields.get("pattern", ""), "", with_lists=bool(self._lists))
+                constructions.append(Construction(form, self._number(fields.get("weight", "1"), 1e-9, 1e9)))
+                continue
             constructions.append(self._construction(self._check_fields(entry, _FIELDS)))
             if entry["name"] in parents:
                 self._refuse(entry["name"], f"two constructions have the name {entry['name']}. Rename one.")
@@ -178,8 +185,11 @@ class _Reader:
         described: dict[str, Any] = {
             field: str(entry.get(field, "")) for field in ("title", "meaning", "parent", "measured", "kind")
         }
-        for field in ("near_misses", "labels"):
+        for field in ("near_misses", "foils", "labels"):
             described[field] = tuple(map(str, self._texts(entry.get(field, ()))))
+        for foil in entry.get("foils", ()):
+            if not re.fullmatch(r"[^>]*[^>\s][^>]*>[^>]*[^>\s][^>]*", foil):
+                self._refuse(foil, f'"{foil}" is no foil. Write the words, and what replaces them: as > than')
         for field in entry.keys() & {"precision", "recall", "literal"}:
             described[field] = self._number(entry[field], 0, 1)
         parts: dict[str, Any] = {
@@ -188,8 +198,11 @@ class _Reader:
             "head": str(head),
             "group": str(entry.get("group", "")),
         }
+        form = Pattern(patterns[0].text, name=str(name), roles=roles, **parts)
+        if "form" in entry:
+            form = DictionaryForm(str(entry["form"]), described["kind"], patterns)
         return Construction(
-            Pattern(patterns[0].text, name=str(name), roles=roles, **parts),
+            form,
             weight=self._number(entry.get("weight", "1"), 1e-9, 1e9),
             frequency=sum(frequencies.values()),
             domains=tuple(domain for domain, count in frequencies.items() if count),

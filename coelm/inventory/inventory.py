@@ -2,8 +2,9 @@
 
 import hashlib
 import json
+import math
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import chain
@@ -179,6 +180,21 @@ class Inventory:
             last_places[IDIOMS] = len(grouped)
         part._contenders = [form for place, form in enumerate(grouped) if place <= last_places.get(form.group, -1)]
         return part
+
+    def with_weights(self, weights: Mapping[str, float]) -> "Inventory":
+        """Return the inventory with other weights for some constructions, which are given by their names or patterns.
+
+        Where several constructs begin at one word, each one's chance of the marker is in proportion to its weight.
+        """
+        constructions = list(self)
+        for label, weight in weights.items():
+            if not 0 < weight < math.inf:
+                raise SettingsError(f"The weight of {label} is {weight}. Give a number above 0.")
+            number = self._id_of(label)
+            constructions[number] = replace(constructions[number], weight=float(weight))
+        changed = Inventory(constructions, self._tagger, self.about)
+        changed._was_loaded, changed._contenders = self._was_loaded, self._contenders
+        return changed
 
     def find(self, text: str, tagger: str | None = None) -> list[Hit]:
         """Return every construct in `text`, overlapping ones too, in the order of their starts.

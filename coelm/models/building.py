@@ -91,3 +91,21 @@ def _typical_text(construction: Construction) -> str:
     text = " ".join(construction.examples or construction.form.fixed_words)
     # After a space, the first word gets the tokens that it has in the middle of a sentence.
     return f" {text}" if text else ""
+
+
+def declare_constructions(model: Any, tokenizer: Any) -> None:
+    """Tell a model of any architecture which ids are constructions, and keep them out of generation."""
+    ids = tokenizer.construction_ids
+    embeddings = model.get_input_embeddings().weight.shape[0]
+    if embeddings < ids.stop:
+        raise SettingsError(
+            f"The model has {embeddings:,} embeddings, and the tokenizer {ids.stop:,} tokens. Build it with "
+            "vocab_size=len(tokenizer), or call model.resize_token_embeddings(len(tokenizer))."
+        )
+    model.config.num_constructions = embeddings - ids.start
+
+    generation = model.generation_config
+    suppressed = set(generation.suppress_tokens or ())
+    suppressed.update(range(ids.start, embeddings))
+    generation.suppress_tokens = sorted(suppressed) or None
+    generation._from_model_config = False  # These settings no longer follow from the model's configuration alone.

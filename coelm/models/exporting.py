@@ -41,7 +41,8 @@ def export(
     suppressed = model.generation_config.suppress_tokens or ()
     model.generation_config.suppress_tokens = [token for token in suppressed if token < plain_size] or None
     plain = _as_llama(model) if isinstance(model, CoelmForCausalLM) else model
-    vars(plain.config).pop("num_constructions", None)
+    for name in ("num_constructions", "marker_chances"):
+        vars(plain.config).pop(name, None)
     plain.config.use_cache = True
     with new_folder(folder) as draft:
         plain.save_pretrained(draft)

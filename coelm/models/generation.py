@@ -9,6 +9,8 @@ from coelm.errors import CoelmError, SettingsError, did_you_mean
 from coelm.patterns.syntax import read_pattern
 from coelm.progress import progress_bar
 from coelm.reading.options import renamed
+from coelm.settings import CurriculumSettings
+from coelm.storage.migrations.checkpoints import stored_curriculum
 
 
 def continue_text(
@@ -74,15 +76,22 @@ def _prompt_ids(model: Any, tokenizer: Any, prompt: str, construction: str | Non
     # An empty prompt begins as every document does in training, with the separator.
     ids = tokenizer(prompt).input_ids or [tokenizer.eos_token_id]
     if construction is not None:
-        ids.append(_marker_id(tokenizer, construction))
+        if tokenizer.init_kwargs.get("reads_requests"):
+            raise SettingsError(
+                f"This model writes whole sentences. Run: coelm write NAME --model {model.name_or_path}"
+            )
+        ids.append(marker_id(model, tokenizer, construction))
     context = getattr(model.config, "max_position_embeddings", None)
     if context and len(ids) >= context:
         raise SettingsError(f"The prompt has {len(ids):,} tokens, and the model reads {context:,}. Shorten it.")
     return ids
 
 
-def _marker_id(tokenizer: Any, construction: str) -> int:
-    """Return the token id of a pattern, which may be written in any spelling that `read_pattern` reads."""
+def marker_id(model: Any, tokenizer: Any, construction: str) -> int:
+    """Return the token id of a pattern, which may be written in any spelling that `read_pattern` reads.
+
+    Refuse a model that no longer saw that marker when its training ended, since it would write garbage after it.
+    """
     if not hasattr(tokenizer, "construction_id"):
         raise SettingsError(f"{tokenizer.name_or_path} has no construction tokens. Leave out --construction.")
     marker = tokenizer.construction_id(construction) or tokenizer.construction_id(str(read_pattern(construction)))
@@ -91,4 +100,18 @@ def _marker_id(tokenizer: Any, construction: str) -> int:
         raise SettingsError(
             f'The model has no construction "{construction}".{hint} coelm inventory list MODEL shows them.'
         )
+    is_schematic = tokenizer.schematic[marker - tokenizer.construction_ids.start]
+    if not _last_chances(model)[not is_schematic]:
+        raise SettingsError(
+            f'The markers of "{construction}" had faded by the end of training, so the model can\'t obey one. Train '
+            "with --p-s-end 0.5 --p-a-end 0.3 or with coelm train-writer, or use coelm write without --model."
+        )
     return marker
+
+
+def _last_chances(model: Any) -> Sequence[float]:
+    """Return the last chances of a marker, for a schematic construction and for any other, or 1 where unknown."""
+    if chances := getattr(model.config, "marker_chances", None):
+        return chances
+    settings = stored_curriculum(model.name_or_path)
+    return CurriculumSettings(**settings).chances(settings["p_s_end"], settings["p_a_end"]) if settings else (1, 1)

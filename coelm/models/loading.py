@@ -3,18 +3,20 @@
 A Hub id may end in a revision, as in owner/name@step1000.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import torch
 import transformers
 from safetensors import SafetensorError
 from transformers import AutoTokenizer, PreTrainedConfig
+from transformers.models.auto.modeling_auto import MODEL_FOR_MASKED_LM_MAPPING_NAMES
 from transformers.models.auto.tokenization_auto import get_tokenizer_config
 from transformers.utils import cached_file
 
-from coelm.errors import StorageError, first_line
+from coelm.errors import SettingsError, StorageError, first_line
 from coelm.modeling_coelm import (
     CoelmForCausalLM,
     CoelmForSequenceClassification,
@@ -130,3 +132,27 @@ def _explain_errors(what: str, source: str) -> Iterator[None]:
         raise StorageError(
             f"Can't load the {what} {source} ({first_line(error)}). Name a model's folder or a Hub id."
         ) from None
+
+
+def is_masked(source: str) -> bool:
+    """Return whether a model predicts masked words, as BERT does, and not the next word."""
+    name, revision = _name_and_revision(source)
+    with _explain_errors("model", source):
+        config, _ = PreTrainedConfig.get_config_dict(name, revision=revision)
+    return predicts_masks(config)
+
+
+def predicts_masks(config: Mapping[str, Any]) -> bool:
+    """Return whether the model that has this configuration is a masked one."""
+    has_decoder = config.get("is_decoder") or config.get("is_encoder_decoder")
+    return config.get("model_type") in MODEL_FOR_MASKED_LM_MAPPING_NAMES and not has_decoder
+
+
+def choose_device(name: str | None) -> torch.device:
+    """Return the device with a name such as "cuda:1", or without one, the accelerator if there is one."""
+    if name is None:
+        return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    try:
+        return torch.zeros(1, device=name).device
+    except (RuntimeError, AssertionError, ImportError) as error:
+        raise SettingsError(f"The device {name} can't be used ({first_line(error)}). Pass --device cpu.") from None

@@ -58,7 +58,8 @@ class DictionaryForm(Pattern):
     _kind: str
     _tokens: list[str]
 
-    def __init__(self, text: str, kind: str) -> None:
+    def __init__(self, text: str, kind: str, stored: tuple[Pattern, ...] = ()) -> None:
+        """A saved inventory has `stored` the alternatives, so that its hits outlast a change in how they are made."""
         tokens = _TOKEN.findall(fold(text).rstrip(".!?"))
         fixed = _fixed(tokens)
         for word in re.findall(r"[^\s(),/]+", " ".join(tokens)):
@@ -70,6 +71,8 @@ class DictionaryForm(Pattern):
         roles = {name: _ROLES[name] for name in _OPEN if name in tokens}
         self.__dict__.update(text=text, name="-".join(needed).lstrip("'"), head=MAIN, roles=roles, group=IDIOMS)
         self.__dict__.update(_kind=kind, _tokens=tokens)
+        if stored:
+            self.__dict__.update(alternatives=stored)
 
     @cached_property
     def alternatives(self) -> tuple[Pattern, ...]:

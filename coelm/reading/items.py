@@ -59,6 +59,8 @@ def read_pairs(path: Path, bad_columns: Sequence[str] = ()) -> list[Pair]:
             raise CorpusError(f"{place}: a pair needs a good text and a bad one. Add the missing one.")
         group_name = None if row.get(group) in (None, "") else str(row[group]).strip()
         prefix_text = _text(row.get(prefix), prefix, place)
+        if prefix_text:
+            prefix_text += "\n" * row[prefix][len(row[prefix].rstrip()) :].count("\n")
         pairs.append(Pair(place, plain_value(row.get(id, number)), group_name, prefix_text, good_text, bad_texts))
     return pairs
 

@@ -15,10 +15,27 @@ Results = Mapping[str, Any]
 """What the study's `results.json` holds."""
 
 
+_WHY_COLUMNS = {
+    "inside": "inside constructs",
+    "outside": "outside",
+    "marker": "which marker",
+    "marker_by_frequency": "by frequency",
+    "saved": "a marker saves",
+    "saved_by_identity": "its identity saves",
+}
+_WHY = (
+    "Why, in bits. The first two are the final loss for each token. The others are for each marker, while the model "
+    "had them.\nIt predicts markers if naming one costs less than by frequency, and uses them if they save bits on the "
+    "words, against none and against wrong ones:"
+)
+
+
 def ablation_summary(results: Results) -> str:
     """Return the text for the terminal: the table of arms, the best attempt, and the scores on any further tests."""
     arms_table = table(_arm_rows(results), "<>>>><>>")
     parts = [f"{_caption(results)}\n{arms_table}", *_best_attempt_paragraphs(results)]
+    if why := _why_rows(results):
+        parts.append(f"{_WHY}\n{table(why, '<' + '>' * len(_WHY_COLUMNS))}")
     if tests := _test_scores(results):
         parts.append(f"The first seed's models:\n{results_table(tests)}")
     return "\n\n".join(parts)
@@ -31,6 +48,8 @@ def ablation_page(results: Results) -> str:
         setting=_caption(results),
         rows=_arm_rows(results),
         sentences=_best_attempt_paragraphs(results),
+        why=_why_rows(results),
+        why_caption=_WHY,
         charts=_learning_curves(results),
         tests=results_rows(tests) if tests else [],
         arms=_arms(results),
@@ -111,6 +130,16 @@ def _arm_rows(results: Results) -> list[list[str]]:
             [name, str(len(scores)), f"{fmean(scores):.4f}", *comparison, _budget_needed(arm), f"{seconds:,.0f}"]
         )
     return rows
+
+
+def _why_rows(results: Results) -> list[list[str]]:
+    """Return a header and a row for each arm that was diagnosed, or no rows if none was."""
+    rows = [
+        [name, *(f"{arm['why'][column]:.3f}" if column in arm["why"] else "" for column in _WHY_COLUMNS)]
+        for name, arm in _arms(results).items()
+        if arm.get("why")
+    ]
+    return [["arm", *_WHY_COLUMNS.values()], *rows] if rows else []
 
 
 def _budget_needed(arm: Mapping[str, Any]) -> str:

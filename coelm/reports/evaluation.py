@@ -17,6 +17,7 @@ _FORMATS = {
     "untrained_acc": ".1%",
     "perplexity": ",.1f",
     "bits_per_byte": ".3f",
+    "pearson": ".2f",
     "spearman": ".2f",
     "purity": ".2f",
     "untrained_purity": ".2f",
@@ -35,16 +36,18 @@ def as_json(results: Results) -> dict[str, Any]:
 
 
 def item_lines(items: Sequence[Mapping[str, Any]], as_csv: bool) -> Iterator[str]:
-    """Yield the scores of a user's pairs as JSON Lines, or as CSV with a row for each bad text."""
+    """Yield the items' scores as JSON Lines, or as CSV. There, a user's pair has a row for each bad text."""
     if not as_csv:
         return (json.dumps(item) + "\n" for item in items)
-    columns = ["model", "id", "group", "prefix", "good", "good_score", "correct"]
-    rows = (
-        [*(item[column] for column in columns), name, text, item["bad_scores"][name]]
-        for item in items
-        for name, text in item["bad"].items()
-    )
-    return as_data(rows, [*columns, "kind", "bad", "bad_score"], "csv")
+    rows = [row for item in items for row in (_rows_of_pair(item) if item["task"] == "pairs" else [item])]
+    columns = list(dict.fromkeys(name for row in rows for name in row))
+    return as_data(([row.get(name) for name in columns] for row in rows), columns, "csv")
+
+
+def _rows_of_pair(item: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+    shared = {name: item[name] for name in ("model", "id", "group", "prefix", "good", "good_score", "correct")}
+    for name, text in item["bad"].items():
+        yield shared | {"kind": name, "bad": text, "bad_score": item["bad_scores"][name]}
 
 
 def results_table(results: Results) -> str:
@@ -57,7 +60,7 @@ def results_table(results: Results) -> str:
 
 def results_rows(results: Results) -> list[tuple[str, ...]]:
     """Return a header and a row for each measure of each task, with a column for each model."""
-    rows = [("task", "measure", "rows", "chance", *results)]
+    rows = [("task", "measure", "rows", "chance", "trigram", *results)]
     for task, figures in _all_tasks(results).items():
         measures = [measure for measure in _FORMATS if measure in figures]
         for measure in measures:
@@ -67,9 +70,10 @@ def results_rows(results: Results) -> list[tuple[str, ...]]:
             if measure == measures[0]:
                 size = f"{figures['rows']:,}" if "rows" in figures else ""
                 chance = format(figures["chance"], _FORMATS[measure]) if "chance" in figures else ""
-                rows.append((task, measure.replace("_", " "), size, chance, *scores))
+                trigram = format(figures["trigram"], _FORMATS[measure]) if "trigram" in figures else ""
+                rows.append((task, measure.replace("_", " "), size, chance, trigram, *scores))
             else:
-                rows.append(("", measure.replace("_", " "), "", "", *scores))
+                rows.append(("", measure.replace("_", " "), "", "", "", *scores))
     filled_columns = [column for column in zip(*rows, strict=True) if any(column[1:])]
     return list(zip(*filled_columns, strict=True))
 

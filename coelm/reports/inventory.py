@@ -85,7 +85,11 @@ def inventory_yaml(source: str) -> str:
         with suppress(yaml.YAMLError):  # Our own reader is more lenient than others.
             yaml.safe_load(written)
             return written
-    return yaml.safe_dump(as_document(inventory), allow_unicode=True, sort_keys=False, width=1_000_000)
+    document = as_document(inventory)
+    for number, each in enumerate(inventory):
+        if not each.name and each.weight != 1:
+            document["constructions"][number] = {"pattern": each.pattern, "weight": each.weight}
+    return yaml.safe_dump(document, allow_unicode=True, sort_keys=False, width=1_000_000)
 
 
 def inventory_page(inventory: Inventory, curves: Mapping[str, Mapping[str, Mapping[str, list[float]]]]) -> str:

@@ -19,6 +19,7 @@ _HEADINGS = {
     "control": "control",
     "gain": "gain",
     "contrast": "contrast",
+    "trigram": "trigram",
     "margin": "margin",
     "contrast_common": "common fillers",
     "contrast_rare": "rare fillers",
@@ -48,6 +49,7 @@ def profile_output(profile: Profile, format: str, slots: bool) -> Iterator[str]:
             cells, label_count = _cells(measured, len(profile.means) > 1)
             yield table(cells, "<" * label_count + ">" * (len(cells[0]) - label_count)) + "\n\n"
             yield "Loss, control and gain are in bits per byte, and the margin in bits. A contrast's chance is 50%.\n"
+            yield "A contrast has a * if it shows knowledge: its interval lies above chance and the trigram's.\n"
             yield "In brackets are 95% intervals, from {units:,} {unit} with {words:,} words.\n".format_map(
                 profile.about
             )
@@ -58,7 +60,7 @@ def _cells(rows: Sequence[Row], has_several_models: bool) -> tuple[list[list[str
     """Return a table with its header, and the number of its first columns that hold names."""
     labels = [name for name in ("construction", "slot", *["model"] * has_several_models) if name in rows[0]]
     measures = [name for name in _HEADINGS if any(row.get(name) is not None for row in rows)]
-    counts = ["instances"] if "instances" in rows[0] else []
+    counts = [name for name in ("instances", "contrasts") if name in rows[0]]
     cells = [[*labels, *counts, *(_HEADINGS[name] for name in measures)]]
     for row in rows:
         is_first_model = row["model"] == rows[0]["model"]
@@ -73,10 +75,11 @@ def _figure(row: Row, name: str) -> str:
     if row[name] is None:
         return "-"
     form = ("+" if "difference" in name or name == "gain" else "") + (
-        ".0%" if "contrast" in name else ".1f" if name == "margin" else ".2f"
+        ".0%" if "contrast" in name or name == "trigram" else ".1f" if name == "margin" else ".2f"
     )
     interval = f" ({row[f'{name}_low']:{form}} to {row[f'{name}_high']:{form}})".replace("%", "")
-    return format(row[name], form) + (interval if name in _WITH_INTERVALS else "")
+    mark = " *" if name == "contrast" and row.get("known") else ""
+    return format(row[name], form) + (interval if name in _WITH_INTERVALS else "") + mark
 
 
 def _notes(profile: Profile) -> Iterator[str]:
@@ -115,15 +118,16 @@ def profile_page(profile: Profile, inventory: Inventory, steps: Mapping[str, tup
         curves=_learning_curves([*means, *measured], steps),
         notes=[row for row in profile.rows[:: len(models)] if row["note"]],
         figure=_figure,
+        most_curves=_MOST_CURVES,
     )
 
 
 def _best_and_worst(rows: Sequence[Row], model: str) -> tuple[list[Row], list[Row]]:
-    """Return a model's best and worst rows. They are ranked by the contrast, and then by its margin."""
+    """Return a model's best and worst rows. Only one that counts as known can be among the best."""
     own = [row for row in rows if row["model"] == model and row["contrast"] is not None]
     own.sort(key=lambda row: (row["contrast"], row["margin"]), reverse=True)
-    count = min(_SHOWN_EXTREMES, (len(own) + 1) // 2)
-    return own[:count], own[count:][::-1][:count]
+    best = [row for row in own if row["known"]][: min(_SHOWN_EXTREMES, (len(own) + 1) // 2)]
+    return best, [row for row in reversed(own) if row not in best][:_SHOWN_EXTREMES]
 
 
 def _contrast_chart(rows: Sequence[Row]) -> Any:
@@ -136,7 +140,8 @@ def _contrast_chart(rows: Sequence[Row]) -> Any:
             points = [100 * row[name] - 50 for name in ("contrast", "contrast_low", "contrast_high")]
             series[row["model"]][row["construction"]] = points
     reading = "A dot is a model's contrast, and its line the 95% interval. Further right is better."
-    title = "The most frequent constructions"
+    measured = {row["construction"] for row in rows if row["contrast"] is not None}
+    title = f"The {min(len(measured), _MOST_PLOTTED)} most frequent of {len(measured)} constructions with a contrast"
     return interval_chart(title, "points above chance", series, reading, over_time=False) if series else None
 
 

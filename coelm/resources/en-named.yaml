@@ -200,6 +200,7 @@ constructions:
     links: verb ?-obl:agent-> agent:*
     examples: [The bridge was rebuilt., The thief was caught by a neighbour.]
     near_misses: [They have rebuilt the bridge.]
+    foils: ["been > being", "was|is > has", "were|are > have", "be > have"]
     precision: 0.76
     recall: 0.83
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
@@ -239,6 +240,7 @@ constructions:
     links: verb ?-obl:agent-> agent:*
     examples: [She was given a book., They were offered a room by the manager.]
     near_misses: [The book was given to her.]
+    foils: ["been > being", "was|is > does", "were|are > do"]
     precision: 0.75
     recall: 0.8
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -266,6 +268,7 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [She blew the crumbs off the table., He sneezed the stamp off the envelope.]
     near_misses: [She ate the crumbs at the table.]
+    foils: ["into|onto|to|off|toward|towards > during"]
     precision: 0.73
     recall: 0.59
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
@@ -338,6 +341,7 @@ constructions:
       - verb:[lemma="seem|appear" & upos="VERB"] -xcomp-> attribute:*; verb ?-nsubj-> theme:*
     examples: [The soup is cold., She seems tired.]
     near_misses: [The soup is boiling over.]
+    foils: ["is|was > does", "are|were > do"]
     precision: 0.94
     recall: 0.95
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
@@ -362,6 +366,7 @@ constructions:
     links: verb ?-nsubj-> theme:*
     examples: [A cart rattled down the lane., She went home., A bee buzzed into the kitchen.]
     near_misses: [She looked into the kitchen.]
+    foils: ["into|onto|to|off|toward|towards > during"]
     precision: 0.86
     recall: 0.63
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
@@ -427,6 +432,7 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [She handed the keys to her brother., The prize was given to a student.]
     near_misses: [She walked to the station., That gave rise to a quarrel.]
+    foils: ["to > at"]
     precision: 0.55
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -450,6 +456,7 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [He baked a pie for his aunt., I bought a scarf for her.]
     near_misses: [He baked the pie for an hour.]
+    foils: ["for > to"]
     precision: 0.45
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -468,6 +475,7 @@ constructions:
     links: verb ?-nsubj-> mover:*
     examples: [She elbowed her way out., He talked his way into the club., They made their way slowly to the door.]
     near_misses: [He changed his way of life., She lost her way in the woods., I am on my way to work.]
+    foils: ["my|our|your > his", "his|her|their|its > your"]
     precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -489,6 +497,7 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [He hacked at the log., The child tugged impatiently at her sleeve.]
     near_misses: [He looked at the log., The bell struck at six.]
+    foils: ["at > to"]
     precision: 0.8
     recall: 0.8
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -507,6 +516,7 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [They filled the cart with hay., The wall was sprayed with paint.]
     near_misses: [They pushed the cart with care.]
+    foils: ["with > by"]
     precision: 0.9
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -526,6 +536,7 @@ constructions:
       - verb:* ...{0,5} into [word="being" | deprel="amod|compound"] PUNCT|NOUN
     examples: [We talked her into staying., He was tricked into signing the form.]
     near_misses: [We looked into buying a house., They put money into the building.]
+    foils: ["into > onto"]
     precision: 0.85
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -545,6 +556,7 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [They danced the night away., He slept the whole afternoon away.]
     near_misses: [The exam is a week away., They took the chair away.]
+    foils: ["away > off"]
     precision: 0.5
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -562,6 +574,7 @@ constructions:
     links: verb ?-nsubj-> theme:*
     examples: [He got fired., Our flight keeps getting delayed.]
     near_misses: [He got a letter., We got rid of it.]
+    foils: ["got > did", "get > do", "gets > does"]
     precision: 0.75
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -621,6 +634,7 @@ constructions:
     links: verb ?-nsubj-> causer:*
     examples: [She made him wait., They let the children play outside.]
     near_misses: [She made him a cake., Let's go.]
+    foils: ["made > forced", "make|let > force", "makes > forces", "making > forcing"]
     precision: 0.8
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -653,6 +667,7 @@ constructions:
       - verb:[@preventing & upos!="NOUN"] causee:[upos!="PUNCT" & word!="from"]{0,9} from ADV? action:VBG REST
     examples: [The rain kept us from leaving., He was barred from entering the club.]
     near_misses: [She kept a letter from home.]
+    foils: ["from > to"]
     precision: 1.0
     recall: 0.8
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -670,6 +685,7 @@ constructions:
       - verb:[@perceiving & (xpos="VBD|VBN" | lemma="watch|hear")] actor:(@determiner ADJ{0,2} NOUN{1,2}) ADV? action:[xpos="VB|VBG|VBP" & upos="VERB"] REST
     examples: [I saw him leave., We heard the children singing.]
     near_misses: [I saw that he had left.]
+    foils: ["saw|heard|watched|felt > wanted", "see|hear|watch|feel > want"]
     precision: 0.7
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -685,6 +701,7 @@ constructions:
       - verb:[@influencing & upos="VERB"] actor:NP not? to ADV? action:VB REST
     examples: [She asked him to leave., I want you to know the truth.]
     near_misses: [She wanted to leave.]
+    foils: ["to > for"]
     precision: 0.85
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -701,6 +718,7 @@ constructions:
       - verb:{think}|{speak}|{look}|{refer} of|upon|on|to theme:[upos!="PUNCT|VERB|SCONJ"]{0,4} as attribute:[upos="DET|ADJ|NOUN|PROPN" | xpos="PRP$"] REST
     examples: [They regard him as a friend., The plan was described as reckless.]
     near_misses: [They saw him as he was leaving.]
+    foils: ["as > than"]
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -716,6 +734,7 @@ constructions:
       - verb:{take}|{have}|{give}|{make} a|an|another ADJ{0,2} action:@action _after:[upos!="NOUN"]
     examples: [We took a walk., She gave the door a push., They made a quick decision.]
     near_misses: [We took a taxi.]
+    foils: ["take|make > do", "took|made > did"]
     precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -732,6 +751,7 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [She hurt herself., They introduced themselves.]
     near_misses: [The queen herself came.]
+    foils: ["himself|herself|itself|myself > themselves", "themselves|ourselves|yourself > himself"]
     precision: 0.9
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -745,6 +765,7 @@ constructions:
       - parties:(each other|one another)
     examples: [They helped each other., We wrote to one another.]
     near_misses: [Each of the others left.]
+    foils: ["each other > every other", "one another > each another"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -759,6 +780,7 @@ constructions:
       - verb:({seem}|{appear}|{tend}|{happen}|{turn} out) (to PRON)? ADV|{not}{0,2} to ADV? action:[upos="VERB|AUX"] REST
     examples: [She seems to know., It turned out to be false.]
     near_misses: ["What happened to the car?"]
+    foils: ["to > for"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -774,6 +796,7 @@ constructions:
       - verb:go|come|try and action:[upos="NOUN" & lemma!="go|error"] REST
     examples: [Go and see who it is., I will try and stop him.]
     near_misses: [Fashions come and go.]
+    foils: ["and > but"]
     precision: 0.9
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -791,6 +814,7 @@ constructions:
       - verb:{spend}|{waste} time:([upos!="PUNCT|VERB"]{0,4} @time) action:[word=".*ing" & !@time] REST
     examples: [She spent hours reading., Don't waste your time arguing with him.]
     near_misses: [She spent ten dollars on a book.]
+    foils: ["spent > cost", "spend > cost"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -805,6 +829,7 @@ constructions:
       - cost:(how [word="long|much|many"] NOUN?) ...{0,2} it AUX? {take} ...{0,4} to action:VB REST
     examples: [It took us an hour to get there., It takes courage to say no.]
     near_misses: [He took a bus to get there.]
+    foils: ["took > spent", "take > spend", "takes > spends"]
     precision: 0.75
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -844,6 +869,7 @@ constructions:
     links: verb ?-nsubj-> pivot:*
     examples: [There is a fly in my soup., "Are there any questions?"]
     near_misses: [She lives there.]
+    foils: ["there is > there are", "there are > there is", "there was > there were", "there were > there was"]
     precision: 0.98
     recall: 0.98
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
@@ -864,6 +890,7 @@ constructions:
       - auxiliary:* n't? @subject-pronoun @question-mark; _clause:* -parataxis-> auxiliary
     examples: ["Did you lock the door?", "Sorry, is this seat free?"]
     near_misses: ["Who locked the door?", Do the dishes.]
+    foils: ["do > are", "does > is", "did > was"]
     precision: 0.68
     recall: 0.88
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
@@ -887,6 +914,7 @@ constructions:
       - asked:when|where [@subject-pronoun | upos="DET|PROPN|NOUN" | xpos="PRP$|VBG"]
     examples: ["Where did you put the keys?", "If not, what should I do?"]
     near_misses: [I know where you put the keys., "When you come, will you call me?"]
+    foils: ["do > are", "does > is", "did > was"]
     precision: 0.92
     recall: 0.85
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
@@ -928,6 +956,7 @@ constructions:
       - the [xpos="JJR|RBR" | @comparative] ...{0,3} clause:*; _degree:[xpos="JJR|RBR"] -*-> clause
     examples: [The man who called is my uncle., I lost the book you gave me.]
     near_misses: [I know that he called.]
+    foils: ["who > which", "which|that > what"]
     precision: 0.88
     recall: 0.85
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
@@ -954,6 +983,7 @@ constructions:
       - pronoun:it {be} not? of
     examples: [It was Mary who called., It was in Paris that they met.]
     near_misses: [It is clear that he lied.]
+    foils: ["who|that > what"]
     precision: 0.8
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -976,6 +1006,7 @@ constructions:
       - marker:what [!@stop]{1,25} @question-mark
     examples: [What I need is a rest., What surprised us was the price.]
     near_misses: ["What is the price?", I know what it is.]
+    foils: ["what > that"]
     precision: 0.5
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -990,6 +1021,7 @@ constructions:
       - all background:(that [upos="ADV|AUX"]{0,2} [upos="VERB" | word="left"] [upos!="PUNCT|SCONJ|CCONJ"]{0,4}) is|was focus:* REST
     examples: [All I want is a room., All she did was smile.]
     near_misses: [All the milk is gone.]
+    foils: ["all > every"]
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1010,6 +1042,7 @@ constructions:
       - pronoun:it AUX|ADV|{not}{0,3} {be}|{seem}|{become} ADV|{not}{0,3} predicate:ADJ to [upos!="PUNCT|VERB"]{1,6} clause:(that *) REST
     examples: [It is clear that he lied., It is hard to say.]
     near_misses: [It is a cat., It is ready to eat.]
+    foils: ["it > this"]
     precision: 0.9
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1025,6 +1058,7 @@ constructions:
       - verb:{take}|{owe}|{leave} it predicate:(for granted|to NP|upon NP) clause:(that *|to VB) REST
     examples: [I find it hard to believe., She made it clear that we were late.]
     near_misses: [I found it in the garden.]
+    foils: ["it > this"]
     precision: 0.95
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1056,6 +1090,7 @@ constructions:
       - _before:[upos!="PUNCT|CCONJ" & !@wh] tag:(@auxiliary n't @subject-pronoun) _mark:@question-mark
     examples: ["It's cold, isn't it?", "You won't tell him, will you?"]
     near_misses: ["Isn't it cold?"]
+    foils: ["it|he|she > they", "they|you|we > it"]
     precision: 0.75
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1072,6 +1107,7 @@ constructions:
       - _before:<s>|[upos="PUNCT|CCONJ|SCONJ"] trigger:([word="only|not"] [upos="ADP|SCONJ" | word="then|later|once|when|now|recently|thus|rarely|a"] [upos!="PUNCT"]{0,12}) auxiliary:[@auxiliary & upos="AUX"] _subject:NP ADV? _verb:[xpos="VB|VBN"]
     examples: [Never have I seen such a mess., Only then did he speak.]
     near_misses: [I have never seen such a mess.]
+    foils: ["never|seldom|rarely|hardly|scarcely > always", "not only > and also"]
     precision: 0.85
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1086,6 +1122,7 @@ constructions:
       - _before:<s>|[upos="PUNCT|CCONJ|INTJ"] @inverting (too|, too ,)? auxiliary:[@auxiliary & xpos!="VBG|VBN|VB"] subject:(PRP|PROPN+|[xpos="DT|PRP$|JJ"]{0,3} [upos="NOUN|PROPN|PRON|DET"]{1,3}) ([upos="ADP"] [upos!="PUNCT|VERB"]{1,3})? _after:</s>|[upos="PUNCT|CCONJ|SCONJ" & !@question-mark]
     examples: ["She likes jazz, and so do I.", "He didn't call, and neither did his sister."]
     near_misses: ["So do you like jazz?"]
+    foils: ["so > neither", "neither|nor > so"]
     precision: 0.8
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1145,6 +1182,7 @@ constructions:
       - marker:what a|an ADJ? NOUN{1,2} [xpos="VBZ|VBD|MD"]
     examples: [What a mess!, What lovely flowers you have!]
     near_misses: ["What does a ticket cost?"]
+    foils: ["what > how"]
     precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1163,6 +1201,7 @@ constructions:
       - marker:how ...{0,25} @question-mark
     examples: [How tall you are!, "Oh, how quickly they grow!"]
     near_misses: ["How tall are you?"]
+    foils: ["how > what"]
     precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1181,6 +1220,7 @@ constructions:
       - _before:<s>|[upos!="ADP"] first:the cause:([xpos="JJR|RBR" | @comparative] REST) , the effect:([word=".*er"] [@subject-pronoun | word="the"] REST)
     examples: ["The longer we wait, the worse it gets.", The more the merrier.]
     near_misses: [The older boy sat with the younger girl.]
+    foils: [", the > , a"]
     precision: 0.9
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1197,6 +1237,7 @@ constructions:
       - _before:not|n't so quality:ADJ|ADV as standard:[word!="to"] REST
     examples: [She is as tall as her mother., We don't have as much time as we thought.]
     near_misses: [He sells bread as well as cakes., She works as a nurse.]
+    foils: ["as > than"]
     precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1214,6 +1255,7 @@ constructions:
       - no sooner ...{0,15} marker:than
     examples: [She is taller than her mother., He drove more slowly than before.]
     near_misses: [We walked rather than drove.]
+    foils: ["than > as"]
     precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1235,6 +1277,7 @@ constructions:
       - most quality:likely|certainly|probably|unlikely|definitely|assuredly
     examples: [That is the tallest tree in the park., She gave the most useful answer.]
     near_misses: [Most people stayed at least an hour.]
+    foils: ["the > a"]
     precision: 0.85
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1248,6 +1291,7 @@ constructions:
       - quality:[xpos="JJR|RBR" | @comparative] and =quality
     examples: [It got colder and colder., More and more people work at home.]
     near_misses: [It got colder and darker.]
+    foils: ["and > or"]
     precision: 1.0
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1269,6 +1313,7 @@ constructions:
       - so quality:glad|happy|sorry|sure that
     examples: [I was so tired that I fell asleep., He spoke so softly we could not hear.]
     near_misses: [I left early so that I could sleep.]
+    foils: ["so > too"]
     precision: 0.9
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1287,6 +1332,7 @@ constructions:
       - no|any marker:such
     examples: [They made such a noise that nobody slept., She spoke with such force that we believed her.]
     near_misses: [I like fruit such as pears.]
+    foils: ["such > quite"]
     precision: 0.7
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1303,6 +1349,7 @@ constructions:
       - only|all too quality:glad|happy|willing|ready|eager|pleased
     examples: [I was too tired to walk., The box is too heavy for one person to lift.]
     near_misses: [I too want to walk.]
+    foils: ["too > so"]
     precision: 0.85
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1317,6 +1364,7 @@ constructions:
       - quality:[upos="ADJ|ADV|NOUN" | xpos="VBN"]? marker:enough [upos!="PUNCT|VERB|AUX|SCONJ" & word!="to" | word="for|left"]{0,6} to ADV? action:[xpos="VB" | upos="VERB"] REST
     examples: [She is old enough to vote., We have enough money to buy it.]
     near_misses: [That is enough for me.]
+    foils: ["to > than"]
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1331,6 +1379,7 @@ constructions:
       - as quality:[upos="ADJ|ADV" | xpos="VBN"] [upos!="PUNCT" & word!="as"]{0,5} as (ADV? possible|practicable|PRP possibly? [word="can|could"] _after:[upos!="VERB|AUX|PART"])
     examples: [Come as soon as possible., He ran as fast as he could.]
     near_misses: [It is as good as new.]
+    foils: ["as > than"]
     precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1345,6 +1394,7 @@ constructions:
       - _before:[lemma!="be"] let alone greater:(NP|[upos!="PUNCT"]) REST
     examples: ["I can't walk, let alone run."]
     near_misses: [Let him alone.]
+    foils: ["let alone > leave alone"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1361,6 +1411,7 @@ constructions:
       - _negative:@negative ...{1,20} _before:, much marker:less greater:* REST
     examples: ["He can't read, much less write."]
     near_misses: [This one costs much less than that.]
+    foils: ["much > many"]
     precision: 0.85
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1377,6 +1428,7 @@ constructions:
       - not marker:only first:@auxiliary REST
     examples: [She is not only clever but also kind., "Not only did he lie, he also stole."]
     near_misses: [She is not the only one.]
+    foils: ["but > or"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1392,6 +1444,7 @@ constructions:
       - just marker:because fact:*{1,25} {be} (no|{not} DT) reason|excuse|guarantee conclusion:* REST
     examples: [Just because he is rich doesn't mean he is happy.]
     near_misses: [I left just because I was tired.]
+    foils: ["because > since"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1408,6 +1461,7 @@ constructions:
       - what ...{1,8} doing ...{1,2} @time
     examples: ["What's this fly doing in my soup?", "What are you doing reading my diary?"]
     near_misses: ["What are you doing tomorrow?"]
+    foils: ["doing > making"]
     precision: 0.75
     recall: 0.8
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1427,6 +1481,7 @@ constructions:
       - noun:* for|on|in|to|against * NOUN|PROPN
     examples: [It rained day after day., They met face to face.]
     near_misses: [They met the day after the party.]
+    foils: ["after|by|to|upon > of"]
     precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1440,6 +1495,7 @@ constructions:
       - a|an ADV? quality:([upos="ADJ" & word!="few|half" | xpos="VBG|VBN" | word=".*ing"] ([word=",|and"]? ADJ)?) number:([upos="NUM" & word!="one" | @number | word="few"] (-? NUM){0,2}) ADJ? noun:[xpos="NNS" | word="people|percent"]
     examples: [We had a tiring three weeks., An astonishing 200 people came.]
     near_misses: [We had three tiring weeks.]
+    foils: ["a > one", "an > one"]
     precision: 0.85
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1455,6 +1511,7 @@ constructions:
       - a|an|that ADJ? description:dream|beauty of a|an thing:NOUN
     examples: [He owns a brute of a dog., It was a hell of a day.]
     near_misses: [He drew a picture of a dog.]
+    foils: ["of a > of the"]
     precision: 0.8
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1472,6 +1529,7 @@ constructions:
       - degree:so|too|as certain|sure|fond|afraid|aware|capable|proud|full|tired of
     examples: [I never saw so fine a day., It is not that big of a deal.]
     near_misses: [It was such a fine day.]
+    foils: ["a|an > the"]
     precision: 1.0
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1488,6 +1546,7 @@ constructions:
       - marker:either side|way|of|case|end
     examples: [You can have either tea or coffee.]
     near_misses: [I don't like it either.]
+    foils: ["or > and"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1501,6 +1560,7 @@ constructions:
       - neither first:[word!="nor"]{1,26} nor second:* REST
     examples: [She neither smokes nor drinks.]
     near_misses: [Neither answer is right.]
+    foils: ["nor > and"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1519,6 +1579,7 @@ constructions:
       - marker:both of which|whom|them|us|you|these
     examples: [She is both clever and kind., Both the manager and her deputy resigned.]
     near_misses: [Both of them left.]
+    foils: ["and > or"]
     precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1533,6 +1594,7 @@ constructions:
       - whether possibility:[word!="or"]{1,20} or not
     examples: [We will go whether or not it rains., "Whether you like it or not, he is coming."]
     near_misses: [I asked whether he was not well.]
+    foils: ["or > and"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1548,6 +1610,7 @@ constructions:
       - had hardly|scarcely|barely first:[word!="when|before" & !@stop]{1,16} when|before second:* REST
     examples: [No sooner had we sat down than the phone rang., He had hardly left when it began to rain.]
     near_misses: [It will be ready no sooner than Monday.]
+    foils: ["than > then"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1561,6 +1624,7 @@ constructions:
       - no matter ADP? question:[@wh | word="if|whether"] REST
     examples: ["No matter what he says, don't sign."]
     near_misses: [It is no matter of mine.]
+    foils: ["no > any"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1574,6 +1638,7 @@ constructions:
       - as if|though likeness:* REST
     examples: [He acts as if he owned the place., It looks as though it will rain.]
     near_misses: [Ask if he owns it.]
+    foils: ["as > than"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1587,6 +1652,7 @@ constructions:
       - rather than rejected:(NP|*) REST
     examples: [We walked rather than drove.]
     near_misses: [It is rather colder than before.]
+    foils: ["than > as"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1627,6 +1693,7 @@ constructions:
       - how|what about topic:(NP|[upos!="PUNCT"]) REST
     examples: ["How about lunch?", "What about the children?"]
     near_misses: ["What is it about?"]
+    foils: ["how|what > why"]
     precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1668,6 +1735,7 @@ constructions:
       - can|ca|could not|n't|hardly|scarcely ADV? help action:[word=".*ing"] REST
     examples: [I can't help laughing., She could not help but notice.]
     near_misses: [I can't help you.]
+    foils: ["help > aid"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1681,6 +1749,7 @@ constructions:
       - might|may just? as well action:[upos!="PUNCT" & word!="as"] REST
     examples: [We might as well go home.]
     near_misses: [We might go as well.]
+    foils: ["as > so"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1694,6 +1763,7 @@ constructions:
       - worth (it|while|PRP$ while)? ADV? action:[xpos="VBG" | word=".*ing" & word!="nothing|something|anything|everything"] REST
     examples: [The book is worth reading.]
     near_misses: [The book is worth nothing.]
+    foils: ["worth > worthy"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1709,6 +1779,7 @@ constructions:
       - no point|use|sense in? action:[word=".*ing" & upos!="PRON|ADP"] REST
     examples: [There is no point in waiting., It's no use crying.]
     near_misses: [There is no point on the map.]
+    foils: ["in > at"]
     precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1726,6 +1797,7 @@ constructions:
       - in noun:fact
     examples: [The fact that he lied upset her., We have no evidence that it works.]
     near_misses: [The idea that won was mine.]
+    foils: ["that > which"]
     precision: 0.95
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1756,6 +1828,7 @@ constructions:
       - thing:NOUN of owner:(@determiner? [upos="NOUN|PROPN"]{1,3} 's) _after:</s>|[upos="PUNCT|AUX|ADP|CCONJ|SCONJ|PRON|DET" & !@quote | xpos="VBD|VBZ"]
     examples: [She is a friend of mine., A cousin of John's is staying with us.]
     near_misses: [She is a friend of his sister.]
+    foils: ["mine > my", "yours > your", "hers > her", "ours > our", "theirs > their"]
     precision: 0.7
     recall: 0.8
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1770,6 +1843,7 @@ constructions:
       - one of (the|PRP$|the? [upos="NOUN|PROPN"]{1,3} 's) very|NUM? quality:([word="most|least"] [upos="ADJ|ADV|VERB"]|JJS|RBS)
     examples: [It is one of the best films of the year.]
     near_misses: [It is one of the films that I like.]
+    foils: ["one > any"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1802,6 +1876,7 @@ constructions:
       - marker:kinda|sorta hedged:[upos!="NOUN|PUNCT"]
     examples: [I kind of like it., It was sort of strange.]
     near_misses: [It is a kind of bird.]
+    foils: ["kind|sort > type"]
     precision: 0.85
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1816,6 +1891,7 @@ constructions:
       - (in order|so as) (for NP)? not? to not|ADV? purpose:[upos!="DET|PUNCT"] REST
     examples: [She left early in order to catch the train.]
     near_misses: [Put the books in order.]
+    foils: ["to > for"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1832,6 +1908,7 @@ constructions:
       - _before:[upos="ADJ" | lemma="time|wait|arrange|way|need|enough|order|chance|room|reason|plan|long|like"] for subject:NP not? to ADV? action:VB REST
     examples: [It is time for us to go., We waited for the rain to stop.]
     near_misses: [This letter is for you.]
+    foils: ["for > that"]
     precision: 0.95
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1846,6 +1923,7 @@ constructions:
       - _before:[upos!="ADP"] asked:([word="which|whom"] [upos="NOUN|NUM"]{0,2}) to ADV? action:VB REST
     examples: [I don't know what to do., Show me how to tie it.]
     near_misses: [I don't know what he did.]
+    foils: ["to > for"]
     precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1862,6 +1940,7 @@ constructions:
       - '{be} ADV|{not}? going to action:[word="rain|snow|work|help|cost|need|hurt|win|change"] _after:[upos!="ADP|NOUN"]'
     examples: [It is going to rain., We're gonna win.]
     near_misses: [She is going to school.]
+    foils: ["to > for"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1882,6 +1961,7 @@ constructions:
       - auxiliary:used -aux-> {be}
     examples: [She used to live here., There used to be a mill.]
     near_misses: [This knife is used to cut bread., I am used to the noise.]
+    foils: ["to > for"]
     precision: 0.85
     recall: 0.85
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1896,6 +1976,7 @@ constructions:
       - '{get}|{grow}|{become} ADV? used to familiar:* REST'
     examples: [I am used to the noise., She got used to driving on the left.]
     near_misses: [She used to drive., It is used to cut bread.]
+    foils: ["to > for"]
     precision: 0.75
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1910,6 +1991,7 @@ constructions:
       - _before:you|we|i better not? action:VB|VBP REST
     examples: [You had better go., We'd better not be late.]
     near_misses: [They had better seats than we did.]
+    foils: ["had > has"]
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1923,6 +2005,7 @@ constructions:
       - would|'d (n't? NP)? ADV|{not}{0,2} rather|sooner preferred:[word!="than" & upos!="PUNCT"] REST
     examples: [I would rather stay at home., She'd sooner walk.]
     near_misses: [It would be rather cold.]
+    foils: ["rather > prefer"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1941,6 +2024,7 @@ constructions:
       - what|all|anything|something ...{1,3} auxiliary:{have} to offer|say
     examples: [I have to leave now., You've got to see this.]
     near_misses: [It has to do with money., I have a letter to write.]
+    foils: ["to > for"]
     precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1954,6 +2038,7 @@ constructions:
       - about to ADV? action:[upos="VERB|AUX"] REST
     examples: [The train is about to leave.]
     near_misses: [We talked about the train.]
+    foils: ["to > for"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1967,6 +2052,7 @@ constructions:
       - supposed to ADV? action:* REST
     examples: [You are supposed to wear a tie.]
     near_misses: [I supposed that he was right.]
+    foils: ["to > for"]
     precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1980,6 +2066,7 @@ constructions:
       - able|unable ADV? to ADV? action:[upos!="PUNCT"] REST
     examples: [She was able to swim ashore.]
     near_misses: [She is an able swimmer.]
+    foils: ["to > for"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -1996,6 +2083,7 @@ constructions:
       - auxiliary:{have}|'ve|'s|'d PRON? ADV|{not}{0,3} verb:been
     examples: [She has left., "Have you ever seen a whale?"]
     near_misses: [She has a car.]
+    foils: ["has|had > does", "have > do"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -2014,6 +2102,7 @@ constructions:
       - auxiliary:{be} ...{0,3} (going to VB|going to rain|gon na)
     examples: [She is reading., "Were they waiting for us?"]
     near_misses: [She likes reading., It is going to rain.]
+    foils: ["is|was > has", "are|were > have"]
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -2028,6 +2117,7 @@ constructions:
       - modal:[@modal & upos="AUX"] n't? NP? ADV|{not}|to{0,3} have|'ve ADV|{not}{0,2} verb:[xpos="VBN|VBD"]
     examples: [You should have called., He can't have seen us.]
     near_misses: [You should have a rest.]
+    foils: ["have > do"]
     precision: 1.0
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -2042,6 +2132,7 @@ constructions:
       - '{keep} on? action:[word=".*ing" & upos!="PRON|ADP" & deprel!="amod|compound"] REST'
     examples: [She keeps asking questions., They went on talking.]
     near_misses: [She keeps bees.]
+    foils: ["kept > held", "keep > hold", "keeps > holds"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -2055,6 +2146,7 @@ constructions:
       - '{end}|{wind}|wound up ADV|{not}{0,2} action:[xpos="VBG" | word=".*ing" & upos!="PRON"] REST'
     examples: [We ended up walking home.]
     near_misses: [He wound up the clock.]
+    foils: ["up > off"]
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -2105,6 +2197,7 @@ constructions:
       - _before:[upos="PRON|ADV"] auxiliary:do|does|did (, however ,|in fact|indeed)? verb:[xpos="VB"]
     examples: [I do like it., She did warn you.]
     near_misses: [I do not like it., "Did she warn you?"]
+    foils: ["do > are", "does > is", "did > was"]
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
@@ -2119,6 +2212,7 @@ constructions:
       - verb:[lemma="wish" & upos!="NOUN"] ADV? that? wish:(NP ADV? [xpos="VBD|VBN" | word="would|could|'d|were|had|might"]) REST
     examples: [I wish I knew., She wishes he would call.]
     near_misses: [I wish you luck., We wish to leave.]
+    foils: ["wish > want"]
     precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.

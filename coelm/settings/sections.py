@@ -12,6 +12,7 @@ from coelm.settings.training import (
     CurriculumSettings,
     DataSettings,
     ModelSettings,
+    WriterSettings,
 )
 from coelm.storage import RESOURCES
 
@@ -27,6 +28,7 @@ class Recipe:
     data: DataSettings = field(default_factory=DataSettings)
     curriculum: CurriculumSettings = field(default_factory=CurriculumSettings)
     bert: BertSettings = field(default_factory=BertSettings)
+    writer: WriterSettings = field(default_factory=WriterSettings)
     training: dict[str, Any] = field(default_factory=dict)
     """Fields of transformers' `TrainingArguments`. They are checked in `trainer.arguments`, as that needs torch."""
     ablation: AblationSettings = field(default_factory=AblationSettings)
@@ -43,7 +45,7 @@ SECTIONS: dict[str, Any] = {spec.name: spec.type for spec in fields(Recipe) if i
 def built_in_recipes(family: str = "") -> dict[str, Path]:
     """Return the shipped recipes' files by their names.
 
-    `family` is empty for CoELM's recipes, "0.1.0" for that release's, and "cxgbert" for those of the BERT clones.
-    Each has its own `default`.
+    `family` is empty for CoELM's recipes, "0.1.0" for that release's, "cxgbert" for those of the BERT clones,
+    and "writer" for those of models that write on request. Each has its own `default`.
     """
     return {path.stem: path for path in sorted((RESOURCES / "recipes" / family).glob("*.yaml"))}

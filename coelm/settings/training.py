@@ -122,9 +122,14 @@ class DataSettings:
     max_tokens: int | None = setting(
         None,
         "N",
-        "Stop after this many tokens, even if --num-train-epochs is not reached. --max-steps overrides both.",
+        "Stop after this many tokens. Of this flag, --max-words, --num-train-epochs and --max-steps, any that you pass "
+        "replaces the recipe's limits. --max-steps overrides the others, of which the first to be reached counts.",
         low=1,
         unset="no limit",
+    )
+    max_words: int | None = setting(None, "N", "Stop after about this many words.", low=1, unset="no limit")
+    milestones: list[float] | None = setting(
+        None, "M,M", "Also save a checkpoint after each of these numbers of million words.", unset="none"
     )
     final_tokens: int = setting(
         2_000_000, "N", "At most about so many held-out tokens of each corpus give the final score.", low=1
@@ -219,6 +224,10 @@ class CurriculumSettings:
         if same_unit and self.t_w > self.t_s:
             raise SettingsError(f"t_w is {self.t_w}. It can't come after t_s, {self.t_s}.")
 
+    def chances(self, p_s: float, p_a: float) -> list[float]:
+        """Return the chance of a marker at these probabilities, for a schematic construction and for any other."""
+        return [p_s, p_s] if self.marker_share else [p_s * p_a, p_s * (1 - p_a)]
+
     @property
     def has_markers(self) -> bool:
         """Whether a marker can appear at any step."""
@@ -264,3 +273,18 @@ class AblationSettings:
             values = getattr(self, name)
             if not all(0 < value < 1 for value in values or ()):
                 raise SettingsError(f"{name} is {values}. Each must lie between 0 and 1.")
+
+
+@dataclass(frozen=True)
+class WriterSettings:
+    """How a model learns to write a construction on request."""
+
+    base: str = setting("HuggingFaceTB/SmolLM2-135M", "MODEL", "The model to adapt, given as a folder or a Hub id.")
+    sentences: int = setting(
+        90, "N", "The number of training sentences for each construction. Where there are fewer, they repeat.", low=1
+    )
+    idioms: int = setting(
+        2500, "N", "The number of training sentences for all idioms together. Idioms are spelt out, and get no token."
+    )
+    longest: int = setting(14, "N", "The most words that a training sentence may have.", low=3)
+    rank: int = setting(8, "N", "The rank of the adapter (LoRA).", low=1)

@@ -32,7 +32,7 @@ def claim(folder: Path, kind: str, job: dict[str, Any], overwrite: bool = False)
 
     check_writable(folder, kind, overwrite)
     clear(folder)
-    write_manifest(folder, kind, job=_stored_form(job))
+    write_manifest(folder, kind, job=stored_form(job))
     return read_manifest(folder, kind)
 
 
@@ -47,10 +47,11 @@ def claim_scratch(folder: Path, job: dict[str, Any]) -> None:
 
 def job_changes(earlier: dict[str, Any], job: dict[str, Any]) -> list[str]:
     """Return a phrase for each way in which a job differs from an `earlier` one that was read from a manifest."""
-    return list(_differences(in_todays_form(earlier, job), _stored_form(job)))
+    return list(_differences(in_todays_form(earlier, job), stored_form(job)))
 
 
-def _stored_form(job: dict[str, Any]) -> dict[str, Any]:
+def stored_form(job: dict[str, Any]) -> dict[str, Any]:
+    """Return a job as a manifest holds it."""
     return json.loads(json.dumps(job, default=asdict))
 
 

@@ -13,10 +13,10 @@ from coelm.storage.outputs import write_text
 MANIFEST = "coelm.json"
 FORMAT_VERSIONS = {
     "ablation": 1,
-    "annotated": 2,
+    "annotated": 3,
     "documents": 2,
     "entries": 2,
-    "evaluation": 2,
+    "evaluation": 3,
     "filtered": 2,
     "index": 2,
     "inventory": 3,
@@ -25,6 +25,7 @@ FORMAT_VERSIONS = {
     "recipe": 1,
     "run": 2,
     "tagger": 3,
+    "tasks": 1,
     "work": 1,
 }
 """The version of each format that this release writes. It reads all earlier versions too."""

@@ -18,8 +18,9 @@ _MODEL = (
     rf"{_TOKENIZER}|(generation_)?config\.json|(configuration|modeling)_coelm\.py|training_args\.bin|model\.gguf"
     r"|model(-\d+-of-\d+)?\.safetensors(\.index\.json)?"
 )
+_ADAPTER = r"adapter_config\.json|adapter_model\.safetensors|README\.md"
 CHECKPOINT = (
-    rf"{_MODEL}|complete|trainer_state\.json|(optimizer|scheduler|scaler|rng_state(_\d+)?|pytorch_model_fsdp)\.(pt|pth|bin)"
+    rf"{_MODEL}|{_ADAPTER}|complete|trainer_state\.json|(optimizer|scheduler|scaler|rng_state(_\d+)?|pytorch_model_fsdp)\.(pt|pth|bin)"
     r"|(pytorch_model_fsdp|optimizer)_\d+/(\.metadata|.*\.distcp)"
 )
 """Matches the path of each file in a checkpoint."""
@@ -27,14 +28,16 @@ _FILES = {
     "ablation": r"report\.html|results\.json",
     "annotated": rf"README\.md|tokenizer/({_TOKENIZER})|data/(train|heldout)-[\d-]+\.arrow"
     r"|index/(train|heldout)-\d+\.bin"
-    r"|text/(train|heldout)-[\d-]+\.parquet|logs/(\w+\.(json|pik|slurm)|(completions|logs|stats|slurm_logs)/.*)",
+    r"|(text|view)/(train|heldout)-[\d-]+\.parquet|logs/(\w+\.(json|pik|slurm)|(completions|logs|stats|slurm_logs)/.*)",
     "documents": r"README\.md|sentences\.parquet|[\d+-]+/(cxg|base|random)\.(train|heldout)\.parquet",
     "index": r"shard-\d+\.safetensors",
     "inventory": r"README\.md|report\.html|data/constructions\.parquet|domains/curves\.json",
-    "model": rf"README\.md|evaluation\.json|{_MODEL}|\.draft/.*"
-    rf"|checkpoints/(checkpoint-\d+/({CHECKPOINT})|runs/.*/events\..*)",
+    "model": rf"README\.md|evaluation\.json|{_MODEL}|adapter/({_ADAPTER})|\.draft/.*"
+    rf"|checkpoints/(checkpoint-\d+/({CHECKPOINT})|sentences\.jsonl|runs/.*/events\..*)",
     "pairs": r"constructions\.txt|[\d+-]+/(train|dev|test)\.tsv",
     "run": r"report\.html",
+    "tasks": r"README\.md|construction_(form|meaning)\.yaml|data/construction_(form|meaning)\.jsonl"
+    r"|(__pycache__/)?construction_items\..*pyc?",
     "work": r".*",
 }
 """For each format, what matches the paths of the files that its manifest stands for without naming them."""

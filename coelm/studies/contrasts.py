@@ -1,28 +1,35 @@
-"""Makes contrasts: an instance against itself with two neighbouring slots swapped.
+"""Makes contrasts: an instance against its foil, which is the same text with one small edit that breaks it.
 
-Both versions have the same words, and nearly always the same tokens. So neither the words' frequencies nor the
-length can win a contrast. Dropping a word would not do, since the shorter text is the likelier to any model.
+An entry may list such edits. Otherwise a fixed word is replaced by another of its tag, which a trigram model finds
+about as likely there. So neither a word's frequency nor its neighbours should win the contrast.
 """
 
 import random
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
+from coelm.inventory.inventory import Inventory
 from coelm.matching.hits import FilledSlot
 from coelm.studies.instances import Instances, Passage
+from coelm.studies.trigrams import sample_trigrams
 
 _SHARE_OF_THE_CORPUS = 0.12
-"""The swapped texts have about this share of the corpus's words, which bounds the time that they add."""
+"""The foils have about this share of the corpus's words, which bounds the time that they add."""
 _LEAST_ALLOWANCE = 20
 """Each construction may have this many contrasts, whatever they cost."""
-_LONGEST_SWAP = 10
-_GOES_ON = re.compile(r"[\w'’-]")
+_LONGEST_FOIL = 10
+_REPLACEMENTS = 40
+"""So many of the commonest words of a tag may replace another."""
+_CONTEXT = 60
 _UP_TO_A_SPACE = re.compile(r"\S{0,30}")
 
 
 class Contrast(NamedTuple):
-    """A passage's text from `start` to `end`, against the text `swapped` in its place."""
+    """A passage's text from `start` to `end`, against the text `foil` in its place."""
 
     construction: str
     instance: int
@@ -30,28 +37,31 @@ class Contrast(NamedTuple):
     passage: int
     start: int
     end: int
-    swapped: str
+    foil: str
     words: int
     """The number of words in either version."""
+    trigram: float
+    """By how many nats the trigram baseline finds the real text likelier."""
 
 
-class _Part(NamedTuple):
-    """What a swap moves as a whole: an open slot or one fixed word. It has a passage's words from `first` to `end`."""
-
-    first: int
+class _Edit(NamedTuple):
+    start: int
     end: int
-    fixed: bool
+    text: str
 
 
-def draw_contrasts(instances: Instances, fewest: int, most: int | None, seed: int) -> list[Contrast]:
+def draw_contrasts(
+    instances: Instances, inventory: Inventory, fewest: int, most: int | None, seed: int
+) -> list[Contrast]:
     """Return contrasts for random instances of each construction that has at least `fewest`, in the corpus's order.
 
     Each construction gets up to `most`. If that is None, it gets as many as the size of the corpus allows.
     """
+    foiler = _Foiler(instances)
     drawn = []
     for label, own in instances.by_construction.items():
         if len(own) >= fewest:
-            drawn.append(_contrasts(label, instances, random.Random(f"{seed} {label}")))
+            drawn.append(foiler.contrasts(label, inventory[label].description.foils, random.Random(f"{seed} {label}")))
 
     # The constructions take turns, so a frequent one gets more only when the rare ones have run out.
     contrasts: list[Contrast] = []
@@ -66,55 +76,86 @@ def draw_contrasts(instances: Instances, fewest: int, most: int | None, seed: in
     return sorted(contrasts, key=lambda contrast: (contrast.passage, contrast.start))
 
 
-def _contrasts(label: str, corpus: Instances, rng: random.Random) -> Iterator[Contrast]:
-    """Yield a contrast for each instance that has two slots to swap, in a random order."""
-    instances = corpus.by_construction[label]
-    for number in rng.sample(range(len(instances)), len(instances)):
-        place = corpus.passage_of(instances[number][0].words[0])
-        passage = corpus.passages[place]
-        pairs = [
-            pair for pair in _neighbours(instances[number], corpus.first_words.item(place)) if _can_swap(passage, *pair)
-        ]
-        if pairs:
-            # A fixed word is the surest part of a construction's form.
-            left, right = rng.choice([(left, right) for left, right in pairs if left.fixed or right.fixed] or pairs)
-            yield Contrast(label, number, place, *_swap(passage, left, right))
+class _Foiler:
+    """Makes the foils of a corpus's instances."""
+
+    def __init__(self, corpus: Instances) -> None:
+        self._corpus = corpus
+        self._words_of_tag = cache(self._commonest_words)
+
+    def contrasts(self, label: str, foils: Sequence[str], rng: random.Random) -> Iterator[Contrast]:
+        """Yield a contrast for each of a construction's instances that has a foil, in a random order."""
+        instances = self._corpus.by_construction[label]
+        for number in rng.sample(range(len(instances)), len(instances)):
+            slots = instances[number]
+            place = self._corpus.passage_of(slots[0].words[0])
+            passage, origin = self._corpus.passages[place], self._corpus.first_words.item(place)
+            first, last = min(slot.words[0] for slot in slots) - origin, max(slot.words[1] for slot in slots) - origin
+            if foils:
+                edits = list(
+                    _listed_edits(foils, passage.text, passage.starts.item(first), passage.ends.item(last - 1))
+                )
+            else:
+                edits = list(self._replacements(slots, passage, origin, last, rng))
+            if edits:
+                yield Contrast(label, number, place, *_versions(passage, rng.choice(edits), last))
+
+    def _replacements(
+        self, slots: Sequence[FilledSlot], passage: Passage, origin: int, last: int, rng: random.Random
+    ) -> Iterator[_Edit]:
+        """Yield an edit of the last fixed word for which there is one. The words before it say what it must be."""
+        fixed = sorted({word for slot in slots if slot.fixed for word in range(*slot.words)}, reverse=True)
+        for word in fixed:
+            start, end = passage.starts.item(word - origin), passage.ends.item(word - origin)
+            real = passage.text[start:end]
+            stands_alone = not (passage.text[start - 1 : start].isalnum() or passage.text[end : end + 1].isalpha())
+            others = [other for other in self._words_of_tag(self._corpus.tags.item(word)) if other != real.lower()]
+            if real.isalpha() and stands_alone and others:
+                edits = [_Edit(start, end, _cased_as(real, other)) for other in others]
+                leads = np.array([_versions(passage, edit, last)[-1] for edit in edits])
+                # The nearest word on one side, drawn at random, leaves the trigram model at chance.
+                is_on_side = leads * rng.choice((1, -1)) >= 0
+                yield edits[np.lexsort((abs(leads), ~is_on_side))[0]]
+                return
+
+    def _commonest_words(self, tag: int) -> list[str]:
+        """Return the corpus's commonest words of a tag, in lower case."""
+        corpus = self._corpus
+        words = np.flatnonzero(corpus.tags == tag)
+        _, firsts, counts = np.unique(corpus.forms[words], return_index=True, return_counts=True)
+        texts = []
+        for word in words[firsts[np.argsort(-counts, kind="stable")[:_REPLACEMENTS]]].tolist():
+            place = corpus.passage_of(word)
+            passage, own = corpus.passages[place], word - corpus.first_words.item(place)
+            texts.append(passage.text[passage.starts[own] : passage.ends[own]].lower())
+        return [text for text in texts if text.isalpha()]
 
 
-def _neighbours(slots: Sequence[FilledSlot], origin: int) -> Iterator[tuple[_Part, _Part]]:
-    """Yield each part of an instance with the next one that begins after it. The passage begins at `origin`."""
-    spans = [_Part(slot.words[0] - origin, slot.words[1] - origin, slot.fixed) for slot in slots]
-    parts = [span for span in spans if not span.fixed]
-    parts += [_Part(word, word + 1, True) for span in spans if span.fixed for word in range(span.first, span.end)]
-    parts.sort(key=lambda part: (part.first, -part.end))
-    for left in parts:
-        if right := next((part for part in parts if part.first >= left.end), None):
-            yield left, right
+def _listed_edits(foils: Sequence[str], text: str, start: int, end: int) -> Iterator[_Edit]:
+    """Yield what each foil, such as "as > than" or "my|our > their", does to its last place in a stretch of text."""
+    for foil in foils:
+        old, new = (part.strip() for part in foil.split(">"))
+        choices = "|".join(re.escape(each.strip()).replace("\\ ", r"\s+") for each in old.split("|"))
+        places = re.compile(rf"(?:(?<![\w'’-])|(?=\W))(?:{choices})(?![\w'’-])", re.IGNORECASE)
+        found = [each for each in places.finditer(text, start, end + 1) if each.end() <= end]
+        if found:
+            yield _Edit(*found[-1].span(), _cased_as(found[-1][0], new))
 
 
-def _can_swap(passage: Passage, left: _Part, right: _Part) -> bool:
-    """Return whether a swap changes the order of whole words and nothing else, such as a sentence's capital."""
-    if right.end - left.first > _LONGEST_SWAP or left.first == passage.sentence_around(left.first)[0]:
-        return False
-    texts = set()
-    for slot in (left, right):
-        start, end = passage.starts[slot.first], passage.ends[slot.end - 1]
-        if not passage.text[start - 1 : start].isspace() or _GOES_ON.match(passage.text, end):
-            return False
-        texts.add(passage.text[start:end].lower())
-    return len(texts) == 2
+def _cased_as(real: str, other: str) -> str:
+    return other[0].upper() + other[1:] if real[0].isupper() and real != "I" else other
 
 
-def _swap(passage: Passage, left: _Part, right: _Part) -> tuple[int, int, str, int]:
-    """Return a contrast's `start`, `end`, `swapped` and `words`.
+def _versions(passage: Passage, edit: _Edit, last: int) -> tuple[int, int, str, int, float]:
+    """Return a contrast's `start`, `end`, `foil`, `words` and `trigram`, for an instance that ends before word `last`.
 
-    It goes on through the next word, since a wrong order may show only there.
+    It goes on through the word after the instance, since the harm may show only there.
     """
     text = passage.text
-    left_start, right_start = passage.starts[[left.first, right.first]].tolist()
-    left_end, right_end = passage.ends[[left.end - 1, right.end - 1]].tolist()
-    _, sentence_end = passage.sentence_around(right.first)
-    end = int(passage.ends[min(right.end, sentence_end - 1)])
-    end = _UP_TO_A_SPACE.match(text, end).end()  # type: ignore[union-attr]
-    swapped = text[right_start:right_end] + text[left_end:right_start] + text[left_start:left_end] + text[right_end:end]
-    return left_start, end, swapped, right.end - left.first + 1
+    first = int(passage.ends.searchsorted(edit.start, "right"))
+    last = min(last, first + _LONGEST_FOIL, passage.sentence_around(first)[1] - 1)
+    end = _UP_TO_A_SPACE.match(text, max(edit.end, passage.ends.item(last))).end()  # type: ignore[union-attr]
+    foil = edit.text + text[edit.end : end]
+    trigrams, before = sample_trigrams(), text[max(0, edit.start - _CONTEXT) : edit.start]
+    lead = trigrams.log_probability(before, text[edit.start : end]) - trigrams.log_probability(before, foil)
+    return edit.start, end, foil, last - first + 1, round(lead, 9)

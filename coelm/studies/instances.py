@@ -49,6 +49,8 @@ class Instances:
     """For each of those, the lemma in its main open slot. It is None if all slots are fixed."""
     forms: np.ndarray
     """A number for the word's form, without regard to case."""
+    tags: np.ndarray
+    """A number for the word's pair of tags."""
     first_words: np.ndarray = field(init=False)
     """The index in the corpus of each passage's first word, followed by the number of words."""
     sizes: np.ndarray = field(init=False)
@@ -80,11 +82,14 @@ def find_instances(inventory: Inventory, found: Iterable[Hits]) -> Instances:
     passages: list[Passage] = []
     by_construction: dict[str, list[tuple[FilledSlot, ...]]] = {label: [] for label in inventory.labels}
     fillers: dict[str, list[str | None]] = {label: [] for label in inventory.labels}
-    keys = []
+    keys, tags = [], []
+    tag_numbers: dict[tuple[str, str], int] = {}
     earlier_words = 0
     for hits in found:
         words = hits.table.words
         keys.append(words.keys)
+        numbers = [tag_numbers.setdefault(pair, len(tag_numbers)) for pair in hits.table.tagset]
+        tags.append(np.array(numbers, np.int32)[hits.table.tags])
         for place, (piece, rows) in enumerate(zip(hits.documents, hits.by_document(), strict=True)):
             first, end = words.documents[place : place + 2].tolist()
             starts, ends = (offsets[first:end] - piece.offset for offsets in hits.offsets)
@@ -98,7 +103,7 @@ def find_instances(inventory: Inventory, found: Iterable[Hits]) -> Instances:
     if not passages:
         raise CorpusError("The corpus has no words. Name one that has some text.")
     _, forms = np.unique(np.concatenate(keys), return_inverse=True)
-    return Instances(passages, by_construction, fillers, forms)
+    return Instances(passages, by_construction, fillers, forms, np.concatenate(tags))
 
 
 def are_rare(fillers: Sequence[str | None]) -> np.ndarray:

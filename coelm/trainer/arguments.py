@@ -1,15 +1,17 @@
 """Turns a recipe's `training` section into `TrainingArguments` that fit the hardware."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import torch
 from transformers import TrainingArguments
+from transformers.integrations import integration_utils
 from transformers.utils import is_flash_attn_2_available
 
-from coelm.errors import SettingsError, first_line
+from coelm.errors import SettingsError, did_you_mean, first_line
 from coelm.settings import Recipe
 from coelm.settings.checking import check_values
 
@@ -77,6 +79,7 @@ def training_arguments(recipe: Recipe, folder: Path, metric: str = "bits_per_byt
             "A schedule's floor and its type go together. Pass both, as in --lr-scheduler-type cosine_with_min_lr "
             "--lr-scheduler-kwargs '{\"min_lr_rate\": 0.1}'."
         )
+    _check_reporters(values.get("report_to") or ())
     uses_muon = values.get("optim") == "muon"
     if uses_muon:
         del values["optim"]  # TrainingArguments knows no such optimizer.
@@ -86,6 +89,17 @@ def training_arguments(recipe: Recipe, folder: Path, metric: str = "bits_per_byt
         raise SettingsError(f"The training settings don't work here: {first_line(error)}.") from None
     arguments.uses_muon = uses_muon
     return arguments
+
+
+def _check_reporters(names: str | Sequence[str]) -> None:
+    """Refuse a reporter that is unknown or not installed. Trainer would fail only once the data is ready."""
+    known = integration_utils.INTEGRATION_TO_CALLBACK
+    for name in [names] if isinstance(names, str) else names:
+        if name not in known and name not in ("all", "none"):
+            raise SettingsError(f"There is no reporter {name}.{did_you_mean(name, known)} Correct --report-to.")
+        if name in known and name not in integration_utils.get_available_reporting_integrations():
+            package = {"azure_ml": "azureml-core", "flyte": "flytekit"}.get(name, name)
+            raise SettingsError(f"--report-to {name} needs {package}. Install it with: pip install {package}")
 
 
 def refuse_data_parallel(args: TrainingArguments, program: str | None) -> None:

@@ -13,6 +13,7 @@ from coelm.data.reassembly import marked_constructions
 from coelm.errors import SettingsError, StorageError
 from coelm.inventory.inventory import Inventory
 from coelm.modeling_coelm import keep_documents_apart
+from coelm.models.building import declare_constructions
 from coelm.settings import CurriculumSettings
 from coelm.settings.checking import check_section
 from coelm.storage.migrations.checkpoints import saved_sizes
@@ -24,24 +25,6 @@ def global_batch(args: Any) -> int:
     # With split_batches, the processes divide one batch among them.
     batches_at_once = 1 if args.accelerator_config.split_batches else args.world_size
     return args.train_batch_size * args.gradient_accumulation_steps * batches_at_once
-
-
-def declare_constructions(model: Any, tokenizer: Any) -> None:
-    """Tell a model of any architecture which ids are constructions, and keep them out of generation."""
-    ids = tokenizer.construction_ids
-    embeddings = model.get_input_embeddings().weight.shape[0]
-    if embeddings < ids.stop:
-        raise SettingsError(
-            f"The model has {embeddings:,} embeddings, and the tokenizer {ids.stop:,} tokens. Build it with "
-            "vocab_size=len(tokenizer), or call model.resize_token_embeddings(len(tokenizer))."
-        )
-    model.config.num_constructions = embeddings - ids.start
-
-    generation = model.generation_config
-    suppressed = set(generation.suppress_tokens or ())
-    suppressed.update(range(ids.start, embeddings))
-    generation.suppress_tokens = sorted(suppressed) or None
-    generation._from_model_config = False  # These settings no longer follow from the model's configuration alone.
 
 
 class CurriculumCallback(TrainerCallback):
@@ -126,9 +109,10 @@ class CurriculumCallback(TrainerCallback):
                     f"The checkpoint's {name} was {saved[name]:,} and is now {value:,}. Restore it to resume."
                 )
 
-    def on_step_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
-        """Update `p_s` and `p_a`, which serve only for logging. Trainer calls this before each step."""
+    def on_step_begin(self, args: Any, state: Any, control: Any, model: Any = None, **kwargs: Any) -> None:
+        """Update `p_s` and `p_a` for the log, and note them in the model. Trainer calls this before each step."""
         self.p_s, self.p_a = self._schedule.curriculum.at(state.global_step)
+        model.config.marker_chances = self.settings.chances(self.p_s, self.p_a)
 
     def on_train_end(self, args: Any, state: Any, control: Any, model: Any = None, **kwargs: Any) -> None:
         """Leave the model with its key-value cache turned on. Trainer calls this after the last step."""

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.distributed.tensor import DTensor, distribute_tensor
 from torch.optim.adamw import adamw
+from transformers.pytorch_utils import Conv1D
 
 from coelm.modeling_coelm import PairMemory
 
@@ -35,7 +36,8 @@ class MuonWithAdamW(torch.optim.Optimizer):
 
     def __init__(self, model: Any, args: Any, tokens_per_step: int) -> None:
         head = model.get_output_embeddings()
-        matrices = {each.weight for each in model.modules() if isinstance(each, nn.Linear) and each is not head}
+        layers = (nn.Linear,) if getattr(args, "muon_skips_conv1d", False) else (nn.Linear, Conv1D)  # GPT-2 has Conv1D.
+        matrices = {each.weight for each in model.modules() if isinstance(each, layers) and each is not head}
         memories = [each for each in model.modules() if isinstance(each, PairMemory)]
         tables = {memory.table for memory in memories}
         groups = defaultdict(list)

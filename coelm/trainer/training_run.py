@@ -1,7 +1,7 @@
 """Does the work of `coelm train`, which turns annotated corpora into a model's folder."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +14,7 @@ from transformers import EarlyStoppingCallback
 
 from coelm.data.dataset import ReassembledDataset
 from coelm.data.preference import Preference
-from coelm.data.shards import AnnotatedCorpus
+from coelm.data.shards import SPLITS, AnnotatedCorpus
 from coelm.errors import StorageError
 from coelm.evaluation.bits_per_byte import PlainText, sample_text, unigram_bits_per_byte
 from coelm.hub_cards.cards import render_card
@@ -24,14 +24,17 @@ from coelm.models.loading import model_version
 from coelm.progress import log
 from coelm.settings import Recipe
 from coelm.storage import result_key
-from coelm.trainer.arguments import choose_attention, decisive_values
+from coelm.trainer.arguments import choose_attention, decisive_values, training_values
 from coelm.trainer.callback import CurriculumCallback, global_batch
 from coelm.trainer.coelm_trainer import CoelmTrainer
+from coelm.trainer.lengths import SavingAt, reopen_for_more_steps
 from coelm.trainer.model_run import ModelRun
 from coelm.trainer.plan import describe_plan
 
 _PROGRESS_TOKENS = 20_000
 """About this many held-out tokens of each corpus are scored during the run, or a tenth of those at its end."""
+_MUON_RULE = 2
+"""Under the first rule, which no job records, Muon left GPT-2's matrices to AdamW."""
 _RAREST_TOKENS = 16
 """The markers that a run never trained take the mean output embedding of this many rare tokens."""
 
@@ -68,11 +71,38 @@ class TrainingRun(ModelRun):
                 recipe.data.prefer, recipe.data.candidates, self.dataset.rings, self.tokenizer, self.curriculum.marked
             )
 
-        if self.args.max_steps <= 0 and recipe.data.max_tokens:
-            tokens_per_step = global_batch(self.args) * recipe.data.block_size
-            steps_by_tokens = math.ceil(recipe.data.max_tokens / tokens_per_step)
-            steps_by_epochs = self.curriculum.schedule(self.args).curriculum.steps
-            self.args.max_steps = min(steps_by_tokens, steps_by_epochs)
+        if self.args.max_steps <= 0:
+            self.args.max_steps = min(self._step_limits(), default=self.args.max_steps)
+
+    def _step_limits(self) -> Iterator[int]:
+        """Yield the number of steps that each of the recipe's limits allows."""
+        data = self.recipe.data
+        if data.max_tokens:
+            yield math.ceil(data.max_tokens / (global_batch(self.args) * data.block_size))
+        if data.max_words:
+            yield self._steps_for(data.max_words)
+        if "num_train_epochs" in training_values(self.recipe):
+            yield self.curriculum.schedule(self.args).curriculum.steps
+
+    def _steps_for(self, words: float) -> int:
+        """Return the last step by which the run has read no more than about so many words."""
+        all_words = sum(each["words"] for corpus in self.corpora for each in corpus.manifest["corpora"].values())
+        rings = (ring for corpus in self.corpora for split in SPLITS for ring in corpus.rings(split).values())
+        tokens = words * sum(map(len, rings)) / all_words
+        return max(1, int(tokens / (global_batch(self.args) * self.recipe.data.block_size)))
+
+    @cached_property
+    def milestones(self) -> dict[str, int]:
+        """The step of each of the recipe's milestones, by its number of million words."""
+        return {f"{millions:g}": self._steps_for(millions * 1e6) for millions in self.recipe.data.milestones or ()}
+
+    def _claim_folder(self, overwrite: bool) -> dict[str, Any]:
+        if self.is_main_process and not overwrite:
+            reopen_for_more_steps(self.folder, self.job(), self.curriculum.schedule(self.args).curriculum.steps)
+        manifest = super()._claim_folder(overwrite)
+        self.curriculum.settings = replace(self.curriculum.settings, **manifest.get("first_pacing", {}))
+        self.args.muon_skips_conv1d = not manifest["job"].get("muon")  # type: ignore[attr-defined]
+        return manifest
 
     def plan(self) -> dict[str, Any]:
         """Return the run's figures (see `describe_plan`), without training or writing anything."""
@@ -99,6 +129,7 @@ class TrainingRun(ModelRun):
             "data": self.recipe.data,
             "curriculum": self.recipe.curriculum,
             "training": decisive_values(self.recipe),
+            "muon": _MUON_RULE,
             "patience": self.patience,
             "versions": versions,
         }
@@ -121,7 +152,9 @@ class TrainingRun(ModelRun):
         if self.is_main_process:
             plan = self._plan(model)
             log.info(f"Training {plan['parameters']:,} parameters on {plan['tokens']:,} tokens: {plan['hardware']}")
-        callbacks = [EarlyStoppingCallback(self.patience)] if self.patience else []
+        callbacks: list[Any] = [EarlyStoppingCallback(self.patience)] if self.patience else []
+        if self.milestones:
+            callbacks.append(SavingAt(self.milestones.values()))
         return CoelmTrainer(model, self.args, self.curriculum, self.progress_text(), callbacks)
 
     def results(self, trainer: CoelmTrainer) -> dict[str, Any]:
@@ -197,4 +230,6 @@ class TrainingRun(ModelRun):
 
     def _plan(self, model: Any, steps: int | None = None) -> dict[str, Any]:
         schedule = self.curriculum.schedule(self.args)
-        return describe_plan(model, self.args, self.attention, self.dataset, schedule, list(self.train), steps)
+        plan = describe_plan(model, self.args, self.attention, self.dataset, schedule, list(self.train), steps)
+        reached = {millions: step for millions, step in self.milestones.items() if step <= plan["steps"]}
+        return plan | ({"milestones": reached} if reached else {})

@@ -217,7 +217,8 @@ def annotate_into(
     if not annotated.missing(shards):
         if missing or not manifest.get("finished"):
             annotated.write_index()
-            (folder / "README.md").write_text(render_card("annotated", manifest=manifest), encoding="utf-8")
+            card = render_card("annotated", manifest=manifest, has_view=annotated.write_view())
+            (folder / "README.md").write_text(card, encoding="utf-8")
             manifest |= {"finished": True, "checksums": checksums(folder, "index/*", "tokenizer/tokenizer.json")}
             write_manifest(folder, "annotated", **manifest)
         clear(folder, "text")

@@ -31,7 +31,7 @@ class Evaluation:
     failures: dict[str, dict[str, str]] = field(default_factory=dict)
     """The errors, as `failures[model][task]`. A model without any is left out."""
     items: list[dict[str, Any]] = field(default_factory=list)
-    """The scores of the user's own minimal pairs, with a row for each model and pair."""
+    """A row for each model and each of the user's own pairs, and if they were asked for, each item of a task."""
 
     def raise_failures(self) -> None:
         """Raise one error that names every task that failed, if any did."""
@@ -54,16 +54,21 @@ def evaluate_models(
     seed: int,
     trust_remote_code: bool = False,
     own: OwnPairs | None = None,
+    device: str | None = None,
+    chat: bool = False,
+    with_items: bool = False,
 ) -> Evaluation:
     """Score each model on the tasks, which `plan_tasks` makes from the arguments up to the `seed`.
 
-    If there are `own` pairs, they are scored too, and the benchmarks only if some are asked for.
+    If there are `own` pairs, they are scored too, and the benchmarks only if some are asked for. With `chat`, texts
+    go through each model's chat template. `with_items` keeps the scores of the tasks' items too.
     """
     unreadable: dict[str, str] = {}
     only_pairs = own and not (task_names or data_folder or domains)
     tasks = [] if only_pairs else plan_tasks(task_names, data_folder, domains, shots, limit, seed, unreadable)
     if not tasks and not own:
         raise CorpusError(next(iter(unreadable.values())))
+    tasks = [task.in_chat() for task in tasks] if chat else tasks
     for name, error in unreadable.items():
         log.warning(f"{name} is left out. {error}")
 
@@ -71,13 +76,15 @@ def evaluate_models(
     from coelm.evaluation.pairs import pair_accuracies, score_pairs
 
     evaluation = Evaluation()
-    for evaluator in evaluators(models, trust_remote_code):
+    for evaluator in evaluators(models, trust_remote_code, device):
         failures = dict(unreadable)
-        evaluation.results[evaluator.source] = evaluator.evaluate(tasks, failures)
+        evaluation.results[evaluator.source] = evaluator.evaluate(
+            tasks, failures, evaluation.items if with_items else None
+        )
         if own:
             count = len(own.pairs)
             chosen = sorted(random.Random(seed).sample(range(count), min(limit or count, count)))
-            items = score_pairs(evaluator, [own.pairs[number] for number in chosen], own.mean, own.start_token)
+            items = score_pairs(evaluator, [own.pairs[number] for number in chosen], own.mean, own.start_token, chat)
             evaluation.results[evaluator.source] |= pair_accuracies(items)
             evaluation.items.extend(items)
         if failures:

@@ -22,6 +22,7 @@ def probe_models(
     page: Path | None = None,
     overwrite: bool = False,
     trust_remote_code: bool = False,
+    device: str | None = None,
 ) -> Results:
     """Return each model's clustering scores, for each kind of construction, and under "matched" those on triplets.
 
@@ -37,7 +38,7 @@ def probe_models(
         log.warning("The matched probe is left out: too few constructs have a foil. Name a larger corpus with --on.")
     clusters = {}
     results = {}
-    for evaluator in evaluators(models, trust_remote_code):
+    for evaluator in evaluators(models, trust_remote_code, device):
         clusters[evaluator.source] = evaluator.probe(constructs, seed)
         results[evaluator.source] = probe_figures(clusters[evaluator.source])
         if triplets:

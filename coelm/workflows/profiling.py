@@ -25,6 +25,7 @@ from coelm.trainer.checkpoints import whole_checkpoints
 from coelm.words.table import Needs
 
 _WORDS_IN_A_CHUNK = 4000
+_METHOD = 2
 _STEP_IN_A_NAME = re.compile(r"(.*?)(?:/model)?(?:/checkpoints)?(?:/checkpoint-|@.*?step\D?)(\d+)[^/]*/?")
 """Matches a checkpoint's folder or a revision such as owner/name@step1000, and gives its run and its step."""
 
@@ -37,16 +38,22 @@ def profile_models(
     Each construction gets at most so many `contrasts`, or if that is None, as many as the corpus's size allows.
     """
     instances = find_instances(inventory, corpus.hits(inventory, Needs.LEMMAS))
-    drawn = draw_contrasts(instances, FEWEST_INSTANCES, contrasts, seed)
-    scores = {name: _score(name, model, instances, drawn) for name, model in models.items()}
-    profile = Profiler(instances, drawn, scores, seed).profile()
+    unscored = Scores(np.zeros(len(instances.forms)), np.zeros(0))
+    if all(len(own) < FEWEST_INSTANCES for own in instances.by_construction.values()):
+        profile = Profiler(instances, [], dict.fromkeys(models, unscored), seed).profile()
+    else:
+        drawn = draw_contrasts(instances, inventory, FEWEST_INSTANCES, contrasts, seed)
+        scores = {name: _score(name, model, instances, drawn) for name, model in models.items()}
+        profile = Profiler(instances, drawn, scores, seed).profile()
     if all(row["loss"] is None for row in profile.rows):
         log.warning(f"No construction has enough instances in these {len(instances.forms):,} words. Name more text.")
     return profile
 
 
 @contextmanager
-def opened_models(models: Sequence[Any], trust_remote_code: bool, tokenizer: Any = None) -> Iterator[dict[str, Any]]:
+def opened_models(
+    models: Sequence[Any], trust_remote_code: bool, device: str | None = None, tokenizer: Any = None
+) -> Iterator[dict[str, Any]]:
     """Yield the models by their names, as `profile_models` takes them. All are checked, but no weights are loaded.
 
     A model that is loaded already gets the `tokenizer` or else its own, and is in evaluation mode during the block.
@@ -57,7 +64,8 @@ def opened_models(models: Sequence[Any], trust_remote_code: bool, tokenizer: Any
             if isinstance(model, str | Path):
                 if str(model) in opened:
                     raise SettingsError(f"{model} is named twice. Name each model once.")
-                opened[str(model)] = ModelEvaluator(str(model), trust_remote_code)
+                opened[str(model)] = ModelEvaluator(str(model), trust_remote_code, device)
+                opened[str(model)].check_causal("a profile")
                 continue
             source = model.name_or_path
             if tokenizer is None and not source:
@@ -128,4 +136,4 @@ def _chunks(
 
 def _key(passages: Mapping[int, Passage], contrasts: Sequence[Contrast]) -> str:
     texts = [(number, own.text, own.ends.tolist(), own.sentences.tolist()) for number, own in passages.items()]
-    return result_key("profile", texts, contrasts, size=16)
+    return result_key("profile", _METHOD, texts, contrasts, size=16)

@@ -76,20 +76,20 @@ def test_a_bad_file_of_pairs_is_refused_by_its_place(name, contents, message, wr
     assert message in refusal("evaluate", "model", "--pairs", write(name, contents))
 
 
-def test_a_file_of_prompts_gives_what_each_prompt_gives_alone(model_folder, write):
+def test_a_file_of_prompts_gives_what_each_prompt_gives_alone(steered_folder, write):
     flags = ("--temperature", 0, "--max-new-tokens", 5)
     file = write("prompts.csv", "id,prompt,construction\n7,We are,\n8,It is,as ADJ as\n")
-    first, second = map(json.loads, run("generate", model_folder, "--prompts", file, *flags).out.splitlines())
+    first, second = map(json.loads, run("generate", steered_folder, "--prompts", file, *flags).out.splitlines())
     assert (first["id"], first["text"]) == ("7", "We are" + first["continuation"])
-    assert first["text"].split() == run("generate", model_folder, *flags, "We are").out.split()
+    assert first["text"].split() == run("generate", steered_folder, *flags, "We are").out.split()
     assert (
         second["text"].split()
-        == run("generate", model_folder, "It is", *flags, "--construction", "as ADJ as").out.split()
+        == run("generate", steered_folder, "It is", *flags, "--construction", "as ADJ as").out.split()
     )
     assert "Prompt 2: The prompt has" in refusal(
-        "generate", model_folder, "--prompts", write("a.txt", "a\n" + "b " * 99)
+        "generate", steered_folder, "--prompts", write("a.txt", "a\n" + "b " * 99)
     )
-    assert "either" in refusal("generate", model_folder)
+    assert "either" in refusal("generate", steered_folder)
 
 
 def test_shared_words_cannot_tell_a_partner_from_its_foil():

@@ -33,6 +33,10 @@ def instances_of(corpus, *patterns):
     return find_instances(inventory, corpus.collection.hits(inventory))
 
 
+def contrasts_of(found, most, seed=0):
+    return draw_contrasts(found, coelm.Inventory.from_patterns(list(found.by_construction)), 1, most, seed)
+
+
 def untrained(kind, tokenizer, context=512):
     torch.manual_seed(0)
     sizes = {"vocab_size": len(tokenizer), "hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
@@ -58,14 +62,14 @@ SHORT = ["We saw the end of the war, and a café in the old town.", "It is as go
 @pytest.mark.parametrize("kind", ["coelm", "gpt2", "neox", "opt"])
 def test_words_and_contrasts_score_as_each_text_does_by_itself(kind, tokenizer):
     model = untrained(kind, tokenizer)
-    found = instances_in(SHORT, "the NOUN of", "DET ADJ NOUN", "as ADJ as", "ADP DET")
-    contrasts = draw_contrasts(found, fewest=1, most=10, seed=0)
-    assert len(contrasts) >= 6
+    found = instances_in(SHORT, "the NOUN of", "the ADJ NOUN", "in the", "ADP the")
+    contrasts = contrasts_of(found, 10)
+    assert len(contrasts) >= 5
     scores = score_passages(model, tokenizer, dict(enumerate(found.passages)), contrasts)
     for contrast, margin in zip(contrasts, scores.margins, strict=True):
         text = SHORT[contrast.passage]
-        swapped = text[: contrast.start] + contrast.swapped
-        expected = bits(model, tokenizer, swapped) - bits(model, tokenizer, text[: contrast.end])
+        foil = text[: contrast.start] + contrast.foil
+        expected = bits(model, tokenizer, foil) - bits(model, tokenizer, text[: contrast.end])
         assert margin == pytest.approx(expected, abs=1e-3)
     for passage, first in zip(found.passages, found.first_words, strict=False):
         so_far = scores.bits[first : first + len(passage.ends)].cumsum()
@@ -74,14 +78,14 @@ def test_words_and_contrasts_score_as_each_text_does_by_itself(kind, tokenizer):
 
 def test_a_long_document_is_read_once_in_windows_that_fit(texts, tokenizer):
     model = untrained("gpt2", tokenizer, context=48)
-    found = instances_in(texts[:2], "DET NOUN", "ADP DET")
+    found = instances_in(texts[:2], "the NOUN", "of DET")
     read = []
     model.register_forward_pre_hook(lambda _, args, inputs: read.append(inputs["input_ids"].numel()), with_kwargs=True)
     passages = dict(enumerate(found.passages))
     plain = score_passages(model, tokenizer, passages, [])
     assert sum(read) == sum(len(tokenizer(text).input_ids) for text in texts[:2])
     assert (plain.bits > 0).all()
-    with_contrasts = score_passages(model, tokenizer, passages, draw_contrasts(found, 1, 100, 0))
+    with_contrasts = score_passages(model, tokenizer, passages, contrasts_of(found, 100))
     assert with_contrasts.bits == pytest.approx(plain.bits, abs=1e-3)
     assert with_contrasts.margins.all()
 
@@ -97,14 +101,47 @@ def test_a_slot_takes_the_whole_of_a_token_that_stands_for_two_words(write):
     ]
 
 
-def test_a_contrast_has_the_same_words_in_another_order(texts):
-    found = instances_in(texts, "the NOUN of", "ADJ NOUN", "as well as")
-    contrasts = draw_contrasts(found, 1, 50, seed=1)
-    assert contrasts == draw_contrasts(found, 1, 50, seed=1) != draw_contrasts(found, 1, 50, seed=2)
+def test_a_foil_replaces_one_fixed_word_and_leaves_the_trigrams_near_chance(texts):
+    found = instances_in(texts, "ADJ NOUN", "NOUN with", "this NOUN", "great NOUN")
+    contrasts = contrasts_of(found, 50, seed=1)
+    assert contrasts == contrasts_of(found, 50, seed=1) != contrasts_of(found, 50, seed=2)
+    assert {contrast.construction for contrast in contrasts} == {"NOUN with", "this NOUN", "great NOUN"}
     for contrast in contrasts:
-        real = texts[contrast.passage][contrast.start : contrast.end]
-        assert real != contrast.swapped
-        assert sorted(real) == sorted(contrast.swapped)
+        real, *rest = texts[contrast.passage][contrast.start : contrast.end].split()
+        assert real.lower() in contrast.construction and contrast.foil.split()[0] != real
+        assert contrast.foil.split()[1:] == rest
+
+
+def test_an_entrys_own_foils_are_used_and_a_bad_one_is_refused(write):
+    inventory = coelm.Inventory.load("en-named").only(["equative", "way"])
+    corpus = coelm.Corpus.from_texts(["She is as tall as her mother.", "He elbowed his way out."]).collection
+    found = find_instances(inventory, corpus.hits(inventory))
+    foils = [contrast.foil for contrast in draw_contrasts(found, inventory, 1, 5, 0)]
+    assert foils == ["than her mother.", "your way out."]
+    file = write("a.yaml", "constructions:\n  - name: a\n    patterns: [as ADJ as]\n    foils: [than]\n")
+    assert 'line 4: "than" is no foil' in refusal("inventory", "list", file)
+
+
+def test_what_the_trigrams_win_too_is_not_shown_as_known(texts):
+    found = instances_in(texts, "the NOUN")
+    scores = {"model": Scores(np.ones(len(found.forms)), np.ones(40))}
+    for lead, is_known in ((1.0, False), (-1.0, True)):
+        contrasts = [contrast._replace(trigram=lead) for contrast in contrasts_of(found, 40)]
+        (row,) = Profiler(found, contrasts, scores, seed=0).profile().rows
+        assert (row["contrast"], row["known"]) == (1, is_known)
+
+
+def test_architectures_with_and_without_branches_read_the_same_context(texts, tokenizer, monkeypatch):
+    model, found = untrained("gpt2", tokenizer, context=128), instances_in(texts[:1], "of the")
+    arguments = model, tokenizer, dict(enumerate(found.passages)), contrasts_of(found, 20)
+    packed = score_passages(*arguments)
+    monkeypatch.setattr("coelm.evaluation.scoring._PACKABLE_ARCHITECTURES", ())
+    assert score_passages(*arguments).margins == pytest.approx(packed.margins, abs=1e-3)
+
+
+def test_a_corpus_without_instances_is_not_scored(model_folder, write, monkeypatch):
+    monkeypatch.setattr("coelm.evaluation.evaluator.load_model", None)
+    assert "Name more text" in run("profile", model_folder, "--on", write("a.txt", "We left."), "--pattern", "way").err
 
 
 def test_the_loss_and_the_control_are_those_of_a_plain_count(texts):
@@ -121,13 +158,13 @@ def test_the_loss_and_the_control_are_those_of_a_plain_count(texts):
     assert row["loss"] == pytest.approx(losses[list(inside)].sum() / found.sizes[list(inside)].sum())
     assert row["control"] == pytest.approx(control)
     assert row["gain"] == pytest.approx(control - losses[matched].sum() / found.sizes[matched].sum())
-    assert row["contrast"] is None and "two slots to swap" in row["note"]
+    assert row["contrast"] is None and "have a foil" in row["note"]
     assert [slot["slot"] for slot in profile.slots] == ["ADJ", "NOUN"]
 
 
 def test_a_model_that_wins_every_contrast_still_gets_an_interval(texts):
-    found = instances_in(texts, "ADJ NOUN")
-    contrasts = draw_contrasts(found, 1, 20, seed=0)
+    found = instances_in(texts, "the NOUN")
+    contrasts = contrasts_of(found, 20)
     scores = Scores(np.ones(len(found.forms)), np.ones(20))
     (row,) = Profiler(found, contrasts, {"model": scores}, seed=0).profile().rows
     assert 0.7 < row["contrast_low"] < 0.85 and row["contrast"] == row["contrast_high"] == 1
@@ -143,7 +180,7 @@ def test_the_interval_of_a_gain_that_is_truly_zero_nearly_always_holds_zero(text
 
 
 def test_an_untrained_model_is_at_chance_and_a_rare_construction_gets_a_note(texts, tokenizer):
-    patterns = ["ADJ NOUN", "VERB DET", "NOUN ADP", "ADV VERB", "NOUN VERB", "kick the bucket"]
+    patterns = ["the NOUN", "of DET", "NOUN in", "and VERB", "a ADJ", "our NOUN", "for DET", "kick the bucket"]
     model = untrained("coelm", tokenizer).train()
     frame = coelm.profile(model, texts[:12], pattern=patterns, tokenizer=tokenizer, contrasts=100).set_index(
         "construction"
@@ -171,7 +208,7 @@ def test_a_planted_construction_shows_in_its_model_and_not_in_the_twin(texts, fi
         models.append(tmp_path / name)
     works = [half for text in texts[20:] for half in (text[:1500], text[1500:])]  # 20 would give at most 0.84.
     twin, knows = coelm.profile(models, planted(works, 1, 0.02), pattern="zib * vok").itertuples()
-    assert knows.contrast_low > 0.85 > twin.contrast_high
+    assert knows.known and knows.contrast_low > 0.85 > twin.contrast_high
     assert knows.loss_difference_high < 0 < knows.contrast_difference_low
 
 
@@ -185,7 +222,7 @@ def test_the_command_gives_a_table_data_and_a_page_with_curves_and_scores_nothin
     text = run(*command, "-o", tmp_path / "page.html").out
     assert all(part in text for part in ("checkpoint-2", "checkpoint-4", "mean of all", "Note on let-alone"))
     page = (tmp_path / "page.html").read_text()
-    assert all(part in page for part in ("Learning curves", "Knows best", "Knows worst", "<mark>"))
+    assert all(part in page for part in ("Learning curves", "Knows worst", "<mark>", "The trigram has"))
 
     monkeypatch.setattr("coelm.evaluation.evaluator.load_model", None)
     assert len(json.loads(run(*command, "--json").out)["rows"]) == 6

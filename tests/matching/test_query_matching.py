@@ -231,7 +231,7 @@ def test_tree_patterns_go_through_annotation_training_export_and_the_other_comma
     }
     assert "<|cxg:{have} OBJ|>" in marked
 
-    run("train", tmp_path / "data", "-o", tmp_path / "model", *TINY, "--max-steps", 2)
+    run("train", tmp_path / "data", "-o", tmp_path / "model", *TINY, "--max-steps", 2, "--p-s-end", 0.5)
     run("generate", tmp_path / "model", "We", "--construction", "{have}  OBJ")
     assert Inventory.load(tmp_path / "model/checkpoints/checkpoint-2").fingerprint == annotated.inventory.fingerprint
     run("browse", flags[1], "--on", corpus, "-o", tmp_path / "page.html")

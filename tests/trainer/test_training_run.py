@@ -83,8 +83,8 @@ def test_options_for_speed_and_memory_give_the_same_score(annotated_folder, tmp_
     assert other["bits_per_byte"] == pytest.approx(plain["bits_per_byte"], abs=0.01)
 
 
-def test_generation_is_seeded_and_can_be_steered(model_folder):
-    command = ["generate", model_folder, "We are", "--max-new-tokens", 8]
+def test_generation_is_seeded_and_can_be_steered(steered_folder):
+    command = ["generate", steered_folder, "We are", "--max-new-tokens", 8]
     plain = run(*command).out
     assert plain.startswith("We are") and plain == run(*command).out != run(*command, "--seed", 1).out
     assert "cxg" not in run(*command, "--construction", "as ADJ as").out

@@ -12,6 +12,7 @@ def in_todays_form(earlier: dict[str, Any], job: dict[str, Any]) -> dict[str, An
     # Release 0.1.0 recorded no versions, so its finished stages are kept.
     completed: dict[str, Any] = earlier | {"versions": earlier.get("versions", job.get("versions"))}
     completed["readers"] = job.get("readers")  # This matters only where the documents differ.
+    completed["muon"] = job.get("muon")  # A run keeps the rule that it began with.
     for name, section in job.items():
         if is_dataclass(section) and not isinstance(section, type):
             completed[name] = asdict(type(section)()) | earlier.get(name, {})

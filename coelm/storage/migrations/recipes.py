@@ -43,6 +43,24 @@ def began_as_english(output: Path) -> bool:
     return False
 
 
+def began_with(output: Path, training: dict[str, Any], max_tokens: int | None) -> bool:
+    """Return whether a run in a folder has these limits and this rate.
+
+    Up to 0.2.0, a recipe's limits held beside the user's, and its rate held for a base model.
+    """
+    for manifest in _manifests(output, output / "model", *output.glob("runs/*")):
+        job = manifest.get("job", {})
+        if "training" in job and "max_words" not in job.get("data", {"max_words": None}):
+            # An ablation sets each run's steps and rate itself, and can't have begun otherwise.
+            names = (
+                ("num_train_epochs",) if "scored_tokens" in job else ("num_train_epochs", "max_steps", "learning_rate")
+            )
+            stored = [job["data"].get("max_tokens"), *map(job["training"].get, names)]
+            given = [max_tokens, *map(training.get, names)]
+            return [value and float(value) for value in stored] == [value and float(value) for value in given]
+    return False
+
+
 def with_stored_schedule(training: dict[str, Any], output: Path) -> dict[str, Any]:
     """Return training settings that give half of a schedule, completed as the run in a folder has them.
 
