@@ -45,7 +45,7 @@ def write_tasks(folder: Path, overwrite: bool) -> dict[str, int]:
     check_writable(folder, "tasks", overwrite)
     tests = {test: construction_items(test) for test in TESTS}
     with new_folder(folder) as draft:
-        (draft / "data").mkdir()
+        (draft / "data").mkdir(parents=True)
         for test, items in tests.items():
             lines = "".join(json.dumps(item) + "\n" for item in items)
             (draft / "data" / f"{test}.jsonl").write_text(lines, encoding="utf-8")

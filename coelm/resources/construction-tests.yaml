@@ -83,7 +83,6 @@ construction_form:
     templates:
       - The {thing} was [too {size.0}|{size.1}] in the end <to use|than ours>.
       - "{name} felt [too|more] {trait} that morning <to speak|than usual>."
-      - The {thing} that {name} saw was [too {size.0}|{size.1}], we were told, <to use|than ours>.
   enough-to:
     tests: enough takes an infinitive
     templates:
