@@ -18,7 +18,11 @@ class CorpusError(CoelmError):
 
 
 class PatternError(CoelmError):
-    """A pattern can't be read."""
+    """A pattern can't be read. If it is known, `place` is the index of the character where it goes wrong."""
+
+    def __init__(self, message: str, place: int | None = None) -> None:
+        super().__init__(message)
+        self.place = place
 
 
 class SettingsError(CoelmError):

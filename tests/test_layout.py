@@ -16,7 +16,7 @@ LAYERS = [
     *COPIED_INTO_CHECKPOINTS,
     *WITHOUT_TORCH,
     *"induction data models evaluation trainer ablation".split(),
-    *"cxgbert cxgbert.data cxgbert.pretraining cxgbert.probes reports workflows api cli __main__ __init__".split(),
+    *"cxgbert cxgbert.data cxgbert.pretraining cxgbert.probes reports workflows api app cli __main__ __init__".split(),
 ]
 
 

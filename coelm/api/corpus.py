@@ -32,7 +32,6 @@ from coelm.reading.options import ReadingOptions
 from coelm.reading.sources import Source, SourceInMemory, open_sources
 from coelm.reports.concordance import coding_sheet, concordance_rows
 from coelm.settings import Recipe
-from coelm.settings.machine import usual_workers
 from coelm.storage import check_new_file, write_text, writing
 from coelm.storage.migrations.recipes import began_as_english
 from coelm.studies.coding import Coding, check_new_sheet
@@ -129,10 +128,19 @@ class Corpus:
             conditions=[*self.collection.conditions, *read_conditions([*conditions, *as_conditions(fields)])]
         )
 
-    def index(self, folder: str | Path, *, overwrite: bool = False, workers: int | None = None) -> Corpus:
+    def index(
+        self,
+        folder: str | Path,
+        *,
+        overwrite: bool = False,
+        workers: int | None = None,
+        executor: str | None = None,
+        executor_options: Mapping[str, Any] | None = None,
+    ) -> Corpus:
         """Parse the corpus once into a folder, and return that index as a corpus, which is much faster to search.
 
-        An index that is there already is brought up to date, as by `coelm index`.
+        An index that is there already is brought up to date, as by `coelm index`, whose flags explain the other
+        arguments. While an executor's Slurm jobs are still at work, this corpus itself is returned.
         """
         from coelm.workflows.indexing import build_index
 
@@ -143,7 +151,12 @@ class Corpus:
             if not source.index or source.path.resolve() != Path(folder).resolve()
         ]
         with self.changed(sources=others)._writing(folder):
-            build_index(Path(folder), self.collection, workers or usual_workers(), overwrite)
+            workers = workers or self.collection.workers
+            pool = _executor(executor, workers, executor_options)
+            if not build_index(
+                Path(folder), self.collection.lasting() if pool else self.collection, workers, overwrite, pool
+            ):
+                return self
         tagging = replace(self.collection.tagging, retag=False)
         return self.changed(sources=[Source(folder)], tagging=tagging)
 
@@ -317,7 +330,13 @@ class Corpus:
         result = self.comparison(list(map(self._other, others)), inventory, as_list(by))
         return as_frame(side_by_side(result), ["pattern"]) if len(others) == 1 else _frame_of(result)
 
-    def comparison(self, others: Sequence[Collection], inventory: InventorySource | None, by: Sequence[str]) -> Result:
+    def comparison(
+        self,
+        others: Sequence[Collection],
+        inventory: InventorySource | None,
+        by: Sequence[str],
+        names: Sequence[str] = (),
+    ) -> Result:
         """Return the table that `compare` and its command show. This may change between releases."""
         from coelm.studies.keyness import groups_by, groups_of_corpora, keyness
 
@@ -327,7 +346,7 @@ class Corpus:
         if by:
             return keyness(inventory, groups_by(inventory, self.collection, by))
         corpora = [self.collection, *others]
-        names = [", ".join(source.name for source in each.sources) for each in corpora]
+        names = names or [", ".join(source.name for source in each.sources) for each in corpora]
         names = names if len(set(names)) == len(names) else [f"{n}: {each.source}" for n, each in enumerate(corpora, 1)]
         return keyness(inventory, groups_of_corpora(inventory, dict(zip(names, corpora, strict=True))))
 
@@ -438,6 +457,24 @@ class Corpus:
 
         return measure_inventory(inventory, self.collection, [Path(path) for path in as_list(dictionary)])
 
+    def describe(self, inventory: InventorySource = "en-trees", *, new: bool = False) -> pd.DataFrame:
+        """Return a row for each entry of an induced inventory, as `coelm inventory describe` does.
+
+        It has the entry's commonest `forms`, the shares of its uses that are `inflected`, `passive`, `reordered` and
+        `interrupted`, and the entry of en-idioms or en-named that it is `known_as`, with that `meaning`. With `new`,
+        only those that are known as none are listed.
+        """
+        return _frame_of(self.portraits(inventory, new))
+
+    def portraits(self, inventory: InventorySource, new: bool) -> Result:
+        """Return the table that `describe` and its command show. This may change between releases."""
+        from coelm.studies.portraits import portraits
+
+        result = portraits(self.collection.load_inventory(inventory), self.collection)
+        if not result.rows:
+            raise SettingsError("Name an inventory of patterns without names, and with --on the text to find them in.")
+        return result._replace(rows=[row for row in result.rows if not (new and row["known_as"])])
+
     def browse(self, page: str | Path, inventory: InventorySource | None = None, *, overwrite: bool = False) -> None:
         """Write an inventory as a web page, with counts, sentences and slot fillers from this corpus."""
         from coelm.workflows.browsing import write_constructicon
@@ -454,10 +491,13 @@ class Corpus:
         keep: int = 0,
         seed: int = 0,
         overwrite: bool = False,
+        executor: str | None = None,
+        executor_options: Mapping[str, Any] | None = None,
     ) -> dict[str, Any]:
         """Write the corpus without some constructions, and a control, as `coelm filter` does. Return the figures.
 
-        `keep` leaves so many instances in. With no patterns, all of the `inventory` is taken out.
+        `keep` leaves so many instances in. With no patterns, all of the `inventory` is taken out. While an `executor`'s
+        Slurm jobs are still at work, there are no figures.
         """
         from coelm.workflows.filtering import Filtering
 
@@ -467,7 +507,8 @@ class Corpus:
             raise SettingsError(f"--keep is {keep}. Give a number of instances, or 0.")
         chosen = choose(self.collection, as_list(pattern), inventory)
         with self._writing(folder, inventory):
-            return Filtering(self.collection, chosen, Path(folder), keep, seed).run(overwrite)
+            pool = _executor(executor, self.collection.workers, executor_options)
+            return Filtering(self.collection, chosen, Path(folder), keep, seed).run(overwrite, pool)
 
     def induce(
         self,
@@ -638,6 +679,17 @@ class Corpus:
         if not (self.collection.tagging.tagger or overwrite) and began_as_english(output):
             return BUILTIN
         return self.collection.tagging_for(inventory).name(inventory)
+
+
+def _executor(name: str | None, workers: int, options: Mapping[str, Any] | None) -> Any:
+    """Return a datatrove executor that can run here, or None if none is named."""
+    if name is None:
+        return None
+    from coelm.data.executors import Executor
+
+    executor = Executor(name, workers, dict(options or {}))
+    executor.check()
+    return executor
 
 
 def _frame_of(result: Result) -> pd.DataFrame:

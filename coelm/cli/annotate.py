@@ -30,20 +30,7 @@ def configure(parser: CommandParser) -> None:
     options.add_tagger(parser)
     options.add_workers(parser)
     options.add_trust(parser)
-    parser.add_argument(
-        "--executor",
-        choices=("local", "slurm", "ray"),
-        help="Spread de-duplication and annotation with the datatrove library: over local processes, a Slurm "
-        "cluster or a Ray cluster. (default: work on this machine, without datatrove)",
-    )
-    parser.add_argument(
-        "--executor-option",
-        type=_name_and_value,
-        action="append",
-        default=[],
-        metavar="NAME=VALUE",
-        help="An argument for datatrove's executor, such as partition=cpu or time=04:00:00. The flag can be repeated.",
-    )
+    options.add_executor(parser)
     setting_flags.add_recipe(parser, "annotation")
 
 
@@ -63,12 +50,7 @@ def run(args: Namespace) -> None:
         words = sum(domain["words"] for domain in manifest["corpora"].values())
         print(f"Annotated {words:,} words. Next: coelm train {args.output} -o MODEL")
     else:
-        print(f"The jobs are submitted. When they have ended, run this command again to go on with {args.output}.")
-
-
-def _name_and_value(text: str) -> tuple[str, int | str]:
-    name, _, value = text.partition("=")
-    return name, int(value) if value.isdecimal() else value
+        print(options.submitted(args.output))
 
 
 def _weight(text: str) -> tuple[str, float]:

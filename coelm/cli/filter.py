@@ -31,11 +31,26 @@ def configure(parser: CommandParser) -> None:
     options.add_seed(parser, "the control's sentences and the dose")
     options.add_tagger(parser)
     options.add_retag(parser)
+    options.add_workers(parser)
+    options.add_executor(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> None:
     figures = options.corpus(args).filter(
-        args.pattern, args.output, inventory=args.inventory, keep=args.keep, seed=args.seed, overwrite=args.overwrite
+        args.pattern,
+        args.output,
+        inventory=args.inventory,
+        keep=args.keep,
+        seed=args.seed,
+        overwrite=args.overwrite,
+        executor=args.executor,
+        executor_options=dict(args.executor_option),
     )
-    print(json.dumps(figures) if args.json else _SUMMARY.format_map(figures))
+    print(
+        json.dumps(figures)
+        if args.json
+        else _SUMMARY.format_map(figures)
+        if figures
+        else options.submitted(args.output)
+    )

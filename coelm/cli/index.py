@@ -17,13 +17,18 @@ def configure(parser: CommandParser) -> None:
     options.add_tagger(parser, "the language's")
     options.add_retag(parser)
     options.add_workers(parser)
+    options.add_executor(parser)
     options.add_json(parser)
 
 
 def run(args: Namespace) -> None:
     from coelm.workflows.indexing import index_figures
 
-    options.corpus(args).index(args.output, overwrite=args.overwrite, workers=args.workers)
+    corpus = options.corpus(args)
+    spreading = {"executor": args.executor, "executor_options": dict(args.executor_option)}
+    if corpus.index(args.output, overwrite=args.overwrite, workers=args.workers, **spreading) is corpus:
+        print(options.submitted(args.output))
+        return
     figures = index_figures(args.output)
     if args.json:
         print(json.dumps(figures))

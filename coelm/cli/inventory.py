@@ -1,11 +1,11 @@
-"""List an inventory's patterns, measure how well it describes a corpus, or import another tool's."""
+"""List or describe an inventory's patterns, measure how well it describes a corpus, or import another tool's."""
 
 import json
 import sys
 from argparse import Namespace
 from pathlib import Path
 
-from coelm.cli import options
+from coelm.cli import options, study_flags
 from coelm.cli.parser import CommandParser
 from coelm.errors import SettingsError
 
@@ -45,6 +45,16 @@ def configure(parser: CommandParser) -> None:
     options.add_retag(stats)
     options.add_json(stats)
 
+    describing = actions.add_parser(
+        "describe",
+        help="Give each induced entry's commonest forms, how freely it varies, and the entry of en-idioms or en-named "
+        "that it equals or is a case of.",
+    )
+    describing.set_defaults(action=_describe)
+    describing.add_argument("inventory", nargs="?", default="en-trees", help=inventory_help)
+    study_flags.add_table(describing, "The text to find the uses in. en-trees needs none.", flag="--on")
+    describing.add_argument("--new", action="store_true", help="List only the entries that match no known one.")
+
     importing = actions.add_parser("import", help="Convert an inventory from the JSON of the CoELM authors' tools.")
     importing.set_defaults(action=_import)
     importing.add_argument("file", type=Path, help="The JSON file, whose keys are patterns.")
@@ -72,6 +82,10 @@ def _stats(args: Namespace) -> None:
         raise SettingsError("There is nothing to measure on. Pass --on CORPUS, --dictionary FILE, or both.")
     figures = options.corpus(args).stats(args.inventory, dictionary=args.dictionary)
     print(json.dumps(figures) if args.json else quality_summary(figures))
+
+
+def _describe(args: Namespace) -> None:
+    study_flags.print_result(study_flags.corpus(args).portraits(args.inventory, args.new), args)
 
 
 def _import(args: Namespace) -> None:

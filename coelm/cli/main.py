@@ -17,7 +17,7 @@ from coelm.progress import without_controls
 from coelm.storage import writing
 
 COMMANDS = (
-    "demo explain search collexemes collocates sketch count compare variants productivity misses index tag match "
+    "demo serve explain search collexemes collocates sketch count compare variants productivity misses index tag match "
     "induce inventory browse write run annotate train generate evaluate tasks profile probe filter ablate cxgbert "
     "export push train-tagger train-writer"
 ).split()
@@ -30,21 +30,22 @@ _INTERRUPTED = 130
 _BUSY_PERCENT_OF_A_CORE = 60
 
 
-def build_parser() -> CommandParser:
-    """Return the parser for all commands."""
+def build_parser(commands: Sequence[str] = COMMANDS) -> CommandParser:
+    """Return the parser for some commands."""
     description = (
         "Find the constructions in a corpus (patterns such as 'as ADJ as'), mark their uses in text, and train "
         "language models with them."
     )
     parser = CommandParser("coelm", description=description)
     parser.add_argument("--version", action="version", version=f"coelm {__version__}")
-    add_commands(parser, "coelm.cli", COMMANDS, dest="command")
+    add_commands(parser, "coelm.cli", commands, dest="command")
     return parser
 
 
 def parse(argv: Sequence[str] | None) -> Namespace:
     """Return the parsed arguments. A command that trains gets its flags for TrainingArguments as `rest`."""
-    args, rest = build_parser().parse_known_args(argv)
+    named = [word for word in (sys.argv[1:] if argv is None else argv)[:1] if word in COMMANDS]
+    args, rest = build_parser(named or COMMANDS).parse_known_args(argv)
     args.rest = rest
     if rest and "training" not in getattr(args, "sections", ()):
         hint = did_you_mean(rest[0], args.parser._option_string_actions)

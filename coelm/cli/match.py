@@ -12,6 +12,7 @@ def configure(parser: CommandParser) -> None:
     options.add_inventory(parser)
     options.add_tagger(parser)
     options.add_retag(parser)
+    options.add_workers(parser)
     options.add_format(parser, ("text", "jsonl", "csv", "conllu", "html"))
     parser.add_argument(
         "--all",

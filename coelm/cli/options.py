@@ -135,7 +135,8 @@ def corpus(args: Namespace, prints_as_it_reads: bool = False) -> "Corpus":
 
     keywords = {name: value for name, value in vars(args).items() if name in CorpusOptions.__annotations__}
     opened = Corpus(args.corpora or (), **keywords).where(*getattr(args, "where", ()))
-    return opened.changed(show_progress=not (prints_as_it_reads and sys.stdout.isatty()))
+    show_progress = not (prints_as_it_reads and sys.stdout.isatty())
+    return opened.changed(show_progress=show_progress, workers=getattr(args, "workers", opened.collection.workers))
 
 
 class AnotherInventory(Action):
@@ -245,6 +246,32 @@ def add_workers(parser: ArgumentParser) -> None:
         help="How many parts of the text to process at once. This changes the speed and never the result. "
         f"(default: %(default)s, which is one for each core, up to {MOST_WORKERS})",
     )
+
+
+def add_executor(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--executor",
+        choices=("local", "slurm", "ray"),
+        help="Spread the work with the datatrove library: over local processes, a Slurm "
+        "cluster or a Ray cluster. (default: work on this machine, without datatrove)",
+    )
+    parser.add_argument(
+        "--executor-option",
+        type=_name_and_value,
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="An argument for datatrove's executor, such as partition=cpu or time=04:00:00. The flag can be repeated.",
+    )
+
+
+def _name_and_value(text: str) -> tuple[str, int | str]:
+    name, _, value = text.partition("=")
+    return name, int(value) if value.isdecimal() else value
+
+
+def submitted(output: Path) -> str:
+    return f"The jobs are submitted. When they have ended, run this command again to go on with {output}."
 
 
 def colour() -> bool:

@@ -124,9 +124,10 @@ def _print_concordance(search: "Search", example: "Example | None", args: Namesp
     if args.sheet:
         check_new_sheet(args.sheet)
     slots = args.slots or bool(args.output)
+    is_text = args.format == "text" and not (args.json or args.output)
     likeness = example.likeness if example else None
     table = concordance(
-        search, args.context, args.sample, args.seed, args.sort, slots, slots or bool(args.sheet), likeness
+        search, args.context, args.sample, args.seed, args.sort, slots, slots or bool(args.sheet), likeness, not is_text
     )
     made = {"pattern": example.pattern} if example else {}
     study_flags.print_concordance(table, lambda: made | search.totals(), args, args.context)

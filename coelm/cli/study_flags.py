@@ -34,11 +34,12 @@ def add_study(parser: ArgumentParser) -> None:
     add_table(parser, "The text to search.")
 
 
-def add_table(parser: ArgumentParser, purpose: str, format: str = "text") -> None:
+def add_table(parser: ArgumentParser, purpose: str, format: str = "text", flag: str | None = None) -> None:
     """Add the corpus, and the flags of a command that ends in a table. `purpose` is the first sentence of its help."""
-    options.add_corpus(parser, purpose)
+    options.add_corpus(parser, purpose, flag, required=False)
     options.add_tagger(parser)
     options.add_retag(parser)
+    options.add_workers(parser)
     options.add_format(parser, ("text", "csv", "jsonl", "html"), format)
     options.add_json(parser)
     help = "Save the whole table in this file, which ends in .csv, .xlsx, .parquet, .json, .jsonl or .html."
@@ -97,6 +98,7 @@ def print_result(result: "Result", args: Namespace) -> None:
     from coelm.reports.table_files import save_table
 
     format = "json" if args.json else args.format
+    result = result._replace(where=args.where)
     if args.output:
         save_table(result, args.output, args.top)
     else:

@@ -11,6 +11,7 @@ def configure(parser: CommandParser) -> None:
     options.add_corpus(parser, "The text to tag.")
     options.add_tagger(parser, "the language's")
     options.add_retag(parser)
+    options.add_workers(parser)
 
 
 def run(args: Namespace) -> None:

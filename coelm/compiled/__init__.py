@@ -1,17 +1,43 @@
 """The decorators that compile our inner loops with numba.
 
-numba takes half a second to import, which is longer than a search of an index. So it is imported only when a compiled
-function is first used.
+numba takes half a second to import, which is longer than a search of an index. After installing, it also compiles for
+most of a minute. So it is imported only when a compiled function is first used, and small work is left to the
+interpreter, which runs the very same functions.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property, update_wrapper
 from threading import Thread
 from typing import Any, TypeVar, cast
 
+import numpy as np
+
 Function = TypeVar("Function", bound=Callable)
 Result = TypeVar("Result")
+
+
+_is_interpreting = ContextVar("is_interpreting", default=False)
+
+
+class Allowance:
+    seconds = 0.8
+    """How long this process may still interpret kernels. Beyond that, loading their machine code is quicker."""
+
+
+@contextmanager
+def interpreted_if_small(seconds: float) -> Iterator[None]:
+    """Have the interpreter run the block's kernels, if the `seconds` that it would take are within the allowance."""
+    is_small = seconds < Allowance.seconds
+    Allowance.seconds -= seconds * is_small
+    token = _is_interpreting.set(is_small)
+    try:
+        with np.errstate(over="ignore"):  # Hashes overflow on purpose.
+            yield
+    finally:
+        _is_interpreting.reset(token)
 
 
 class _Compiled:
@@ -19,13 +45,14 @@ class _Compiled:
 
     def __init__(self, function: Callable, **options: bool) -> None:
         update_wrapper(self, function)
-        self._function = function
+        self._function = self.interpreted = function
         self._options: dict[str, Any] = options | {"error_model": "numpy"}
 
     @cached_property
     def _dispatcher(self) -> Any:
         import numba
 
+        Allowance.seconds = 0
         try:
             return numba.njit(**self._options)(self._function)
         except RuntimeError:
@@ -38,7 +65,7 @@ class _Compiled:
         return self._dispatcher._numba_type_
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
-        return self._dispatcher(*arguments, **keywords)
+        return (self.interpreted if _is_interpreting.get() else self._dispatcher)(*arguments, **keywords)
 
 
 def kernel(function: Function) -> Function:
@@ -67,8 +94,20 @@ def arithmetic(function: Function) -> Function:
     return cast(Function, _Compiled(function, forceinline=True, fastmath=True))
 
 
+def in_numpy(whole_arrays: Callable) -> Callable[[Function], Function]:
+    """Give a compiled loop over single numbers a twin for the interpreter, which works on whole arrays."""
+
+    def with_twin(function: Function) -> Function:
+        cast(_Compiled, function).interpreted = whole_arrays
+        return function
+
+    return with_twin
+
+
 def interruptibly(function: Callable[..., Result], *arguments: Any) -> Result:
     """Return what a kernel does, but let Ctrl-C through. Python sees no signal while its own thread runs a kernel."""
+    if _is_interpreting.get():
+        return function(*arguments)
     future = Future[Result]()
 
     def work() -> None:

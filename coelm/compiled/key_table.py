@@ -1,10 +1,10 @@
 """A compiled hash table that maps a whole array of 64-bit keys to numbers in one call."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from coelm.compiled import inline, kernel
+from coelm.compiled import in_numpy, inline, kernel
 
 
 @inline
@@ -47,6 +47,18 @@ def _find_entry(keys: np.ndarray, values: np.ndarray, bits: int, key: np.uint64)
     return index
 
 
+def _fill_in_rounds(keys: np.ndarray, values: np.ndarray, bits: int, new_keys: Any, new_values: np.ndarray) -> None:
+    """In each round, every key that finds its entry taken moves on by one. Of equal keys, the last wins."""
+    entries: Any = fibonacci_hash(new_keys, bits)
+    while len(entries):
+        is_free = values[entries] == 0
+        keys[entries[is_free]] = new_keys[is_free]
+        fits = keys[entries] == new_keys
+        values[entries[fits]] = new_values[fits]
+        entries, new_keys, new_values = (entries[~fits] + 1) % len(keys), new_keys[~fits], new_values[~fits]
+
+
+@in_numpy(_fill_in_rounds)
 @kernel
 def _fill(keys: np.ndarray, values: np.ndarray, bits: int, new_keys: np.ndarray, new_values: np.ndarray) -> None:
     for i in range(len(new_keys)):

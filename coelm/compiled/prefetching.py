@@ -1,15 +1,26 @@
 """A hint to the processor, for compiled code."""
 
+from functools import cached_property
 from typing import Any
 
-import numba
-from llvmlite import ir
-from numba.extending import intrinsic
+
+class _Prefetch:
+    """In compiled code, `prefetch(array, offset)` asks the processor to begin fetching a byte of the array's memory."""
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        """numba asks for this when it compiles a call, and so need not be imported before."""
+        from numba.core.registry import cpu_target
+        from numba.extending import intrinsic
+
+        self._intrinsic = intrinsic(_signature_and_code)
+        cpu_target.typing_context.refresh()
+        return cpu_target.typing_context.resolve_value_type(self._intrinsic)
 
 
-@intrinsic
-def prefetch(typing_context: Any, array: Any, offset: Any) -> Any:
-    """In compiled code, ask the processor to begin fetching the byte at an offset in an array's memory."""
+def _signature_and_code(typing_context: Any, array: Any, offset: Any) -> Any:
+    import numba
+    from llvmlite import ir
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         byte_pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
@@ -23,3 +34,6 @@ def prefetch(typing_context: Any, array: Any, offset: Any) -> Any:
         )
 
     return numba.void(array, offset), generate
+
+
+prefetch: Any = _Prefetch()

@@ -1,6 +1,6 @@
 """A collection is the text that some work reads: its sources, how they are tagged, and which documents count."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from itertools import chain, groupby
@@ -19,12 +19,13 @@ from coelm.inventory.inventory import Inventory, InventorySource
 from coelm.matching.hits import Hits
 from coelm.parser.languages import BUILTIN, detect_language, language_name, language_of
 from coelm.parser.taggers import known_labels
-from coelm.progress import progress_bar
+from coelm.progress import with_late_progress
 from coelm.reading.documents import Document
 from coelm.reading.indexed import StoredIndex
 from coelm.reading.sources import Source, SourceInMemory
 from coelm.reading.tagset import PENN
 from coelm.settings.induction import LANGUAGES
+from coelm.settings.machine import usual_workers
 from coelm.words.table import Needs
 
 _SENTENCES_TO_FIND_LABELS = 2000
@@ -43,6 +44,10 @@ class Collection:
     conditions: Sequence[Condition] = ()
     """What the fields of a document must pass."""
     show_progress: bool = True
+    workers: int = field(default_factory=usual_workers)
+    """How many batches are tagged and matched at once. This never changes a result."""
+    between_batches: Callable[[], None] | None = None
+    """This is called as the text is read, and may raise an error to stop that."""
 
     @property
     def source(self) -> str:
@@ -68,13 +73,14 @@ class Collection:
         subcorpus = self.subcorpus()
         read_files: set[Path] = set()
         in_text = TextSearch(inventory, self.tagging_for(inventory), needs, tally, skips)
-        in_index = IndexSearch(inventory, subcorpus, needs, tally, skips)
+        in_index = IndexSearch(inventory, subcorpus, needs, tally, skips, self.workers)
         for is_stored, sources in groupby(self.sources, lambda source: self.is_stored(source, inventory)):
             if is_stored:
                 found = chain.from_iterable(in_index.hits(index) for index in _new_indexes(sources, read_files))
                 yield from self._with_progress(found, " batches")
             else:
-                yield from in_text.hits(self._with_progress(_admitted(sources, subcorpus, read_files), " documents"))
+                documents = self._with_progress(_admitted(sources, subcorpus, read_files), " documents")
+                yield from in_text.hits(documents, self.workers)
         subcorpus.check()
 
     def subcorpus(self) -> Subcorpus:
@@ -137,7 +143,9 @@ class Collection:
 
     def of(self, documents: Iterable[Document]) -> "Collection":
         """Return a collection of other documents, which are tagged as these are."""
-        return Collection([SourceInMemory(documents, self.source)], self.tagging_for(), show_progress=False)
+        return Collection(
+            [SourceInMemory(documents, self.source)], self.tagging_for(), show_progress=False, workers=self.workers
+        )
 
     def lasting(self) -> "Collection":
         """Return a collection that can be read many times: a pipe, which can't, is read into memory."""
@@ -195,7 +203,10 @@ class Collection:
         return frozenset(labels)
 
     def _with_progress(self, items: Iterable[Item], unit: str) -> Iterable[Item]:
-        return progress_bar("reading", items, unit=unit) if self.show_progress else items
+        for item in with_late_progress("reading", items, unit) if self.show_progress else items:
+            if self.between_batches:
+                self.between_batches()
+            yield item
 
 
 def _admitted(sources: Iterable[Source], subcorpus: Subcorpus, read_files: set[Path]) -> Iterator[Document]:

@@ -7,6 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
+from coelm.compiled import interpreted_if_small
+from coelm.compiled.threads import in_order
 from coelm.corpus.paragraph_filter import ParagraphFilter
 from coelm.corpus.tagging import Tagging
 from coelm.corpus.tally import LemmaCounts, Tally
@@ -23,6 +25,9 @@ from coelm.words.characters import fold
 from coelm.words.pieces import in_pieces
 from coelm.words.table import Needs, Tagged
 
+_SECONDS_FOR_A_CHARACTER = 6e-4
+"""About how long the interpreter takes to parse text and to match en-named and en-idioms."""
+
 
 class TextSearch:
     """Tags and matches documents batch by batch, and counts them in the `tally`. `Collection.hits` has the rest."""
@@ -37,17 +42,29 @@ class TextSearch:
         self._words_so_far = 0
         """The number of tokens in the latest document's pieces."""
 
-    def hits(self, documents: Iterable[Document]) -> Iterator[Hits]:
-        for batch in batches(in_pieces(documents)):
-            if self._skips and not batch[0].words and self._needed_words:
-                yield from self._in_likely_passages(batch)
-            else:
-                yield self._in_all(batch)
+    def hits(self, documents: Iterable[Document], workers: int) -> Iterator[Hits]:
+        """Yield the hits in order. So many `workers` tag and match the batches, which are then counted one by one."""
+        for batch, sizes, hits, is_whole in in_order(self._search, batches(in_pieces(documents)), workers):
+            numbers = self._tally.add(batch, sizes)
+            if hits is not None:
+                yield (
+                    self._of_whole(hits, numbers) if is_whole else replace(hits, numbers=np.take(numbers, hits.numbers))
+                )
 
-    def _in_all(self, batch: Sequence[Document]) -> Hits:
-        table = self._tagging.table(batch, self._inventory, self._needs)
-        words = table.words
-        numbers = self._tally.add(batch, words.count_between(words.documents).tolist())
+    def _search(self, batch: Sequence[Document]) -> tuple[Sequence[Document], list[int], Hits | None, bool]:
+        """Return the batch, the number of words in each document, its hits, and whether all of it was tagged."""
+        characters = sum(len(document.text) for document in batch)
+        with interpreted_if_small(characters * _SECONDS_FOR_A_CHARACTER):
+            if self._skips and not batch[0].words and self._needed_words:
+                sizes = count_words_for(self._tagging.name(self._inventory), batch)
+                return batch, sizes.tolist(), self._in_likely_passages(batch), False
+            table = self._tagging.table(batch, self._inventory, self._needs)
+            sizes = table.words.count_between(table.words.documents)
+            return batch, sizes.tolist(), self._inventory.match(batch, table), True
+
+    def _of_whole(self, hits: Hits, numbers: list[int]) -> Hits:
+        """Return the hits of a whole batch with their places in the corpus, and count its lemmas if that is wanted."""
+        batch, table, words = hits.documents, hits.table, hits.table.words
         if self._tally.lemmas is not None:
             self._tally.lemmas.update(_lemma_counts(table))
         if words.are_given and not self._tagging.retag and len(self._inventory) == 1:
@@ -57,22 +74,23 @@ class TextSearch:
         for piece, size in zip(batch, np.diff(words.documents).tolist(), strict=True):
             earlier_words.append(self._words_so_far if piece.offset else 0)
             self._words_so_far = earlier_words[-1] + size
-        return replace(self._inventory.match(batch, table), numbers=numbers, earlier_words=earlier_words)
+        return replace(hits, numbers=numbers, earlier_words=earlier_words)
 
-    def _in_likely_passages(self, batch: Sequence[Document]) -> Iterator[Hits]:
-        """Yield the hits of a batch of raw text, of which only the passages with the fixed words are tagged."""
+    def _in_likely_passages(self, batch: Sequence[Document]) -> Hits | None:
+        """Return the hits in the passages of raw text that have the fixed words. Their `numbers` count in the batch."""
         tagger = self._tagging.name(self._inventory)
         passages = []
         numbers = []
-        for piece, number in zip(batch, self._tally.add(batch, count_words_for(tagger, batch).tolist()), strict=True):
+        for number, piece in enumerate(batch):
             parts = list(self._filter.paragraphs(piece.text))
             # Another tagger reads beyond the paragraph, so its tags would depend on which paragraphs were picked.
             for offset, text in [(0, piece.text)] if parts and tagger != BUILTIN else parts:
                 passages.append(replace(piece, text=text, whole=piece.whole or piece, offset=piece.offset + offset))
                 numbers.append(number)
-        if passages:
-            table = self._tagging.table(passages, self._inventory, self._needs)
-            yield replace(self._inventory.match(passages, table), numbers=numbers)
+        if not passages:
+            return None
+        table = self._tagging.table(passages, self._inventory, self._needs)
+        return replace(self._inventory.match(passages, table), numbers=numbers)
 
     @cached_property
     def _needed_words(self) -> list[list[str]]:

@@ -29,7 +29,7 @@ _UNITS_IN_A_TASK = 16
 
 @dataclass(frozen=True)
 class Executor:
-    """Says where shards are annotated, and by how many workers."""
+    """Says where shards are worked on, and by how many workers."""
 
     name: str | None = None
     """The datatrove executor to use: "local", "slurm" or "ray". None uses this machine without datatrove."""
@@ -90,6 +90,12 @@ class Executor:
             if units:
                 logs = search.folder / "logs" / work.__name__
                 earlier = self._run_step(EachUnitStep(work, units), len(units), logs, work.__name__, earlier)
+
+    def each(self, work: Callable[[Any], None], units: Sequence[Any], logs: Path, job_name: str) -> None:
+        """Call `work` for each unit on the workers, and wait for them. With Slurm, only submit the jobs."""
+        from coelm.data.pipeline_step import EachUnitStep
+
+        self._run_step(EachUnitStep(work, units), len(units), logs, job_name)
 
     def _run_step(self, step: Any, units: int, logs: Path, job_name: str, earlier: Any = None) -> Any:
         """Run a datatrove step that has so many units of work, and return its executor.

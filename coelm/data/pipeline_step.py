@@ -1,4 +1,4 @@
-"""Wraps annotation and de-duplication as steps of datatrove pipelines."""
+"""Wraps our work as steps of datatrove pipelines."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -35,8 +35,8 @@ class AnnotationStep(PipelineStep):
 class EachUnitStep(PipelineStep):
     """Calls `work` for each of the `units`, which the tasks share among them."""
 
-    name = "coelm: de-duplication"
-    type = "DEDUP"
+    name = "coelm: each unit"
+    type = "WORK"
 
     def __init__(self, work: Callable[[Any], None], units: Sequence[Any]) -> None:
         super().__init__()

@@ -38,9 +38,15 @@ def construction_items(test: str, seed: int = 0) -> list[dict[str, Any]]:
     return items
 
 
-def _fillings(template: str, lists: Mapping[str, Sequence[list[str]]], draw: random.Random) -> list[str]:
-    """Return different texts in which the template's slots have words."""
-    return list(dict.fromkeys(_filled(template, lists, draw) for _ in range(2 * _TWINS_OF_A_CONSTRUCTION)))
+def _fillings(template: str, lists: Mapping[str, Sequence[list[str]]], draw: random.Random) -> Iterator[str]:
+    """Yield texts in which the template's slots have words. No two give the same item."""
+    seen: set[tuple[str, ...]] = set()
+    for _ in range(2 * _TWINS_OF_A_CONSTRUCTION):
+        filled = _filled(template, lists, draw)
+        items = {tuple(texts.values()) for texts in _twins(filled)}
+        if not items & seen:
+            seen |= items
+            yield filled
 
 
 def _filled(template: str, lists: Mapping[str, Sequence[list[str]]], draw: random.Random) -> str:

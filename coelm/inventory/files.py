@@ -1,9 +1,12 @@
 """Reads and writes inventories. One is a dataset folder, a YAML file, a table or a list of patterns."""
 
 import json
+import pickle
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +17,7 @@ from coelm.inventory.entries import as_document, from_document, read_yaml
 from coelm.inventory.idiom_tables import is_idiom_table, read_idiom_table
 from coelm.inventory.tables import read_table, write_table
 from coelm.parser.languages import BUILTIN
+from coelm.patterns.dictionary_forms import DictionaryForm
 from coelm.patterns.pattern import Pattern
 from coelm.patterns.slots import Level, in_authors_spelling
 from coelm.patterns.syntax import read_pattern, read_plain_pattern
@@ -21,7 +25,17 @@ from coelm.progress import log
 from coelm.reading.sources import HUB_ID
 from coelm.reading.tagset import PENN
 from coelm.settings.induction import LANGUAGES
-from coelm.storage import MANIFEST, RESOURCES, check_files, checksums, read_manifest, write_manifest
+from coelm.storage import (
+    MANIFEST,
+    RESOURCES,
+    atomic,
+    cache_folder,
+    check_files,
+    checksums,
+    read_manifest,
+    result_key,
+    write_manifest,
+)
 from coelm.storage.migrations.inventories import tokenizer_has_operators
 from coelm.storage.text import is_inside, read_lines
 
@@ -66,7 +80,8 @@ def read_inventory(source: str, revision: str | None, known: frozenset[str] = PE
     `known` holds the fine tags and the relations that a file of patterns may name.
     """
     if source in BUILT_IN:
-        constructions, tagger, about = read_inventory(str(BUILT_IN[source]), None, known)
+        read = partial(read_inventory, str(BUILT_IN[source]), None, known)
+        constructions, tagger, about = _as_read_before(source, read) if known == PENN else read()
         return StoredInventory(constructions, tagger, about | {"language": source.partition("-")[0]})
     path = Path(source)
     if not path.exists():
@@ -93,6 +108,22 @@ def read_inventory(source: str, revision: str | None, known: frozenset[str] = PE
         read = read_pattern if tokenizer_has_operators(described) else read_plain_pattern
         return _read_pattern_file(pattern_file, partial(read, known=known))
     return _read_folder(path)
+
+
+def _as_read_before(name: str, read: Callable[[], StoredInventory]) -> StoredInventory:
+    """Return a built-in inventory from the user's own cache. To read its patterns takes longer than most searches."""
+    code = (path for part in ("inventory", "patterns", "words") for path in (RESOURCES.parent / part).glob("*.py"))
+    stamps = sorted(
+        (str(path), path.stat().st_mtime_ns) for path in (*code, *BUILT_IN[name].glob("*/*"), BUILT_IN[name])
+    )
+    key, path = result_key(sys.version, stamps).encode(), cache_folder() / "inventories" / f"{name}.pickle"
+    with suppress(OSError, pickle.UnpicklingError, EOFError), path.open("rb") as file:
+        if file.read(len(key)) == key:
+            return pickle.load(file)
+    inventory = read()
+    with suppress(OSError, StorageError), atomic(path) as draft:  # Without a cache, only time is lost.
+        draft.write_bytes(key + pickle.dumps(inventory))
+    return inventory
 
 
 def inventory_files(source: object) -> list[Path]:
@@ -139,7 +170,8 @@ def write_inventory(folder: Path, constructions: Sequence[Construction], tagger:
 
 def xpos_tags(constructions: Iterable[Construction]) -> set[str]:
     """Return the fine (XPOS) tags that the constructions' patterns name."""
-    return {slot.value for each in constructions for slot in each.form.slots if slot.level == Level.XPOS}
+    forms = (each.form for each in constructions if not isinstance(each.form, DictionaryForm))
+    return {slot.value for form in forms for slot in form.slots if slot.level == Level.XPOS}
 
 
 def _read_pattern_file(path: Path, read: _Reader) -> StoredInventory:

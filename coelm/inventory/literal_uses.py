@@ -26,6 +26,9 @@ _CONTENT = ("NOUN", "VERB", "ADJ")
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
+_remembered_key = cache(word_key)
+
+
 class LiteralUses:
     """Judges the hits of those constructions that give their share of literal uses."""
 
@@ -35,8 +38,7 @@ class LiteralUses:
         """For each id, whether its hits may be literal."""
         shares = shares.clip(0.01, 0.95)
         self._log_odds = np.log(shares / (1 - shares))
-        self._names = _keys([each.label for each in constructions])
-        self._kinds = _keys([each.description.kind for each in constructions])
+        self._constructions = constructions
 
     def among(self, hits: Hits) -> np.ndarray:
         """Return a boolean for each hit, which says whether it is a literal use."""
@@ -75,14 +77,15 @@ class LiteralUses:
         window = hits.heads[:, None] + np.arange(-_WINDOW, _WINDOW + 1)
         context = read(table.lemmas.keys * upos.where(_CONTENT.__contains__), window)
         context_values = _WINDOW_VALUE * (context != 0)
-        names, kinds = self._names[hits.ids][:, None], self._kinds[hits.ids][:, None]
+        entries = [self._constructions[id] for id in hits.ids.tolist()]
+        names, kinds = _keys([each.label for each in entries]), _keys([each.description.kind for each in entries])
         keys = np.hstack([near ^ names, near ^ kinds, context ^ names, context ^ kinds])
         values = np.hstack([np.ones((len(hits), 2 * near.shape[1])), context_values, context_values])
         return self._log_odds[hits.ids], (keys * _ODD >> np.uint64(64 - BITS)).astype(np.int32), values
 
 
 def _keys(texts: Sequence[str]) -> np.ndarray:
-    return np.array([word_key(text) for text in texts], np.uint64) * _ODD
+    return np.array(list(map(_remembered_key, texts)), np.uint64)[:, None] * _ODD
 
 
 @cache

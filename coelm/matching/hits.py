@@ -108,7 +108,7 @@ class Hits:
     def of_runs(
         cls, patterns: Sequence[Pattern], table: Tagged, starts: np.ndarray, ends: np.ndarray, ids: np.ndarray
     ) -> "Hits":
-        """Return matches of plain patterns, in which each word fills one slot."""
+        """Return matches of patterns that are rows, in which each word fills one slot."""
         return cls(patterns, table, starts, ends, ids, starts, np.zeros((len(ids), 2), np.int32), _NO_FILLINGS)
 
     @classmethod
@@ -147,6 +147,17 @@ class Hits:
             repeat(self),
             range(len(self)),
         )
+
+    def spans_by_document(self) -> Iterator[tuple[Document, slice, list[int], list[int]]]:
+        """Yield for each of the `documents` its whole one, its rows, and where their texts begin and end.
+
+        This is several times as fast as making a `Hit` of each row.
+        """
+        word_starts, word_ends = self.offsets
+        starts, ends = word_starts[self.starts].tolist(), word_ends[self.ends - 1].tolist()
+        bounds = pairwise(self.starts.searchsorted(self.table.words.documents).tolist())
+        for piece, (first, end) in zip(self.documents, bounds, strict=False):
+            yield piece.whole or piece, slice(first, end), starts[first:end], ends[first:end]
 
     def by_document(self) -> Iterator[list["Hit"]]:
         """Yield the rows of each of the `documents`, also of one that has none."""
@@ -202,7 +213,7 @@ class Hits:
         if first < end:
             return [(self.steps[step], *words) for *words, step in self.fillings[first:end].tolist()]
         pattern = self.patterns[self.ids.item(row)]
-        steps = pattern.steps if pattern.run else ()
+        steps: Any = pattern.sequence if pattern.is_row else ()
         return [(step, word, word + 1, word) for word, step in enumerate(steps, self.starts.item(row))]
 
 

@@ -16,6 +16,8 @@ _MOST_TRIES_FOR_EACH_WORD = 20_000
 """So is one that goes beyond that number in a sentence by more than this for each of its words."""
 _TRIES_BEFORE_REMEMBERING = 32
 _MEMORY_BITS = 18
+_BLOCK = 16
+"""Rules are passed over in blocks of this many, since a sentence has the words of few among thousands."""
 
 # These are the columns of `Programs.tests`, and the kinds of test. The first four kinds are columns of `Batch.words`.
 KIND, OPERAND, IF_TRUE, IF_FALSE = range(4)
@@ -95,6 +97,8 @@ class Room(NamedTuple):
     tried: np.ndarray
     unmet: np.ndarray
     """For each rule, the bits of the needs that the present sentence does not meet."""
+    blocks: np.ndarray
+    """For each block of rules, whether one has no needs, and whether the present sentence meets all of one's needs."""
     last_owners: np.ndarray
     """For each word, the latest owner to have a match there."""
     is_claimed: np.ndarray
@@ -111,6 +115,7 @@ class Room(NamedTuple):
             np.empty((programs.longest + 1, 2), np.int32),
             np.zeros(1 << _MEMORY_BITS, np.uint64),
             programs.needs.copy(),
+            np.logical_or.reduceat(programs.needs == 0, range(0, len(programs.needs), _BLOCK)).repeat(2).reshape(-1, 2),
             np.full(size, _NONE, np.int32),
             np.zeros((programs.rules[:, GROUP].max() + 1, size), bool),
         )
@@ -120,18 +125,18 @@ class Room(NamedTuple):
 def find_all(programs: Programs, batch: Batch, room: Room) -> tuple[int, int]:
     """Return the number of matches, or -1 if the room was too small, and a rule that tried too many ways, or -1."""
     rules, code, steps = programs.rules, programs.code, programs.steps
-    matches, fillings, _, filled, bounds, _, unmet, last_owners, is_claimed = room
+    matches, fillings, _, filled, bounds, _, unmet, blocks, last_owners, is_claimed = room
     match_count = filling_count = 0
     attempt = 0
 
     for sentence in range(len(batch.sentences) - 1):
         first, end = batch.sentences[sentence], batch.sentences[sentence + 1]
-        _meet_needs(programs, batch, first, end, unmet)
-        for rule in range(len(rules)):
-            is_possible = unmet[rule] == 0
-            unmet[rule] = programs.needs[rule]
-            if not is_possible:
-                continue
+        _meet_needs(programs, batch, first, end, unmet, blocks)
+        rule = _NONE
+        while True:
+            rule = _next_possible(unmet, blocks, rule + 1)
+            if rule >= len(rules):
+                break
             entry_point = rules[rule, ENTRY_POINT]
             first_test = steps[code[entry_point, FIRST], TEST] if code[entry_point, OPERATION] == WORD else PASS
             attempt += 1
@@ -187,17 +192,42 @@ def find_all(programs: Programs, batch: Batch, room: Room) -> tuple[int, int]:
                 match[END_FILLING] = filling_count
                 if match[START] < match[END]:
                     match_count += 1
+        _forget_needs(programs, batch, first, end, unmet, blocks)
     return match_count, _NONE
 
 
 @inline
-def _meet_needs(programs: Programs, batch: Batch, first: int, end: int, unmet: np.ndarray) -> None:
+def _meet_needs(programs: Programs, batch: Batch, first: int, end: int, unmet: np.ndarray, blocks: np.ndarray) -> None:
     """Clear the bit of each need that a word of the sentence meets."""
     for word in range(first, end):
         for column in (FORM, LEMMA):
             entry = 2 * batch.words[word, column] + column
             for row in range(programs.first_needs[entry], programs.first_needs[entry + 1]):
-                unmet[programs.met_needs[row, 0]] &= ~programs.met_needs[row, 1]
+                rule = programs.met_needs[row, 0]
+                unmet[rule] &= ~programs.met_needs[row, 1]
+                blocks[rule // _BLOCK, 1] |= unmet[rule] == 0
+
+
+@inline
+def _next_possible(unmet: np.ndarray, blocks: np.ndarray, rule: int) -> int:
+    """Return the first rule from this one on whose needs are met, or a number after the last rule."""
+    while rule < len(unmet) and unmet[rule]:
+        rule = rule + 1 if blocks[rule // _BLOCK, 1] else (rule // _BLOCK + 1) * _BLOCK
+    return rule
+
+
+@inline
+def _forget_needs(
+    programs: Programs, batch: Batch, first: int, end: int, unmet: np.ndarray, blocks: np.ndarray
+) -> None:
+    """Undo what `_meet_needs` did."""
+    for word in range(first, end):
+        for column in (FORM, LEMMA):
+            entry = 2 * batch.words[word, column] + column
+            for row in range(programs.first_needs[entry], programs.first_needs[entry + 1]):
+                rule = programs.met_needs[row, 0]
+                unmet[rule] = programs.needs[rule]
+                blocks[rule // _BLOCK, 1] = blocks[rule // _BLOCK, 0]
 
 
 @inline

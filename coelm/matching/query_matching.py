@@ -67,20 +67,24 @@ class QueryMatcher:
         words = np.zeros((table.size, 4), np.int32)
         words[:, machine.FORM] = self._numbers(tagged.words.keys)
         words[:, machine.TAG] = tagged.tags
-        labels = [tests.passed_by(upos, xpos, "") for upos, xpos in tagged.tagset]
+        labels = [(upos, xpos, "") for upos, xpos in tagged.tagset]
         lemma_keys = np.zeros(table.size, np.uint64)
         if tagged.lemmas:
             words[:, machine.LEMMA] = self._numbers(tagged.lemmas.keys)
             lemma_keys = np.where(tagged.lemmas.keys == np.uint64(word_key("_")), lemma_keys, tagged.lemmas.keys)
         if self._reads_trees and tagged.relations:
             words[:, machine.RELATION] = tagged.relations.indices + len(labels)
-            labels += [tests.passed_by("", "", relation) for relation in tagged.relations.values]
+            labels += [("", "", relation) for relation in tagged.relations.values]
+        is_used = np.bincount(words[:, machine.TAG :].ravel(), minlength=len(labels)) > 0
+        passed = [
+            tests.passed_by(*label if used else ("", "", "")) for label, used in zip(labels, is_used, strict=False)
+        ]
         flags = np.array([expression.fits(tagged) for expression in tests.expressions], bool)
         widens = bool(self._compiled.programs.steps[:, machine.WIDENS].any())
         return machine.Batch(
             tagged.words.sentences.astype(np.int64),
             words,
-            np.array(labels, bool) if labels else np.zeros((0, 0), bool),
+            np.array(passed, bool) if labels else np.zeros((0, 0), bool),
             flags.reshape(len(tests.expressions), table.size),
             lemma_keys,
             table.tree(widens) if self._reads_trees else np.zeros((0, 0), np.int32),

@@ -1,5 +1,6 @@
 """Compiles queries into the programs that `query_kernel.py` runs. An instruction only ever jumps forwards."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from coelm.patterns.slots import PHRASES
 
 _LONGEST_PROGRAM = 4000
 _MOST_NEEDS = 16
+_MOST_SHARERS = 300
 _MARKS = {"<s>": machine.AT_START, "</s>": machine.AT_END, "REST": machine.RUN_ON, "-": machine.RUN_ON}
 _RUNS_ON = Combined("any", (Combined("none", (Has("upos", "PUNCT"),)), Has("xpos", "HYPH")))
 """The words that REST takes, which are all but punctuation marks other than hyphens."""
@@ -175,13 +177,17 @@ class Compiler:
 
     def _index_needs(self, rules: Sequence[Rule]) -> np.ndarray:
         """Return sorted rows of an entry of `Programs.first_needs`, a rule, and the bit of the need that it meets."""
-        rows = [
-            (entry, number, 1 << bit)
-            for number, rule in enumerate(rules)
-            for bit, leaves in enumerate(rule.pattern.needed_leaves[:_MOST_NEEDS])
-            for leaf in leaves
-            for entry in self._entries(leaf)
+        needs = [
+            [[entry for leaf in leaves for entry in self._entries(leaf)] for leaves in rule.pattern.needed_leaves]
+            for rule in rules
         ]
+        sharers = Counter(entry for own in needs for need in own for entry in need)
+        rows = []
+        for number, own in enumerate(needs):
+            # A word that hundreds of rules need, such as "the", costs more to look for than it saves.
+            own.sort(key=lambda need: max(map(sharers.__getitem__, need)))
+            kept = [*own[:1], *(need for need in own[1:_MOST_NEEDS] if sharers[need[0]] <= _MOST_SHARERS)]
+            rows += [(entry, number, 1 << bit) for bit, need in enumerate(kept) for entry in need]
         table = np.array(rows, np.int32).reshape(-1, 3)
         return table[table[:, 0].argsort(kind="stable")]
 

@@ -7,7 +7,7 @@ row's last place. The table is float32 while it is trained, and int8 afterwards.
 
 import numpy as np
 
-from coelm.compiled import arithmetic
+from coelm.compiled import arithmetic, in_numpy
 from coelm.compiled.prefetching import prefetch
 
 _MIXERS = (np.uint64(0x9E3779B97F4A7C15), np.uint64(0xC2B2AE3D27D4EB4F), np.uint64(0x165667B19E3779F9))
@@ -20,9 +20,9 @@ _OUTPUT_RATE = 0.02
 @arithmetic
 def feature(number: int, first: int, second: int = 0, third: int = 0) -> np.uint64:
     """Return a 32-bit hash of a kind of feature, given by its number, and of up to three values."""
-    mixed = (np.uint64(first) * np.uint64(256) + np.uint64(number) + np.uint64(1)) * _MIXERS[0]
-    mixed = ((mixed ^ (mixed >> np.uint64(29))) + np.uint64(second) * _MIXERS[1] + np.uint64(third)) * _MIXERS[2]
-    return mixed >> np.uint64(32)
+    mixed = (np.uint64(np.int64(first)) * np.uint64(256) + np.uint64(number) + np.uint64(1)) * _MIXERS[0]
+    mixed = (mixed ^ (mixed >> np.uint64(29))) + np.uint64(np.int64(second)) * _MIXERS[1]
+    return (mixed + np.uint64(np.int64(third))) * _MIXERS[2] >> np.uint64(32)
 
 
 @arithmetic
@@ -35,6 +35,11 @@ def to_rows(features: np.ndarray, common: int, rows: int) -> None:
         features[i] = reserved + (features[i] * (np.uint64(rows) - reserved) >> np.uint64(32))
 
 
+def _fill_hidden_at_once(hidden: np.ndarray, sums: np.ndarray, table: np.ndarray, rows: np.ndarray) -> None:
+    hidden[:] = table[rows].sum(axis=0, dtype=sums.dtype).clip(0)
+
+
+@in_numpy(_fill_hidden_at_once)
 @arithmetic
 def fill_hidden(hidden: np.ndarray, sums: np.ndarray, table: np.ndarray, rows: np.ndarray) -> None:
     """Set the hidden state to the sum of the table's rows, without its negative parts. `sums` is room to add in."""
@@ -52,6 +57,15 @@ def fill_hidden(hidden: np.ndarray, sums: np.ndarray, table: np.ndarray, rows: n
         hidden[j] = max(np.float32(sums[j]), np.float32(0))
 
 
+@in_numpy(lambda hidden, weights, output: hidden @ weights[output, : len(hidden)])
+@arithmetic
+def _product(hidden: np.ndarray, weights: np.ndarray, output: int) -> np.float32:
+    total = np.float32(0)
+    for j in range(len(hidden)):
+        total += hidden[j] * weights[output, j]
+    return total
+
+
 @arithmetic
 def best_output(
     hidden: np.ndarray, weights: np.ndarray, scores: np.ndarray, first: int, end: int, allowed: np.ndarray, context: int
@@ -65,10 +79,7 @@ def best_output(
         if not allowed[context, output]:
             scores[output] = -np.inf
             continue
-        total = np.float32(0)
-        for j in range(len(hidden)):
-            total += hidden[j] * weights[output, j]
-        scores[output] = total + weights[output, len(hidden)]
+        scores[output] = _product(hidden, weights, output) + weights[output, len(hidden)]
         if scores[output] > scores[best]:
             best = output
     return best

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -95,7 +94,7 @@ class Has:
         if self.column == "word" and not self._ignores_case:
             return Column.of(tagged.words.forms()).where(self.accepts)
         column = {"lemma": tagged.lemmas, "deprel": tagged.relations}.get(self.column) or tagged.words.folded_forms
-        return column.keys == np.uint64(word_key(self.value)) if self.is_fixed else column.where(self._accepts_again)
+        return column.keys == np.uint64(word_key(self.value)) if self.is_fixed else column.where(self.accepts_again)
 
     def _fits_compounds(self, tagged: Tagged) -> np.ndarray:
         """A compound is inflected in its first word or in its last, as are "mothers-in-law" and "ice-creams"."""
@@ -109,10 +108,10 @@ class Has:
         return fits
 
     @cached_property
-    def _accepts_again(self) -> Callable[[str], bool]:
+    def accepts_again(self) -> Callable[[str], bool]:
         """It is `accepts` with a memory, since one batch has mostly the same words as the last."""
         if ending := re.fullmatch(r"\.\*([a-z]+)", self.value) if self.column == "word" else None:
-            return methodcaller("endswith", ending[1])
+            return lambda text: fold(text).endswith(ending[1])
         return lru_cache(1 << 17)(self.accepts)
 
     def needed_leaves(self) -> list["Has"] | None:

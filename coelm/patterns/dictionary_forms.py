@@ -84,6 +84,14 @@ class DictionaryForm(Pattern):
         return tuple(Slot(Level.WORD, token.partition("/")[0]) for token in _fixed(self._tokens))
 
     @property
+    def lists(self) -> dict[str, list[str]]:
+        return {}
+
+    @property
+    def kind(self) -> str:
+        return "semi-idiomatic" if self.roles or _VARIABLE.keys() & set(self._tokens) - {","} else "idiomatic"
+
+    @property
     def specificity(self) -> tuple[int, bool]:
         """A key that is greater for the form that should win a word: the longer, and then the one with an object."""
         return len(self.slots), bool(self.roles)

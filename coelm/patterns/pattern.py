@@ -155,6 +155,16 @@ class Pattern:
         """The name, or else the text."""
         return self.name or self.text
 
+    @cached_property
+    def is_row(self) -> bool:
+        """Whether the pattern is an unbroken row of single words, each of which is judged by itself alone."""
+        if self.run or self.links or self.alternatives:
+            return bool(self.run)
+        steps = [node for node in self.sequence if isinstance(node, Step)]
+        are_simple = not any(step.phrase or step.same_as or step.is_context for step in steps)
+        of_types = all(leaf.column in _LEVELS and not leaf.of_compound for leaf in self.conditions)
+        return len(steps) == len(self.sequence) > 0 and are_simple and of_types
+
     @property
     def variants(self) -> tuple["Pattern", ...]:
         """The patterns that can give a match: the alternatives, or else this one alone."""

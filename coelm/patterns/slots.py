@@ -57,7 +57,8 @@ def read_slots(text: str, xpos: frozenset[str] = PENN) -> tuple[Slot, ...]:
         else:
             slots = [slot for part in parts for slot in _parse_part(part, xpos)]
     except PatternError as error:
-        raise PatternError(str(error).replace("{pattern}", f'"{text.strip()[:200]}"')) from None
+        named = (part.start() for part in _PART.finditer(text) if f" {part[0].strip('<>')} in " in f" {error}")
+        raise PatternError(str(error).replace("{pattern}", f'"{text.strip()[:200]}"'), next(named, None)) from None
     slots = [slot for slot in slots if slot.value]  # A soft hyphen alone folds to nothing.
     if not 0 < len(slots) <= MOST_SLOTS:
         raise PatternError(f'"{text[:200]}" has {len(slots)} slots. Write a pattern of 1 to {MOST_SLOTS}.')

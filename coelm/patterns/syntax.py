@@ -99,7 +99,7 @@ class _Reader:
     def _refuse(self, place: int, problem: str) -> NoReturn:
         ending = "" if problem.endswith((".", "?")) else "."
         where = f'"{self.text[:200]}", at character {place + 1} ({self.text[place : place + 20].strip() or "the end"})'
-        raise PatternError(f"{where}: {problem}{ending}")
+        raise PatternError(f"{where}: {problem}{ending}", place)
 
     def pattern(self) -> Pattern:
         """Return the whole pattern. If it has a link, semicolons separate its clauses."""
@@ -236,7 +236,7 @@ class _Reader:
         try:
             slots = read_slots(written, self._known)
         except PatternError as error:
-            raise PatternError(str(error).replace(f'"{written}"', f'"{self.text[:200]}"')) from None
+            raise PatternError(str(error).replace(f'"{written}"', f'"{self.text[:200]}"'), start) from None
         return tuple(Step.of(slot, start, part) for part, slot in enumerate(slots))
 
     def _special_step(self, written: str, start: int, end: int) -> Step | None:

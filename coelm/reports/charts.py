@@ -2,8 +2,11 @@
 
 import io
 import re
+import textwrap
+import threading
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,16 +14,18 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.rcsetup import cycler
 
 Points = Sequence[Sequence[float]]
 """Each point is an x and a y."""
 
-# matplotlib draws in these stand-in colours. The page's own then replace them, so a chart follows dark mode.
-MOST_SERIES = 8
-_SERIES = [f"#00000{number + 1}" for number in range(MOST_SERIES)]
-_TEXT = "#0000a0"
-_GRID = "#0000a1"
+# matplotlib draws in the colours of a light page. In a page, its variables replace them, so a chart follows dark mode.
+_SERIES = "#1f66c1 #c25400 #1b7f55 #8e44ad #c2185b #7a6a00 #546e7a #00a5b5".split()
+MOST_SERIES = len(_SERIES)
+_TEXT = "#5b6675"
+_GRID = "#dde2e9"
+_ONE_AT_A_TIME = threading.Lock()
 _PAGE_COLOURS = {colour: f"var(--c{number})" for number, colour in enumerate(_SERIES)}
 _PAGE_COLOURS |= {_TEXT: "var(--soft)", _GRID: "var(--rule)"}
 
@@ -44,8 +49,33 @@ class Chart:
     series: list[str]
     """The name of each line or group of points, in the order of the page's colours. An empty chart has none."""
     svg: str
+    figure: Any
     reading: str = ""
     """What the chart shows, and which way is better."""
+
+    def as_file(self, heading: str, format: str) -> bytes:
+        """Return the chart as "svg" or "png", with the words and the legend that a page writes around it."""
+        with _styled():
+            words = "\n".join(textwrap.fill(text, 70) for text in (heading, self.title, self.reading) if text)
+            width, height = self.figure.get_size_inches()
+            self.figure.set_size_inches(max(width, 6), height + 0.2 * (words.count("\n") + 1 + len(self.series) // 3))
+            self.figure.suptitle(words, fontsize=10, parse_math=False)
+            if len(self.series) > 1:
+                keys = [Line2D([], [], color=colour, marker="o") for colour in _SERIES[: len(self.series)]]
+                legend = self.figure.legend(keys, self.series, loc="outside lower center", ncols=3, frameon=False)
+                for text in legend.get_texts():
+                    text.set_parse_math(False)
+            file = io.BytesIO()
+            self.figure.savefig(file, format=format, dpi=200, facecolor="white")
+            return file.getvalue()
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    """Draw in our style. matplotlib's settings are global, so the app's threads take turns."""
+    with _ONE_AT_A_TIME, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # The browser draws the letters, with fonts of its own.
+        yield
 
 
 def line_chart(
@@ -53,7 +83,7 @@ def line_chart(
 ) -> Chart:
     """Return a chart with a line for each name. A name without points is left out."""
     lines = {name: points for name, points in lines.items() if points}
-    with matplotlib.rc_context(_STYLE):
+    with _styled():
         axes = _new_axes(4.2, 2.5)
         for points in lines.values():
             axes.plot(*zip(*points, strict=True), marker="o" if len(points) == 1 else "")
@@ -63,17 +93,17 @@ def line_chart(
         axes.set_xlabel(x_label)
         axes.locator_params(nbins=5)
         axes.grid(axis="y")
-        return Chart(title, list(lines), _as_svg(axes), reading)
+        return Chart(title, list(lines), _as_svg(axes), axes.figure, reading)
 
 
 def scatter_chart(title: str, groups: Mapping[str, Points]) -> Chart:
     """Return a chart with a colour for each group of points. It has no axes, for coordinates that mean nothing."""
-    with matplotlib.rc_context(_STYLE):
+    with _styled():
         axes = _new_axes(3, 3)
         for points in groups.values():
             axes.plot(*zip(*points, strict=True), "o", markersize=5, markeredgewidth=0, alpha=0.7)
         axes.set_axis_off()
-        return Chart(title, list(groups), _as_svg(axes))
+        return Chart(title, list(groups), _as_svg(axes), axes.figure)
 
 
 def interval_chart(
@@ -86,8 +116,7 @@ def interval_chart(
     labels = list(dict.fromkeys(label for points in series.values() for label in points))
     over_time = over_time and sum(map(str.isdecimal, labels)) > 2
     shares_rows = sum(map(len, series.values())) > len(labels)
-    with matplotlib.rc_context(_STYLE), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # The browser draws the letters, with fonts of its own.
+    with _styled():
         axes = _new_axes(6, 3.2 if over_time else 0.7 + len(labels) * (0.1 * len(series) + 0.1 if shares_rows else 0.2))
         for number, points in enumerate(series.values()):
             points = {label: point for label, point in points.items() if label.isdecimal() or not over_time}
@@ -109,7 +138,7 @@ def interval_chart(
             axes.set(xlabel=measure, ylim=(len(labels) - 0.5, -0.6))
         axes.grid(axis="y" if over_time else "x")
         axes.set_axisbelow(True)
-        return Chart(title, list(series), _as_svg(axes), reading)
+        return Chart(title, list(series), _as_svg(axes), axes.figure, reading)
 
 
 def _new_axes(width: float, height: float) -> Axes:

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from coelm.reports.data_formats import as_csv, as_csv_with_metadata, as_data, with_metadata
-from coelm.reports.terminal import printable, table
+from coelm.reports.terminal import all_printable, printable, table
 from coelm.studies.coding import SHEET_COLUMNS
 from coelm.studies.concordance import Concordance
 
 _ID_WIDTH = 20
+_MOST_LINES_AT_ONCE = 500
 _FILLER_CELLS = {
     "word": "{word}",
     "in_slot": "{in_slot:,}",
@@ -19,11 +21,19 @@ _FILLER_CELLS = {
 
 
 def concordance_lines(concordance: Concordance, context: int, colour: bool) -> Iterator[str]:
-    """Yield a line for each hit, with the hits one below the other (key words in context)."""
-    highlight = "\x1b[1;36m{}\x1b[0m" if colour else "[{}]"
-    for values, _ in concordance.lines:
-        document, left, text, right = map(printable, values[:4])
-        yield f"{document[-_ID_WIDTH:]:{_ID_WIDTH}}  {left:>{context}}{highlight.format(text)}{right}\n"
+    """Yield the hits one below the other (key words in context), in runs of many lines."""
+    before, after = ("\x1b[1;36m", "\x1b[0m") if colour else "[]"
+    lines = iter(concordance.lines)
+    size = 1  # The first lines come at once.
+    while rows := [values for values, _ in islice(lines, size)]:
+        ids, lefts, texts, rights = (all_printable([row[column] for row in rows]) for column in range(4))
+        yield "".join(
+            [
+                f"{id[-_ID_WIDTH:].ljust(_ID_WIDTH)}  {left.rjust(context)}{before}{text}{after}{right}\n"
+                for id, left, text, right in zip(ids, lefts, texts, rights, strict=True)
+            ]
+        )
+        size = min(size + size // 8 + 1, _MOST_LINES_AT_ONCE)
 
 
 def concordance_rows(concordance: Concordance) -> Iterator[dict[str, Any]]:

@@ -2,13 +2,16 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
 
 from coelm.matching.hits import Hit, Hits
 from coelm.progress import without_controls
 from coelm.reading.documents import Document
-from coelm.words.table import Tagged, Words
+from coelm.words.table import Column, Tagged
 
 _COLUMN_COUNT = 10
 _EMPTY_CELLS = "\t_" * 7 + "\t"
@@ -28,19 +31,18 @@ def as_conllu(found: Iterable[Hits], all_slots: bool = False) -> Iterator[str]:
     names = _SentenceNames()
     for hits in found:
         words = hits.table.words
+        raw = _RawText(hits.table)
         for place, (document, own) in enumerate(zip(hits.documents, hits.by_document(), strict=True)):
             bounds = words.sentences_of(place).tolist()
             if not document.offset:
                 earlier_sentences = 0
-            if document.lines:
-                lines: Iterable[str] = (*document.lines, "")
-            elif document.words:
-                lines = _given_lines(document, names)
-            else:
-                lines = _untagged_lines(document, words, bounds, earlier_sentences, names)
-            earlier_sentences += len(bounds) - 1
             notes = _Notes(own, hits.origins.item(place), all_slots)
-            yield from _filled_in(lines, hits.table, words.documents.item(place), notes)
+            if document.words:
+                lines = (*document.lines, "") if document.lines else _given_lines(document, names)
+                yield from _filled_in(lines, hits.table, words.documents.item(place), notes)
+            else:
+                yield without_controls("".join(raw.sentences(document, bounds, earlier_sentences, names, notes)))
+            earlier_sentences += len(bounds) - 1
 
 
 def _filled_in(lines: Iterable[str], tagged: Tagged, first_word: int, notes: "_Notes") -> Iterator[str]:
@@ -61,14 +63,7 @@ def _filled_in(lines: Iterable[str], tagged: Tagged, first_word: int, notes: "_N
                 arc = [str(head - before_sentence if head >= 0 else 0), tagged.relations[word]]
                 if arc != cells[_HEAD:_DEPS]:
                     cells[_HEAD : _DEPS + 1] = [*arc, "_"]  # The enhanced graph belonged to the earlier tree.
-            if names := notes.constructions.get(word):
-                cells[_MISC] = _with_note(cells[_MISC], "Cxn=", names)
-            if elements := notes.elements.get(word):
-                cells[_MISC] = _with_note(
-                    cells[_MISC],
-                    "CxnElt=",
-                    [f"{head - before_sentence}:{name}" for head, name in elements],
-                )
+            cells[_MISC] = notes.added_to(cells[_MISC], word, before_sentence)
             word += 1
         yield without_controls("\t".join(cells)) + "\n"
 
@@ -106,6 +101,14 @@ class _Notes:
             for slot in () if construct.form.run and not all_slots else construct.slots:
                 if slot.is_named or all_slots:
                     self.elements[origin + slot.head].append((head, f"{name}.{slot.name.translate(_ESCAPES)}"))
+
+    def added_to(self, misc: str, word: int, before_sentence: int) -> str:
+        """Return a word's MISC cell with its notes. `before_sentence` is the index just before its sentence's first."""
+        if names := self.constructions.get(word):
+            misc = _with_note(misc, "Cxn=", names)
+        if elements := self.elements.get(word):
+            misc = _with_note(misc, "CxnElt=", [f"{head - before_sentence}:{name}" for head, name in elements])
+        return misc
 
 
 def _head_word(construct: Hit) -> int:
@@ -153,29 +156,64 @@ def _opening_comments(document: Document, id: str) -> Iterator[str]:
             yield " ".join(f"# meta::{name} = {value}".split())
 
 
-def _untagged_lines(
-    document: Document, words: Words, bounds: list[int], earlier_sentences: int, names: _SentenceNames
-) -> Iterator[str]:
-    """Yield lines of CoNLL-U, without tags or line breaks, for raw text whose sentences have these bounds."""
-    for number, (start, end) in enumerate(pairwise(bounds), earlier_sentences + 1):
-        if number == 1:
-            yield from _opening_comments(document, document.id)
-            names.begin(document.id)
-        yield names.comment(f"-{number}")
-        touches_next = words.touches_next[start:end].tolist()
-        touches_next[-1] = False  # The last word has no next one in its sentence.
-        forms = words.forms(start, end)
-        spans = list(zip(words.starts[start:end].tolist(), words.ends[start:end].tolist(), strict=True))
+class _RawText:
+    """Writes the sentences of a batch of raw text. The lines of all its words are made at once, column by column."""
+
+    def __init__(self, table: Tagged) -> None:
+        self._table = table
+        self._words = table.words
+
+    @cached_property
+    def _columns(self) -> tuple[list[str], list[str], list[str], dict[int, str]]:
+        """For each word, its line up to MISC, its MISC, and its part of the sentence's text. Then the line that stands
+        before the first word of each contraction."""
+        table, words = self._table, self._words
+        firsts = np.repeat(words.sentences[:-1], np.diff(words.sentences))
+        numbers = (np.arange(len(words)) - firsts + 1).tolist()
+        touches_next = words.touches_next.copy()
+        touches_next[words.sentences[1:] - 1] = False  # The last word has no next one in its sentence.
+        forms = [form if form.isalnum() else " ".join(form.split()) for form in words.forms()]
+        misc = np.array(["_", "SpaceAfter=No"], object)[touches_next.view(np.uint8)].tolist()
+        texts = [form if touches else f"{form} " for form, touches in zip(forms, touches_next.tolist(), strict=True)]
+
         # The words of a contraction share their span.
-        text, lines = "", []
-        for (token_start, token_end), group in groupby(range(len(spans)), spans.__getitem__):
-            places = list(group)
-            token = " ".join((words.text[token_start:token_end] if len(places) > 1 else forms[places[0]]).split())
-            text += token if touches_next[places[-1]] else f"{token} "
-            misc = "SpaceAfter=No" if touches_next[places[-1]] else "_"
-            if len(places) > 1:
-                lines.append(f"{places[0] + 1}-{places[-1] + 1}\t{token}{_EMPTY_CELLS}{misc}")
-                lines += (f"{place + 1}\t{forms[place]}{_EMPTY_CELLS}_" for place in places)
-            else:
-                lines.append(f"{places[0] + 1}\t{token}{_EMPTY_CELLS}{misc}")
-        yield from (f"# text = {text.rstrip()}", *lines, "")
+        goes_on = (words.starts[1:] == words.starts[:-1]) & (words.ends[1:] == words.ends[:-1])
+        contractions = {}
+        for first, last in np.flatnonzero(np.diff(goes_on, prepend=False, append=False)).reshape(-1, 2).tolist():
+            token = " ".join(words.text[words.starts[first] : words.ends[first]].split())
+            contractions[first] = f"{numbers[first]}-{numbers[last]}\t{token}{_EMPTY_CELLS}{misc[last]}\n"
+            texts[first : last + 1] = [token if touches_next[last] else f"{token} ", *[""] * (last - first)]
+            misc[first : last + 1] = "_" * (last - first + 1)
+
+        has_tree = table.heads is not None and table.relations
+        heads = np.where(table.heads < 0, 0, table.heads - firsts + 1).tolist() if has_tree else "_" * len(words)  # type: ignore[operator]
+        tags = Column(table.tags, ["\t".join(pair) for pair in table.tagset])
+        lemmas, tags_, features, relations = map(self._cells, (table.lemmas, tags, table.features, table.relations))
+        cells = zip(numbers, forms, lemmas, tags_, features, heads, relations, strict=True)
+        lines = [
+            f"{n}\t{form}\t{lemma}\t{tag}\t{feats}\t{head}\t{rel}\t_\t"
+            for n, form, lemma, tag, feats, head, rel in cells
+        ]
+        return lines, misc, texts, contractions
+
+    def _cells(self, column: Column | None) -> Sequence[str]:
+        if column is None:
+            return "_" * len(self._words)
+        return np.array([value or "_" for value in column.values], object)[column.indices].tolist()
+
+    def sentences(
+        self, document: Document, bounds: list[int], earlier: int, names: _SentenceNames, notes: _Notes
+    ) -> Iterator[str]:
+        """Yield the sentences that have these bounds, after so many `earlier` ones of the document."""
+        for number, (start, end) in enumerate(pairwise(bounds), earlier + 1):
+            lines, misc, texts, contractions = self._columns
+            if number == 1:
+                yield "".join(f"{comment}\n" for comment in _opening_comments(document, document.id))
+                names.begin(document.id)
+            yield f"{names.comment(f'-{number}')}\n# text = {''.join(texts[start:end]).rstrip()}\n"
+            own_lines, own_misc = lines[start:end], misc[start:end]
+            if notes.constructions:
+                own_misc = [notes.added_to(cell, word, start - 1) for word, cell in enumerate(own_misc, start)]
+            if contractions:
+                own_lines = [contractions.get(word, "") + line for word, line in enumerate(own_lines, start)]
+            yield "\n".join(map(str.__add__, own_lines, own_misc)) + "\n\n"

@@ -4,8 +4,11 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby
+from json.encoder import encode_basestring_ascii as quoted
 from operator import itemgetter
 from typing import Any
+
+import numpy as np
 
 from coelm.inventory.inventory import Inventory
 from coelm.inventory.marking import highlight_as_html, split_at_hits
@@ -39,11 +42,11 @@ def format_constructs(
         return as_conllu(found, slots)
     if format == "csv":
         return as_csv_with_metadata(construct_rows(found, inventory, slots), construct_columns(inventory, slots))
+    if format == "jsonl":
+        return _as_jsonl(found, inventory, slots)
     documents = _by_document(found)
     if format == "html":
         return _as_html(documents, inventory, everything)
-    if format == "jsonl":
-        return _as_jsonl(documents, slots)
     return _as_list(documents) if everything else _as_marked_text(documents, colour)
 
 
@@ -132,21 +135,43 @@ def _as_list(documents: MarkedDocuments) -> Iterator[str]:
                 heading = ""
 
 
-def _as_jsonl(documents: MarkedDocuments, slots: bool) -> Iterator[str]:
+def _as_jsonl(found: Iterable[Hits], inventory: Inventory, slots: bool) -> Iterator[str]:
     """Yield a line of JSON for every document, even for one without constructs. The line is written piece by piece."""
+    openings = np.array([f'{{"pattern": {quoted(each.pattern)}, "text": ' for each in inventory], object)
+    names = np.array([f', "name": {quoted(each.name)}' if each.name else "" for each in inventory], object)
+    has_head = np.array([each.form.reads_tree for each in inventory], bool)
 
-    def fields(hit: Hit) -> dict[str, Any]:
-        row = construct_fields(hit)
-        if hit.form.name:
-            row["name"] = hit.name
-        if hit.form.reads_tree:
-            row["head"] = hit.head
-        return row | {"slots": slot_fields(hit)} if slots else row
+    def pieces(hits: Hits) -> Iterator[tuple[int, Document, str]]:
+        origins = np.repeat(hits.origins, np.diff(hits.starts.searchsorted(hits.table.words.documents)))
+        closings = names[hits.ids].tolist()
+        for row in np.flatnonzero(has_head[hits.ids]).tolist():
+            closings[row] += f', "head": {hits.heads[row] - origins[row]}'
+        if slots:
+            closings = [
+                f'{own}, "slots": {json.dumps(slot_fields(hit))}' for own, hit in zip(closings, hits, strict=True)
+            ]
+        columns = [
+            openings[hits.ids].tolist(),
+            (hits.starts - origins).tolist(),
+            (hits.ends - origins).tolist(),
+            closings,
+        ]
+        for number, (document, rows, starts, ends) in zip(hits.numbers, hits.spans_by_document(), strict=True):
+            text = document.text
+            constructs = [
+                f'{opening}{quoted(text[start:end])}, "start": {start}, "end": {end}, '
+                f'"words": [{first}, {last}]{closing}}}'
+                for start, end, opening, first, last, closing in zip(
+                    starts, ends, *(each[rows] for each in columns), strict=True
+                )
+            ]
+            yield number, document, ", ".join(constructs)
 
-    for document, pieces in documents:
+    for _, own in groupby(chain.from_iterable(map(pieces, found)), key=itemgetter(0)):
+        _, document, first = next(own)
         yield f'{{"id": {json.dumps(document.id)}, "constructs": ['
-        for number, hits in enumerate(hits for _, hits in pieces if hits):
-            yield (", " if number else "") + json.dumps(list(map(fields, hits)))[1:-1]
+        for number, constructs in enumerate(filter(None, chain([first], (piece for *_, piece in own)))):
+            yield f", {constructs}" if number else constructs
         metadata = renamed(document.metadata, ("id", "constructs"))
         yield f"], {json.dumps(metadata, default=str)[1:]}\n" if metadata else "]}\n"
 

@@ -1,7 +1,9 @@
 """An inventory and its quality, as text and as pages."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
@@ -10,10 +12,12 @@ from coelm.inventory.constructions import Construction
 from coelm.inventory.entries import as_document
 from coelm.inventory.files import BUILT_IN, YAML_SUFFIXES
 from coelm.inventory.inventory import Inventory
+from coelm.patterns.dictionary_forms import DictionaryForm
 from coelm.reports.pages import page_template
 from coelm.reports.terminal import printable, table
 from coelm.storage.text import read_lines
 from coelm.studies.constructicon import Entry
+from coelm.words.dictionaries import english_forms_by_lemma, has_dictionary, lemmas_by_form
 
 _KINDS = ("idiomatic", "semi-idiomatic", "schematic")
 _SUMMARY_ROWS = 21
@@ -106,14 +110,15 @@ def inventory_page(inventory: Inventory, curves: Mapping[str, Mapping[str, Mappi
     )
 
 
-def constructicon_page(inventory: Inventory, entries: Sequence[Entry], title: str, counted_in: str) -> str:
-    """Return the page of `coelm browse`. `counted_in` names the corpora that the entries' counts come from, if any."""
-    return page_template("constructicon").render(explorer=explorer_data(inventory, entries, counted_in), title=title)
-
-
-def explorer_data(inventory: Inventory, entries: Sequence[Entry] = (), counted_in: str = "") -> dict[str, Any]:
+def explorer_data(
+    inventory: Inventory,
+    entries: Sequence[Entry] = (),
+    counted_in: str = "",
+    portraits: Sequence[Mapping[str, Any]] = (),
+) -> dict[str, Any]:
     """Return what `constructicon.js` reads. A page holds it all, and the script draws only what is on the screen."""
     entries = entries or [Entry.stored(construction) for construction in inventory]
+    by_label = {row["construction"]: row for row in portraits}
     rows = []
     for construction, entry in zip(inventory, entries, strict=True):
         row = {
@@ -121,14 +126,47 @@ def explorer_data(inventory: Inventory, entries: Sequence[Entry] = (), counted_i
             "kind": construction.kind,
             "uses": entry.uses,
             "byDomain": entry.by_domain,
-            "domains": [name for name, uses in entry.by_domain.items() if uses] if counted_in else construction.domains,
+            "domains": [name for name, uses in entry.by_domain.items() if uses]
+            if counted_in or entry.by_domain
+            else construction.domains,
             "examples": entry.sentences or [("", example, "") for example in construction.examples],
             "fillers": {place: fillers.most_common(10) for place, fillers in entry.fillers.items()},
             "general": entry.general,
+            "portrait": by_label.get(construction.label),
         }
         if (form := construction.form).name:
-            row |= construction.description._asdict() | {"name": form.name, "roles": form.roles}
+            row |= construction.description._asdict() | {"name": form.name, "roles": form.roles, "kind": form.kind}
+            row["type"] = construction.description.kind
+        if form.name and not isinstance(form, DictionaryForm):
             row |= {"patterns": list(map(str, form.alternatives)), "unless": list(map(str, form.unless))}
         rows.append({field: value for field, value in row.items() if value or value == 0.0})
     domains = {name for row in rows for field in ("domains", "byDomain") for name in cast(Any, row.get(field, ()))}
-    return {"rows": rows, "countedIn": counted_in, "domains": sorted(domains), "lists": as_document(inventory)["lists"]}
+    lists = {name: words for each in inventory for name, words in each.form.lists.items()}
+    return {
+        "rows": rows,
+        "countedIn": counted_in,
+        "domains": sorted(domains),
+        "lists": lists,
+        "lemmas": _lemmas(inventory),
+    }
+
+
+def _lemmas(inventory: Inventory) -> dict[str, list[str]]:
+    """Return the lemmas of each form of the inventory's words, so that a search for "took" finds `{take}`."""
+    words = {
+        word
+        for each in inventory
+        for word in re.findall(r"\w+", each.pattern)
+        if each.name or f"{{{word}}}" in each.pattern
+    }
+    language = inventory.language or "en"
+    pairs: Iterable[tuple[str, str]] = ()
+    if words and language == "en":
+        pairs = ((form, lemma) for lemma in sorted(words) for form in english_forms_by_lemma().get(lemma, ()))
+    elif words and has_dictionary(language):
+        pairs = lemmas_by_form(language).items()
+    lemmas = defaultdict(set)
+    for form, lemma in pairs:
+        if lemma.lower() in words and form != lemma:
+            lemmas[form.lower()].add(lemma.lower())
+    return {form: sorted(own) for form, own in lemmas.items()}

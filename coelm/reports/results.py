@@ -12,6 +12,7 @@ from coelm.reports.views import FIGURES, VIEWS
 from coelm.studies.results import Result
 
 _MISSING = "(none)"
+_HOW_TO_GET_MORE = "--top, -o and the data formats give more."
 _MOST_PLOTTED = 60
 _REPELLED_SHOWN = 3
 _STRONGEST_LOG_RATIO = 2
@@ -37,23 +38,27 @@ def figure_lines(figures: Mapping[str, Any]) -> list[str]:
     return lines + [f"{count:,} near misses without {name}" for name, count in figures.get("near_misses", {}).items()]
 
 
-def _lines(result: Result, top: int) -> list[str]:
+def _lines(result: Result, top: int, more: str = _HOW_TO_GET_MORE) -> list[str]:
     """Return what is said beside a table: its figures, and what it leaves out."""
-    lines = figure_lines(result.figures)
+    lines = [*_filter_lines(result), *figure_lines(result.figures)]
     if any(group["works"] == 1 for group in result.figures.get("groups", {}).values()):
         lines.append(
             "A group of one work has no interval and no p, so what seems typical of it may be that work's alone."
         )
     shown = len(_shown(result, top))
     if shown < len(result.rows):
-        lines.append(f"These are {shown:,} of {len(result.rows):,} rows. --top, -o and the data formats give more.")
+        lines.append(f"These are {shown:,} of {len(result.rows):,} rows. {more}")
     return lines
+
+
+def _filter_lines(result: Result) -> list[str]:
+    return [f"Only where {' and '.join(result.where)}."] if result.where else []
 
 
 def _as_text(result: Result, top: int) -> Iterator[str]:
     header, *rows = _cells(result, top)
     align = "<" * result.label_count + "".join(
-        "<" if name in ("text", "example") else ">" for name in header[result.label_count :]
+        "<" if name in ("text", "example", "forms", "known as") else ">" for name in header[result.label_count :]
     )
     if result.kind != "keyness":
         yield table([header, *rows], align) + "\n"
@@ -96,11 +101,24 @@ def _cells(result: Result, top: int) -> list[list[str]]:
 def _page(result: Result, top: int) -> str:
     from coelm.reports.pages import page_template
 
+    return page_template("result").render(table_view(result, top), link=None, downloads=None)
+
+
+def table_view(result: Result, top: int, more: str = _HOW_TO_GET_MORE) -> dict[str, Any]:
+    """Return what the template `table` shows of a result. `more` says how to get the rows that it leaves out."""
     header, *rows = _cells(result, top)
-    shown = {"header": header, "rows": rows, "lines": _lines(result, top), "reading": VIEWS[result.kind].reading}
-    return page_template("result").render(
-        result=result, charts=list(_charts(result, top)), heat=_heat_map(result, top), **shown
-    )
+    table = {
+        "result": result,
+        "header": header,
+        "rows": rows,
+        "shown": _shown(result, top),
+        "heat": _heat_map(result, top),
+    }
+    return table | {
+        "lines": _lines(result, top, more),
+        "reading": VIEWS[result.kind].reading,
+        "charts": list(charts_of(result, top)),
+    }
 
 
 def _heat_map(result: Result, top: int) -> dict[str, list[dict[str, Any]]]:
@@ -114,13 +132,13 @@ def _heat_map(result: Result, top: int) -> dict[str, list[dict[str, Any]]]:
     return heat
 
 
-def _charts(result: Result, top: int) -> Iterator[Any]:
+def charts_of(result: Result, top: int) -> Iterator[Any]:
     """Yield the plots. The last of several labels gets the colours, unless it is a word."""
     from coelm.reports.charts import MOST_SERIES, interval_chart, line_chart  # matplotlib is slow to load.
 
     view = VIEWS[result.kind]
     series: dict[str, dict[str, Any]] = {}
-    rows = [row for row in _shown(result, top) if view.measure and row[view.plotted[0]] is not None]
+    rows = [row for row in _shown(result, top) if view.measure and None not in map(row.get, view.plotted)]
     for row in rows:
         labels = _labels(result, row)
         if view.section in row:
@@ -130,16 +148,19 @@ def _charts(result: Result, top: int) -> Iterator[Any]:
         own = series.setdefault(name, {})
         if len(own) < _MOST_PLOTTED or result.columns[0] == "year":
             own[" · ".join(labels)] = [row[field] for field in view.plotted] * (3 // len(view.plotted))
-    if series:
+    if all_series := len(series):
         highest = sorted(series, key=lambda name: -sum(value for value, *_ in series[name].values()))[:MOST_SERIES]
         series = {name: points for name, points in series.items() if name in highest}
         drawn = sum(map(len, series.values()))
-        note = f"The chart has {drawn:,} of the table's {len(rows):,} rows." if drawn < len(rows) else ""
+        cuts = [f"The chart has {drawn:,} of the table's {len(result.rows):,} rows."] * (drawn < len(result.rows))
+        cuts += [f"It has the {len(series)} highest of {all_series} series."] * (len(series) < all_series)
+        note = " ".join([*_filter_lines(result), *cuts])
         over_time = result.columns[0] in ("year", "decade") and result.label_count <= 2
         yield interval_chart(view.measure[0].upper() + view.measure[1:], view.measure, series, note, over_time)
     if curves := {name: curve for name, curve in result.figures.get("curves", {}).items() if curve}:
         largest = sorted(curves, key=lambda name: -curves[name][-1][0])[:MOST_SERIES]
         note = f" These are the {MOST_SERIES} groups with the most hits." if len(curves) > MOST_SERIES else ""
+        note += "".join(f" {line}" for line in _filter_lines(result))
         for column, title in ((1, "types"), (2, "hapaxes")):
             lines = {name: [(point[0], point[column]) for point in curves[name]] for name in curves if name in largest}
             yield line_chart(

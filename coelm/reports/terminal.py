@@ -10,7 +10,12 @@ _SPACES = re.compile(r"\s+")
 
 def printable(text: str) -> str:
     """Return the text on one line, without the control characters by which a corpus could drive the terminal."""
-    return without_controls(_SPACES.sub(" ", text))
+    return text if text.isprintable() and "  " not in text else without_controls(_SPACES.sub(" ", text))
+
+
+def all_printable(texts: Sequence[str]) -> list[str]:
+    """Return what `printable` does for each text. Most have at worst a paragraph break, which is quick to replace."""
+    return [text if text.isprintable() and "  " not in text else printable(text.replace("\n\n", " ")) for text in texts]
 
 
 def table(rows: Sequence[Sequence[str]], align: str) -> str:

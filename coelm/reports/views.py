@@ -70,6 +70,8 @@ VIEWS = {
         },
         "A log ratio of 1 means twice as frequent as in the other groups. Its interval and p count works, and p is "
         "corrected for the number of rows. DP is 0 where a construction is spread evenly, and 1 if it is in one place.",
+        "log ratio",
+        ("log_ratio", "low", "high"),
         section="group",
     ),
     "variants": View(
@@ -104,6 +106,12 @@ VIEWS = {
         "logDice is at most 14, and each point less means half as close a tie between the word and the slot.",
         "logDice",
         ("log_dice",),
+    ),
+    "portraits": View(
+        {"uses": "{uses:,}", "forms": "{forms:.60}", "inflected": "{inflected:.0%}", "passive": "{passive:.0%}"}
+        | {"reordered": "{reordered:.0%}", "interrupted": "{interrupted:.0%}", "known as": "{relation} {known_as}"},
+        "The shares are of a sample of uses in any order: those whose words are not in their commonest form, that "
+        "are passive, that have another order, and that have other words between them.",
     ),
     "misses": View(
         {"near misses": "{near_misses:,}", "coded": "{coded:,}", "real": "{real:,}", "missed": "{missed:,.0f}"}

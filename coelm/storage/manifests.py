@@ -14,6 +14,7 @@ MANIFEST = "coelm.json"
 FORMAT_VERSIONS = {
     "ablation": 1,
     "annotated": 3,
+    "app": 1,
     "documents": 2,
     "entries": 2,
     "evaluation": 3,

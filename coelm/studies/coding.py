@@ -49,7 +49,7 @@ class Coding:
         self.columns: dict[str, None] = {}
         """The names of the columns that the user fills in or has added."""
         for path in paths:
-            for place, row in _sheet_rows(path):
+            for place, row in sheet_rows(path):
                 self._add(row, f"{path}, {place}")
         if paths and not self._rows:
             raise CorpusError(f"{paths[0]} has no hits. Name a sheet from coelm search --sheet.")
@@ -174,7 +174,8 @@ def _agrees(left: str, right: str, hit: Hit) -> bool:
     return own_left.endswith(left) and own_right.startswith(right)
 
 
-def _sheet_rows(path: Path) -> Rows:
+def sheet_rows(path: Path) -> Rows:
+    """Return the place and the cells of each row of a sheet."""
     if not path.is_file():
         raise CorpusError(f"{path} does not exist. Write a sheet with coelm search --sheet, and code it.")
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):

@@ -11,7 +11,7 @@ from coelm.errors import CorpusError
 from coelm.inventory.inventory import Inventory
 from coelm.studies.contingency import log_dice, log_likelihood
 from coelm.studies.results import Result
-from coelm.studies.search import Search
+from coelm.studies.search import Search, neighbours
 from coelm.words.characters import fold, word_key
 from coelm.words.table import Needs
 
@@ -24,14 +24,8 @@ def collocates(search: Search, left: int, right: int) -> Result:
     lemmas: LemmaCounts = Counter()
     seen: dict[tuple[int, int], tuple[str, bool]] = {}
     for hit in search.hits(Needs.LEMMAS, Tally(lemmas=lemmas, wants_sentences=True)):
-        place = hit.place
-        table = place.table
-        words = [word for word in place.sentence if table.words.is_word[word]]
-        before = [word for word in words if word < place.words.start][::-1][:left]
-        after = [word for word in words if word >= place.words.stop][:right]
-        for word in before + after:
-            lemma = table.lemmas[word] if table.lemmas else table.words.form(word)
-            seen[hit.number, place.offsets.item(word)] = fold(lemma), word in before
+        for offset, lemma, is_before in neighbours(hit, left, right):
+            seen[hit.number, offset] = lemma, is_before
     totals = search.totals()
     if not totals["hits"]:
         raise CorpusError(f"{search.form.label} has no hit. Try it with coelm search.")

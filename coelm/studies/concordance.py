@@ -1,6 +1,7 @@
 """Gives each hit of a search as a line, with the text around it."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -30,12 +31,14 @@ def concordance(
     slots: bool = False,
     ids: bool = False,
     likeness: Callable[[Hit], float] | None = None,
+    fields: bool = True,
 ) -> Concordance:
     """Return the hits with so many characters of `context` on each side, or a `sample` of them that `seed` draws.
 
     `order` is "left", "match", "right", or a slot's name, alone or with ":left" or ":right". `slots` adds two columns
     for each slot, with its words and its lemma, and `ids` adds the id by which a coded sheet knows a hit.
-    With `likeness`, each line has that score too, and unless there is an `order`, the highest come first.
+    With `likeness`, each line has that score too, and unless there is an `order`, the highest come first. Without
+    `fields`, a line may lack its document's.
     """
     sorted_slot, side = _split_order(order or "match")
     if sorted_slot:
@@ -64,11 +67,32 @@ def concordance(
     slot_columns = (f"slot_{name}" if name in (*_LINE_COLUMNS, "hit") else name for name in names)
     columns = [*_LINE_COLUMNS, *(column for name in slot_columns for column in (name, f"{name}_lemma"))]
     columns += [*["likeness"] * bool(likeness), *["hit"] * ids]
+    if not (names or ids or likeness or sample or order or search.judges_each_hit):
+        return Concordance(columns, chain.from_iterable(_plain_lines(search, context, fields)))
     hits = search.hits(Needs.LEMMAS if names or likeness else Needs.TAGS, ids=ids)
     if not (sample or order or likeness):
         return Concordance(columns, map(line, hits))
     keyed = sample_stream(hits, sample, seed, keyed_line) if sample else map(keyed_line, hits)
     return Concordance(columns, [line for _, line in sorted(keyed, key=itemgetter(0))])
+
+
+def _plain_lines(search: Search, context: int, with_fields: bool) -> Iterator[Iterable[Any]]:
+    """Yield each document's lines, which need nothing of a hit but its place."""
+    for hits in search.batches():
+        for document, _, starts, ends in hits.spans_by_document():
+            id, text = document.id, document.text
+            values = [
+                (
+                    id,
+                    text[start - context if start > context else 0 : start],
+                    text[start:end],
+                    text[end : end + context],
+                    start,
+                    end,
+                )
+                for start, end in zip(starts, ends, strict=True)
+            ]
+            yield zip(values, repeat(search.corpus.fields.all_of(document) if values and with_fields else {}))
 
 
 def _sort_key(hit: Hit, slot: str, side: str, context: int) -> list[str]:

@@ -70,7 +70,7 @@ def describe(inventory: Inventory, domains: Mapping[str, Iterable[Hits]], from_e
                 _add_constructs(entries, domain, hits, rng)
     if from_examples:
         for entry, construction in zip(entries, inventory, strict=True):
-            for example in construction.examples:
+            for example in construction.examples if construction.form.run else ():
                 _count_fillers(entry, construction.form, segment([example]).forms())
     _add_general_constructions(entries, inventory, tag_counts)
     for entry, construction in zip(entries, inventory, strict=True):

@@ -1,7 +1,7 @@
 """Makes contrasts: an instance against its foil, which is the same text with one small edit that breaks it.
 
 An entry may list such edits. Otherwise a fixed word is replaced by another of its tag, which a trigram model finds
-about as likely there. So neither a word's frequency nor its neighbours should win the contrast.
+about as likely there. So neither a word's frequency, its length nor its neighbours should win the contrast.
 """
 
 import random
@@ -22,8 +22,9 @@ _SHARE_OF_THE_CORPUS = 0.12
 _LEAST_ALLOWANCE = 20
 """Each construction may have this many contrasts, whatever they cost."""
 _LONGEST_FOIL = 10
-_REPLACEMENTS = 40
-"""So many of the commonest words of a tag may replace another."""
+_COMMONEST = 200
+_REPLACEMENTS = 20
+"""Of a tag's commonest words, so many that are nearest in length may replace another.."""
 _CONTEXT = 60
 _UP_TO_A_SPACE = re.compile(r"\S{0,30}")
 
@@ -110,6 +111,7 @@ class _Foiler:
             real = passage.text[start:end]
             stands_alone = not (passage.text[start - 1 : start].isalnum() or passage.text[end : end + 1].isalpha())
             others = [other for other in self._words_of_tag(self._corpus.tags.item(word)) if other != real.lower()]
+            others = sorted(others, key=lambda other: abs(len(other) - len(real)))[:_REPLACEMENTS]
             if real.isalpha() and stands_alone and others:
                 edits = [_Edit(start, end, _cased_as(real, other)) for other in others]
                 leads = np.array([_versions(passage, edit, last)[-1] for edit in edits])
@@ -124,7 +126,7 @@ class _Foiler:
         words = np.flatnonzero(corpus.tags == tag)
         _, firsts, counts = np.unique(corpus.forms[words], return_index=True, return_counts=True)
         texts = []
-        for word in words[firsts[np.argsort(-counts, kind="stable")[:_REPLACEMENTS]]].tolist():
+        for word in words[firsts[np.argsort(-counts, kind="stable")[:_COMMONEST]]].tolist():
             place = corpus.passage_of(word)
             passage, own = corpus.passages[place], word - corpus.first_words.item(place)
             texts.append(passage.text[passage.starts[own] : passage.ends[own]].lower())

@@ -11,7 +11,7 @@ from coelm.inventory.inventory import Inventory
 from coelm.matching.hits import Hit, Hits
 from coelm.reading.documents import Document
 
-_EVERYDAY = 30_000
+EVERYDAY = 30_000
 """A construction that is this frequent in the six corpora, about once in 600 words, tells a reader little."""
 
 
@@ -64,7 +64,7 @@ def explain(inventory: Inventory, found: Iterable[Hits], unfolds: bool = False) 
             for first, end, *offsets in hits.sentences_of(place):
                 own = sorted(rows[bisect_left(starts, first) : bisect_left(starts, end)], key=order)
                 entries = [inventory[hit.label] for hit in own]
-                special = sum(unfolds or generality[hit.label][0] < _EVERYDAY for hit in own)
+                special = sum(unfolds or generality[hit.label][0] < EVERYDAY for hit in own)
                 yield ExplainedSentence(piece.whole or piece, offsets[0], offsets[1], own, entries, special)
 
 
@@ -74,7 +74,7 @@ def _generality(construction: Construction, inventory: Inventory) -> tuple[int, 
     An idiom comes first of all. A phrasal verb or a fixed phrase comes just before the everyday constructions.
     """
     if construction.description.kind not in ("", "idiom"):
-        return _EVERYDAY - 1, 0
+        return EVERYDAY - 1, 0
     if not construction.description.parent:
         return construction.frequency, 0
     frequency, depth = _generality(inventory[construction.description.parent], inventory)

@@ -16,6 +16,8 @@ class Result(NamedTuple):
     label_count: int
     """How many of the first columns say what a row is about."""
     figures: Mapping[str, Any]
+    where: Sequence[str] = ()
+    """The conditions that the text or the hits had to meet."""
 
     @classmethod
     def of(

@@ -1,20 +1,25 @@
 """A search is one construction in a corpus, without the hits that conditions or a coded sheet leave out."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 from coelm.corpus.collection import Collection
+from coelm.corpus.subcorpus import Condition
 from coelm.corpus.tally import Tally
 from coelm.errors import CorpusError, PatternError, did_you_mean
 from coelm.inventory.inventory import Inventory
-from coelm.matching.hits import Hit
+from coelm.matching.hits import Hit, Hits
 from coelm.reading.documents import Document
 from coelm.reading.options import renamed
 from coelm.studies.coding import Coding
 from coelm.studies.hit_ids import with_ids
+from coelm.words.characters import fold
 from coelm.words.table import Needs
+
+_NEAR = re.compile(r"near:(\d+):(\d+)")
 
 
 class Search:
@@ -40,16 +45,26 @@ class Search:
 
     def is_of_hits(self, field: str) -> bool:
         """Return whether a field belongs to a hit, and not to its document."""
-        return field in self.columns or field in self.coding.columns or field in self.own_fields
+        is_of_a_slot = field in self.columns or field.removesuffix(":form") in self.columns
+        return is_of_a_slot or field in self.coding.columns or field in self.own_fields or bool(_NEAR.fullmatch(field))
 
     def value(self, field: str, hit: Hit) -> str | None:
-        """Return a hit's value for one of its own fields. A slot's is its lemma."""
+        """Return a hit's value for one of its own fields. A slot's is its lemma, and SLOT:form gives its form."""
         if field in self.coding.columns:
             return self.coding.value(field, hit)
         if field in self.own_fields:
             return "literal" if hit.is_literal else "figurative"
-        slot = hit.columns.get(field)
-        return (slot.lemmas or slot.forms) if slot else None
+        if slot := hit.columns.get(field):
+            return slot.lemmas or slot.forms
+        slot = hit.columns.get(field.removesuffix(":form"))
+        return slot.forms if slot else None
+
+    def _passes(self, condition: Condition, hit: Hit) -> bool:
+        """Return whether a hit meets a condition. One on `near:4:2` looks at four words before it, and two after."""
+        if window := _NEAR.fullmatch(condition.field):
+            verdicts = [condition.passes(lemma) for _, lemma, _ in neighbours(hit, *map(int, window.groups()))]
+            return (any if condition.tests[0][0] == "=" else all)(verdicts)
+        return bool(condition.passes(self.value(condition.field, hit)))
 
     def fields_of(self, hit: Hit) -> dict[str, Any]:
         """Return all that an export has beside a hit: its document's fields, and what a sheet says of it."""
@@ -86,6 +101,7 @@ class Search:
         of_hits = [condition for condition in self.corpus.conditions if self.is_of_hits(condition.field)]
         corpus = replace(self.corpus, conditions=[each for each in self.corpus.conditions if each not in of_hits])
         needs = max(needs, Needs.LEMMAS if of_hits else Needs.TAGS)
+        self.tally.wants_sentences |= any(_NEAR.fullmatch(condition.field) for condition in of_hits)
         tallies = [self.tally]
 
         def find() -> Iterator[Hit]:
@@ -94,9 +110,24 @@ class Search:
             return with_ids(hits) if ids or self.coding else hits
 
         for hit in self.coding.without_rejected(find) if self.coding else find():
-            if not of_hits or all(condition.passes(self.value(condition.field, hit)) for condition in of_hits):
+            if not of_hits or all(self._passes(condition, hit) for condition in of_hits):
                 self._count += 1
                 yield hit
+
+    @property
+    def judges_each_hit(self) -> bool:
+        """Whether a sheet or a condition may leave single hits out, or give them fields of their own."""
+        return bool(self.coding or self.own_fields) or any(
+            self.is_of_hits(each.field) for each in self.corpus.conditions
+        )
+
+    def batches(self) -> Iterator[Hits]:
+        """Yield what `hits` does, but in columns. This is only for a search that doesn't judge each hit."""
+        assert not self.judges_each_hit
+        self.tally, self._count = Tally(), 0
+        for hits in self.corpus.hits(self.inventory, Needs.TAGS, self.tally, skips=True):
+            self._count += len(hits)
+            yield hits
 
     def totals(self) -> dict[str, Any]:
         """Return the numbers of hits and words, the rate, and the figures of the coded hits."""
@@ -106,6 +137,18 @@ class Search:
     def precision(self) -> dict[str, Any]:
         """Return the figures of the coded hits, if there is a sheet. Call it once all its searches have ended."""
         return self.coding.precision(expects_all=not self.corpus.conditions)
+
+
+def neighbours(hit: Hit, left: int, right: int) -> Iterator[tuple[int, str, bool]]:
+    """Yield the nearest words in a hit's sentence: each one's offset, its lemma, and whether it comes before."""
+    place = hit.place
+    table = place.table
+    words = [word for word in place.sentence if table.words.is_word[word]]
+    before = [word for word in words if word < place.words.start][::-1][:left]
+    after = [word for word in words if word >= place.words.stop][:right]
+    for word in before + after:
+        lemma = table.lemmas[word] if table.lemmas else table.words.form(word)
+        yield place.offsets.item(word), fold(lemma), word in before
 
 
 def check_lemmas(hit: Hit, slot: str) -> None:

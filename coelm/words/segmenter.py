@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from coelm.compiled import interpreted_if_small
 from coelm.reading.documents import Document
 from coelm.words.characters import FOLDED, KEY_STEPS, KINDS, code_points, word_key
 from coelm.words.counting_kernel import count_plain_words
@@ -12,13 +13,16 @@ from coelm.words.segmenter_kernel import BARE_NEGATIONS, FUSED_WORDS, find_words
 from coelm.words.sentence_kernel import find_sentences
 from coelm.words.table import Words
 
+_SECONDS_FOR_A_CHARACTER = 1e-5
+
 
 def segment(texts: Sequence[str], language: str = "en") -> Words:
     """Return the words and sentences of a batch in which each text is one document.
 
     The `language` only decides which hyphens at the ends of lines belong to their words.
     """
-    return split_as_read(texts, language, _split)
+    with interpreted_if_small(_SECONDS_FOR_A_CHARACTER * sum(map(len, texts))):
+        return split_as_read(texts, language, _split)
 
 
 def _split(text: str, origins: np.ndarray) -> Words:

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from coelm.compiled.threads import in_order
 from coelm.corpus.collection import Collection
 from coelm.errors import CorpusError
 from coelm.inventory.inventory import Inventory
@@ -30,6 +31,7 @@ from coelm.studies.control_sample import ControlSample, keep_for_a_dose
 from coelm.studies.sentence_removal import FREE, MATCHED, survey_sentences, without
 from coelm.words.given import given_table
 from coelm.words.table import Needs
+from coelm.workflows.spreading import spread
 
 _PARTS = ("filtered", "control", "removed")
 _LARGEST_MISMATCH = 0.02
@@ -49,8 +51,8 @@ class Filtering:
         self._domains = corpus.domains()
         self._totals = Counter[str]()
 
-    def run(self, overwrite: bool) -> dict[str, Any]:
-        """Write the three corpora, and return the figures that the manifest also has."""
+    def run(self, overwrite: bool, executor: Any = None) -> dict[str, Any]:
+        """Write the three corpora, and return the manifest's figures, or none while Slurm's jobs are still at work."""
         check_writable(self._folder, "filtered", overwrite)
         inventory = self._inventory
         tagging = self._corpus.tagging
@@ -62,6 +64,12 @@ class Filtering:
             "parse": tagging.parse,
         }
         claim_scratch(self._scratch, job)
+        if executor:
+            raw = (each for each in self._domains.values() if not each.is_stored(each.sources[0], inventory))
+            named = ((f"{_key(batch)}.npz", batch) for domain in raw for batch in batches(domain))
+            work = partial(_survey_into, replace(self._corpus, sources=[], workers=1), inventory)
+            if not spread(executor, self._scratch, named, work):
+                return {}
 
         matched, available, counts = self._survey()
         stays = keep_for_a_dose(matched["instances"], self._keep, self._seed)
@@ -103,17 +111,17 @@ class Filtering:
         if domain.is_stored(domain.sources[0], self._inventory):
             for hits in domain.hits(self._inventory):
                 from_zero = replace(hits, numbers=range(len(hits.documents)))
-                yield hits.documents, *survey_sentences(hits.documents, [from_zero], self._find)
+                yield (
+                    hits.documents,
+                    *survey_sentences(hits.documents, [from_zero], partial(_find, self._corpus, self._inventory)),
+                )
             return
-        for batch in batches(progress_bar(purpose, domain, unit=" documents")):
-            key = result_key("sentences", [(each.text, each.lines or each.words) for each in batch], size=16)
-            table, counts = remembered(
-                self._scratch, key, partial(survey_sentences, batch, self._find(batch), self._find)
-            )
-            yield batch, table, counts
 
-    def _find(self, documents: Sequence[Document]) -> Iterator[Hits]:
-        return self._corpus.of(documents).hits(self._inventory)
+        def survey(batch: Sequence[Document]) -> tuple[Sequence[Document], np.ndarray, np.ndarray]:
+            table, counts = _survey_into(self._corpus, self._inventory, self._scratch / _key(batch), batch)
+            return batch, table, counts
+
+        yield from in_order(survey, batches(progress_bar(purpose, domain, unit=" documents")), domain.workers)
 
     def _write(self, folder: Path, stays: Iterator[bool], control: ControlSample) -> None:
         """Write the three corpora. `stays` says for each matched sentence in turn whether it is part of the dose."""
@@ -154,6 +162,20 @@ class Filtering:
             if construction.description.recall is not None
         ]
         log.warning(f"Instances that a pattern misses stay in the filtered corpus.{''.join(recalls[:5])}")
+
+
+def _key(batch: Sequence[Document]) -> str:
+    return result_key("sentences", [(each.text, each.lines or each.words) for each in batch], size=16)
+
+
+def _find(corpus: Collection, inventory: Inventory, documents: Sequence[Document]) -> Iterator[Hits]:
+    return corpus.of(documents).hits(inventory)
+
+
+def _survey_into(corpus: Collection, inventory: Inventory, path: Path, batch: Sequence[Document]) -> list[np.ndarray]:
+    """Return what `survey_sentences` gives for a batch of raw text, which is kept in a file of this stem."""
+    find = partial(_find, corpus, inventory)
+    return remembered(path.parent, path.stem, partial(survey_sentences, batch, find(batch), find))
 
 
 def _write_texts(

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -26,10 +27,21 @@ from coelm.parser.taggers import load_tagger, tagger_version
 from coelm.progress import log, progress_bar
 from coelm.reading.documents import Document
 from coelm.reading.indexed import SHARD_FILES, check_shards, documents_in, is_index, read_index_manifest, records_at
-from coelm.storage import MANIFEST, check_writable, clear, file_checksum, remove, result_key, write_manifest
+from coelm.storage import (
+    MANIFEST,
+    beside,
+    check_writable,
+    claim_scratch,
+    clear,
+    file_checksum,
+    remove,
+    result_key,
+    write_manifest,
+)
 from coelm.storage.migrations.indexes import finished_shards, indexed_files, open_shard
 from coelm.words.given import given_columns
 from coelm.workflows.index_contents import IndexedFile, Part, named_parts, stored_parts, updated
+from coelm.workflows.spreading import spread
 
 _SHARD_CHARACTERS = 12_000_000
 _COST_OF_A_GIVEN_WORD = 40
@@ -37,8 +49,8 @@ _COST_OF_A_GIVEN_WORD = 40
 _COST_OF_A_DOCUMENT = 50
 
 
-def build_index(folder: Path, corpus: Collection, workers: int, overwrite: bool) -> None:
-    """Make the index in a folder hold the corpus.
+def build_index(folder: Path, corpus: Collection, workers: int, overwrite: bool, executor: Any = None) -> bool:
+    """Make the index in a folder hold the corpus. Return False while the `executor`'s Slurm jobs are still at work.
 
     If the folder itself is a source, the index's own text is parsed again wherever the parser has changed.
     """
@@ -60,6 +72,10 @@ def build_index(folder: Path, corpus: Collection, workers: int, overwrite: bool)
     named = [(entry, _admitted(read, subcorpus)) for entry, read in named_parts(sources)]
     parts = updated(update.stored_parts(), named)
     try:
+        if executor and not update.prepare(_in_shards(progress_bar("reading", _counted(parts))), executor):
+            update.give_up()
+            return False
+        parts = updated(update.stored_parts(), named) if executor else parts
         checksums = update.write(_in_shards(progress_bar("indexing", _counted(parts), unit=" documents")), workers)
         subcorpus.check()
         if not checksums:
@@ -68,6 +84,7 @@ def build_index(folder: Path, corpus: Collection, workers: int, overwrite: bool)
         update.give_up()
         raise
     update.finish([entry for entry, _ in parts], checksums)
+    return True
 
 
 class _Update:
@@ -75,6 +92,7 @@ class _Update:
 
     def __init__(self, folder: Path, models: dict[str, Any], overwrite: bool) -> None:
         self._folder = folder
+        self._prepared = beside(folder, "work")
         self._models = models
         self._version = tagger_version(models["tagger"])
         manifest = self._claim(overwrite)
@@ -115,6 +133,13 @@ class _Update:
         documents = documents_in(self._shards[name] for name in self._checksums)
         return stored_parts([IndexedFile(**entry) for entry in self._contents], documents)
 
+    def prepare(self, shards: Iterable[list[Document]], executor: Any) -> bool:
+        """Have an executor's workers parse the shards that the folder lacks, for `write` to move them in."""
+        claim_scratch(self._prepared, {"models": self._models, "tagger": self._version})
+        known = {shard.about.get("digest") for shard in self._shards.values()}
+        lacking = ((digest, own) for own in shards if (digest := self._digest(own)) not in known)
+        return spread(executor, self._prepared, lacking, partial(_write_named_shard, self._models))
+
     def write(self, shards: Iterable[list[Document]], workers: int) -> dict[str, int]:
         """Write those of the shards that the folder lacks, several at once. Return all their checksums, in order."""
         known = {shard.about.get("digest"): name for name, shard in self._shards.items()}
@@ -142,7 +167,10 @@ class _Update:
         return result_key(self._models, self._version, json.dumps(rows, default=str), size=16)
 
     def _write_shard(self, name: str, documents: list[Document], digest: str) -> str:
-        write_shard(self._folder / name, documents, digest=digest, **self._models)
+        if (self._prepared / digest).is_file():
+            (self._prepared / digest).replace(self._folder / name)
+        else:
+            write_shard(self._folder / name, documents, digest=digest, **self._models)
         return name
 
     def _record(self, name: str) -> None:
@@ -163,6 +191,8 @@ class _Update:
         self._save(unfinished=False)
         for name in unused:
             remove(self._folder / name)
+        if (self._prepared / MANIFEST).is_file():
+            remove(self._prepared)
         check_shards(self._folder, checksums)
 
     def _save(self, unfinished: bool) -> None:
@@ -172,6 +202,10 @@ class _Update:
             "unfinished": {"update": True} if unfinished else {},
         }
         write_manifest(self._folder, "index", models=self._models, contents=self._contents, **shards)
+
+
+def _write_named_shard(models: dict[str, Any], path: Path, documents: Sequence[Document]) -> None:
+    write_shard(path, documents, digest=path.name, **models)
 
 
 def _admitted(read: Callable[[], Iterable[Document]], subcorpus: Subcorpus) -> Callable[[], Iterable[Document]]:

@@ -1,14 +1,14 @@
 """Finds the places in a shard where a pattern can match, starting from its rarest slot."""
 
+import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from coelm.corpus.index.tables import part_of, ranges
 from coelm.matching.respelling import may_be_split_otherwise
-from coelm.patterns.conditions import Has
-from coelm.patterns.pattern import ROLES, Pattern, Step
-from coelm.patterns.slots import Level, Slot
+from coelm.patterns.conditions import Condition, Has
+from coelm.patterns.pattern import ROLES, Pattern, Step, steps_in
 from coelm.storage.mapped_arrays import MappedArrays
 from coelm.storage.migrations.indexes import flat_tags
 from coelm.words.characters import word_key
@@ -18,10 +18,12 @@ _FEW_SENTENCES = 0.01
 
 
 def plain_starts(shard: MappedArrays, pattern: Pattern) -> np.ndarray | None:
-    """Return the first word of each match of a plain pattern, in order. For any other, return None."""
-    if not pattern.run or _has_other_spellings(shard, pattern):
+    """Return the first word of each match of a row of words, in order. For any other pattern, return None."""
+    if not pattern.is_row or _has_other_spellings(shard, pattern) or (pattern.needs and not shard.about["has_lemmas"]):
         return None
-    masks = [_types_that_fill(shard, slot) for slot in pattern.run]
+    tags = flat_tags(shard) if not pattern.needs else None
+    tags = shard["type_tags"] if tags is None else tags
+    masks = [_types_that_pass(shard, step.condition, tags) for step in steps_in(pattern.sequence)]
     rarest, *others = sorted(range(len(masks)), key=lambda place: _count(shard, masks[place]))
     starts = _places(shard, masks[rarest]) - rarest
     starts = starts[(starts >= 0) & (starts <= len(shard["types"]) - len(masks))]
@@ -74,12 +76,35 @@ def _has_other_spellings(shard: MappedArrays, pattern: Pattern) -> bool:
     return any(slot.value[1:] == "." for slot in pattern.slots)
 
 
-def _types_that_fill(shard: MappedArrays, slot: Slot) -> np.ndarray:
-    if slot.level == Level.WORD:
-        return shard["type_keys"] == np.uint64(word_key(slot.value))
-    fits = np.array([pair[slot.level == Level.XPOS] == slot.value for pair in shard.about["tagset"]], bool)
-    tags = flat_tags(shard)
-    return fits.take(shard["type_tags"] if tags is None else tags)
+def _types_that_pass(shard: MappedArrays, condition: Condition, tags: np.ndarray) -> np.ndarray:
+    """Return a boolean for each type, which says whether its words meet a condition. `tags` has each type's."""
+    if not isinstance(condition, Has):
+        passes = np.array([_types_that_pass(shard, part, tags) for part in condition.parts], bool).reshape(
+            -1, len(tags)
+        )
+        return passes.all(axis=0) if condition.how == "all" else passes.any(axis=0) ^ (condition.how == "none")
+    if condition.column in ("upos", "xpos"):
+        return np.array([condition.accepts(pair[condition.column == "xpos"]) for pair in shard.about["tagset"]])[tags]
+    if not condition.is_regex:
+        return _types_that_meet(shard, [condition])
+    name = "forms" if condition.column == "word" else "lemmas"
+    passes = np.zeros(len(shard[f"{name}.bounds"]) - 1, bool)
+    likely = _with_letters_of(shard, name, condition.value)
+    passes[likely] = [condition.accepts_again(text) for text in shard.texts(name, likely)]
+    return passes if name == "forms" else passes.take(shard["type_lemmas"])
+
+
+def _with_letters_of(shard: MappedArrays, name: str, expression: str) -> np.ndarray:
+    """Return the indices of some items of a list, among which are all that a wildcard such as `*ness` matches."""
+    bounds = shard[f"{name}.bounds"]
+    if not re.fullmatch(r"(\.[*+]?|[a-z])*[a-z](\.[*+]?|[a-z])*", expression):
+        return np.arange(len(bounds) - 1)
+    letters = max(re.findall("[a-z]+", expression), key=len).encode()
+    text = shard[name].tobytes().lower()
+    places = [found.start() for found in re.finditer(b"%b(?=%b)" % (letters[:1], letters[1:]), text)]
+    # Beyond ASCII, other characters may fold to those letters, as a ligature does.
+    places = np.append(np.array(places, np.int64), np.flatnonzero(shard[name] > 127))
+    return np.flatnonzero(np.bincount(part_of(bounds, places)))
 
 
 def _types_that_meet(shard: MappedArrays, leaves: list[Has]) -> np.ndarray:
@@ -89,8 +114,10 @@ def _types_that_meet(shard: MappedArrays, leaves: list[Has]) -> np.ndarray:
         words = (word for leaf in leaves for word in leaf.members or [leaf.value] * (leaf.column == column))
         return np.array([word_key(word) for word in words], np.uint64)
 
-    by_lemma = np.isin(shard["lemma_keys"], keys("lemma")).take(shard["type_lemmas"])
-    return by_lemma | np.isin(shard["type_keys"], keys("word"))
+    meets = np.isin(shard["type_keys"], keys("word"))
+    if len(lemmas := keys("lemma")):
+        meets |= np.isin(shard["lemma_keys"], lemmas).take(shard["type_lemmas"])
+    return meets
 
 
 def _count(shard: MappedArrays, mask: np.ndarray) -> int:

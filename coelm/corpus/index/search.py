@@ -6,6 +6,8 @@ from functools import reduce
 
 import numpy as np
 
+from coelm.compiled import interpreted_if_small
+from coelm.compiled.threads import in_order
 from coelm.corpus.index.lookup import likely_sentences, plain_starts
 from coelm.corpus.index.tables import document_table, in_batches, lemma_counts, part_of, stretch_table
 from coelm.corpus.subcorpus import Subcorpus
@@ -20,6 +22,9 @@ from coelm.reading.indexed import StoredIndex, documents_at, records_at
 from coelm.storage.mapped_arrays import MappedArrays
 from coelm.storage.migrations.indexes import flat_tags
 from coelm.words.table import Needs, Tagged
+
+_SECONDS_FOR_A_WORD = 3e-5
+"""About how long the interpreter takes to match one pattern."""
 
 
 def has_earlier_parser(shard: MappedArrays, tagger: str) -> bool:
@@ -38,6 +43,7 @@ class IndexSearch:
     needs: Needs
     tally: Tally
     skips: bool
+    workers: int
 
     def hits(self, index: StoredIndex) -> Iterator[Hits]:
         for shard in index.shards():
@@ -72,14 +78,17 @@ class IndexSearch:
 
     def _in_all(self, shard: MappedArrays, is_searched: np.ndarray) -> Iterator[tuple[np.ndarray, Hits]]:
         """Yield the numbers in the shard of a batch of documents, with their hits."""
-        for documents in in_batches(np.flatnonzero(is_searched), shard["documents"]):
+
+        def search(documents: np.ndarray) -> tuple[np.ndarray, Hits]:
             batch = documents_at(shard, documents)
-            yield documents, self._match(shard, batch, *document_table(shard, documents, batch, self.needs))
+            return documents, self._match(shard, batch, *document_table(shard, documents, batch, self.needs))
+
+        return in_order(search, in_batches(np.flatnonzero(is_searched), shard["documents"]), self.workers)
 
     def _in_likely_places(self, shard: MappedArrays, is_searched: np.ndarray) -> Iterator[tuple[np.ndarray, Hits]]:
         """Yield what `_in_all` does, but read only the documents that have a hit."""
         for places, hits in self._likely_matches(shard, is_searched):
-            documents = np.unique(part_of(shard["documents"], places[hits.starts]))
+            documents = np.flatnonzero(np.bincount(part_of(shard["documents"], places[hits.starts])))
             bounds = np.append(places.searchsorted(shard["documents"][documents]), len(places))
             table = replace(hits.table, words=replace(hits.table.words, documents=bounds))
             batch = documents_at(shard, documents, with_given_words=False)
@@ -96,7 +105,9 @@ class IndexSearch:
             # The postings gave the very matches, which spares loading the matcher's compiled code.
             starts = starts[is_searched[part_of(shard["documents"], starts)]]
             if len(starts):
-                places, table = stretch_table(shard, starts, starts + len(forms[0].run), min(self.needs, Needs.LEMMAS))
+                places, table = stretch_table(
+                    shard, starts, starts + len(forms[0].sequence), min(self.needs, Needs.LEMMAS)
+                )
                 bounds = table.words.sentences
                 yield places, Hits.of_runs(forms, table, bounds[:-1], bounds[1:], np.zeros(len(starts), np.int32))
             return
@@ -105,7 +116,9 @@ class IndexSearch:
         sentences = reduce(np.union1d, (likely_sentences(shard, form) for form in forms))
         for batch in in_batches(sentences[is_searched[part_of(shard["documents"], bounds[sentences])]], bounds):
             places, table = stretch_table(shard, bounds[batch], bounds[batch + 1], self.needs)
-            yield places, self._match(shard, (), places, table)
+            with interpreted_if_small(len(places) * _SECONDS_FOR_A_WORD * sum(len(each.variants) for each in forms)):
+                hits = self._match(shard, (), places, table)
+            yield places, hits
 
     def _match(self, shard: MappedArrays, batch: Sequence[Document], places: np.ndarray, table: Tagged) -> Hits:
         hits = self.inventory.match(batch, table)

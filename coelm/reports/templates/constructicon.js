@@ -1,6 +1,6 @@
 // The script of the explorer: it searches the list of constructions, and shows the one that the address names.
 const PAGE = 100;
-const { rows, countedIn, lists } = JSON.parse(byId("data").textContent);
+const { rows, countedIn, lists, lemmas } = JSON.parse(byId("data").textContent);
 const all = rows.map((row, id) => ({
   uses: 0, byDomain: {}, domains: [], examples: [], fillers: {}, general: [], specific: [], ...row, id,
   slots: row.pattern.split(" "),
@@ -29,10 +29,11 @@ function search() {
   const [kind, domain, phrase] = [byId("kind").value, byId("domain").value, ` ${terms.join(" ")} `.toLowerCase()];
   // The last word may be half typed, and a tag may be typed in lower case.
   const fits = (own, term, last) => own === term.toUpperCase() || (!meanings.has(term) || term === term.toLowerCase()) && (last ? own.startsWith(term.toLowerCase()) : own === term.toLowerCase()) || own === term;
+  const forms = (term) => [term, ...(Object.hasOwn(lemmas, term.toLowerCase()) ? lemmas[term.toLowerCase()] : [])];
   const rank = (c) => (` ${c.terms.join(" ")} `.toLowerCase().includes(phrase) ? 1 + (c.terms.length === terms.length || ` ${c.name} ` === phrase) : 0);
   found = all
-    .filter((c) => (!kind || c.kind === kind) && (!domain || c.domains.includes(domain)))
-    .filter((c) => terms.every((term, n) => c.terms.some((own) => fits(own, term, n === terms.length - 1))))
+    .filter((c) => (!kind || c.kind === kind) && (!domain || c.domains.includes(domain)) && !(byId("new").checked && c.portrait?.known_as))
+    .filter((c) => terms.every((term, n) => c.terms.some((own) => fits(own, term, n === terms.length - 1) || forms(term).includes(own))))
     .map((c) => [byId("order").value ? uses(c) : rank(c), c])
     .sort((a, b) => b[0] - a[0])
     .map(([, c]) => c);
@@ -70,14 +71,27 @@ function section(title, items) {
   return items.length ? [element("h3", {}, title), element("ul", {}, ...items.map((item) => element("li", {}, ...item)))] : [];
 }
 
+// Return an induced entry's forms, how it varies, and what it is known as.
+function portrait(p) {
+  if (!p) return [];
+  const ways = { inflected: "in another form than the commonest", passive: "passive", reordered: "in another order", interrupted: "with other words in between" };
+  return [
+    ...section("Meaning", p.known_as ? [[`It ${p.relation} `, element("b", {}, p.known_as), `: ${p.meaning}`]] : []),
+    ...section("Commonest forms", (p.forms?.split("; ") ?? []).map((form) => [form])),
+    ...section(`How ${p.sampled} sampled uses vary`, p.sampled ? Object.entries(ways).map(([way, words]) => [`${percent(p[way])} ${words}`]) : []),
+  ];
+}
+
 function relatives(title, ids) {
   const commonest = ids.map((id) => all[id]).sort((a, b) => b.uses - a.uses).slice(0, 30);
   return section(commonest.length < ids.length ? `${title} (30 of ${number(ids.length)})` : title, commonest.map((c) => [link(c)]));
 }
 
-// Show the construction whose id follows the # in the address, or a hint if there is none.
+// Show the construction whose id, name or pattern follows the # in the address, or a hint if there is none.
 function open() {
-  const c = /^#\d+$/.test(location.hash) && all[location.hash.slice(1)], last = document.querySelector("[aria-current]");
+  const wanted = decodeURIComponent(location.hash.slice(1));
+  const c = /^\d+$/.test(wanted) ? all[wanted] : all.find((each) => (each.name ?? each.pattern) === wanted);
+  const last = document.querySelector("#list [aria-current]");
   document.body.classList.toggle("opened", Boolean(c));
   last?.removeAttribute("aria-current");
   if (!c) {
@@ -85,12 +99,14 @@ function open() {
     return last?.focus();
   }
   document.querySelector(`#list a[href="#${c.id}"]`)?.setAttribute("aria-current", "true");
-  const facts = [c.kind, c.uses && `${number(c.uses)} uses${countedIn && ` in ${countedIn}`}`, c.domains.join(", ")];
+  const facts = [c.type ?? c.kind, c.uses && `${number(c.uses)} uses${countedIn && ` in ${countedIn}`}`, c.domains.join(", ")];
   byId("entry").replaceChildren(
     element("h2", {}, heading(c)),
     element("p", {}, c.meaning ?? ""),
     element("p", { className: "soft" }, facts.filter(Boolean).join(" · ")),
     c.name ? element("p", { className: "soft" }, accuracy(c)) : "",
+    ...[byId("entry").dataset.hits].filter(Boolean).map((address) => element("p", {}, element("a", { href: `${address}&q=${encodeURIComponent(c.name ?? c.pattern)}` }, "See its hits in the corpus"))),
+    ...portrait(c.portrait),
     ...section("Roles", Object.entries(c.roles ?? {}).map(([role, meaning]) => [element("b", {}, role), `: ${meaning}`])),
     ...section("How to read it", c.name ? [] : key([c.pattern])),
     ...section("Examples", c.examples.map(([left, text, right]) => [left && `…${left}`, element("mark", {}, text), right && `${right}…`])),
@@ -112,7 +128,7 @@ function open() {
 
 document.addEventListener("keydown", (event) => {
   const [query, target] = [byId("query"), event.target], item = target.closest("#list li");
-  if (event.key === "/" && target !== query) query.focus();
+  if (event.key === "/" && !target.closest("input, textarea")) query.focus();
   else if (event.key === "Escape" && location.hash) location.hash = "all";
   else if (event.key === "Enter" && target === query) byId("list").querySelector("a")?.click();
   else if (event.key === "ArrowDown" && target === query) byId("list").querySelector("a")?.focus();
@@ -121,8 +137,9 @@ document.addEventListener("keydown", (event) => {
   else return;
   event.preventDefault();
 });
-document.querySelector("form").addEventListener("input", search);
-document.querySelector("form").addEventListener("submit", (event) => event.preventDefault());
+keepInAddress(["query", "kind", "domain", "order", "new"]);
+byId("filters").addEventListener("input", search);
+byId("filters").addEventListener("submit", (event) => event.preventDefault());
 byId("more").addEventListener("click", () => showMore().focus());
 addEventListener("hashchange", open);
 search();

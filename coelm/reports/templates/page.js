@@ -29,3 +29,17 @@ addEventListener("click", ({ target }) => {
   byId("hint").hidden = !tag;
   if (tag) byId("hint").textContent = `${tag.textContent}: ${tag.title}`;
 });
+
+// Set some controls from the address, and write every change back to it, so that a view can be bookmarked.
+function keepInAddress(ids) {
+  for (const control of ids.map(byId)) {
+    const stored = new URL(location).searchParams.get(control.id), isBox = control.type === "checkbox";
+    if (stored !== null) control[isBox ? "checked" : "value"] = stored;
+    control.addEventListener("input", () => {
+      const address = new URL(location), value = isBox ? control.checked && "yes" : control.value;
+      if (value) address.searchParams.set(control.id, value);
+      else address.searchParams.delete(control.id);
+      history.replaceState(null, "", address);
+    });
+  }
+}

@@ -13,15 +13,16 @@ addEventListener("DOMContentLoaded", () => {
   function marked({ text, offset }, uses) {
     const characters = [...text], paragraph = element("p", { className: "only" });
     const piece = (start, end) => characters.slice(start - offset, end && end - offset).join("");
-    let position = offset;
-    for (const [start, end, isFirst] of uses.flatMap(([, parts]) => parts.map((part, n) => [...part, !n])).sort((a, b) => a[0] - b[0])) {
-      if (end <= position) continue;
-      const mark = element("mark", { tabIndex: -1 }, piece(Math.max(start, position), end));
-      paragraph.append(start > position ? piece(position, start) : "", mark);
-      if (isFirst) marks.push(mark);
-      position = end;
+    // Uses may lie inside each other, so the text is cut at every edge, and each use is the list of its pieces.
+    const edges = [...new Set([offset, ...uses.flatMap(([, parts]) => parts.flat())])].sort((a, b) => a - b);
+    const own = uses.map(() => []);
+    for (const [place, start] of edges.entries()) {
+      const holders = own.filter((_, use) => uses[use][1].some(([first, end]) => first <= start && start < end));
+      const words = piece(start, edges[place + 1]), mark = element("mark", { className: holders.length > 1 ? "inner" : "" }, words);
+      paragraph.append(holders.length ? mark : words);
+      for (const holder of holders) holder.push(mark);
     }
-    paragraph.append(piece(position));
+    marks.push(...own);
     return paragraph;
   }
 
@@ -42,9 +43,11 @@ addEventListener("DOMContentLoaded", () => {
     byId("uses").textContent = label && `${number(counts.get(label))} ${counts.get(label) > 1 ? "uses" : "use"}`;
   });
   byId("next").addEventListener("click", () => {
-    marks[current]?.style.removeProperty("outline");
+    for (const mark of marks[current] ?? []) mark.classList.remove("current");
     current = (current + 1) % marks.length;
-    marks[current].style.outline = "2px solid var(--c0)";
-    marks[current].scrollIntoView({ block: "center" });
+    for (const mark of marks[current]) mark.classList.add("current");
+    marks[current][0].scrollIntoView({ block: "center" });
   });
+  keepInAddress(["picked"]);
+  if (byId("picked").value) byId("picked").dispatchEvent(new Event("input"));
 });
