@@ -1,6 +1,7 @@
 """Scores models on the two built-in tests: python -m benchmarks.construction_tests [PART...]
 
-The parts are models, trigram, control, paired_focus and dais. With COELM_DEMO=FOLDER, the demo's model is scored too.
+The parts are models, trigram, control_first, control_last, paired_focus and dais.
+With COELM_DEMO=FOLDER, the demo's model is scored too.
 """
 
 import gzip
@@ -60,8 +61,16 @@ def trigram():
     }
 
 
-def control():
-    """Fine-tune on two templates of each construction, to prefer the good answer, and score on the first template."""
+def control_first():
+    return control(min)
+
+
+def control_last():
+    return control(max)
+
+
+def control(pick):
+    """Score on one template of each construction, before and after fine-tuning on the others' good answers."""
     tokenizer = AutoTokenizer.from_pretrained(SMALL)
     results = {}
     for test in TESTS:
@@ -70,9 +79,11 @@ def control():
         model.get_input_embeddings().requires_grad_(False)
         model.get_output_embeddings().requires_grad_(False)
         items = construction_items(test)
-        unseen = [item for item in items if item["template"].endswith("/1") and item["twins"] % 2]
+        names = {item["construction"] for item in items}
+        held_out = {pick(item["template"] for item in items if item["construction"] == name) for name in names}
+        unseen = [item for item in items if item["template"] in held_out and item["twins"] % 2]
         before = score_test(model, tokenizer, unseen)[0]
-        seen = [item for item in items if not item["template"].endswith("/1")]
+        seen = [item for item in items if item["template"] not in held_out]
         twins = [seen[first : first + 2] for first in range(0, len(seen), 2)]
         order = [pair for epoch in range(2) for pair in random.Random(epoch).sample(twins, len(twins))]
         optimizer = torch.optim.AdamW([each for each in model.parameters() if each.requires_grad], 5e-5, fused=True)
@@ -132,5 +143,5 @@ def dais():
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["models", "trigram", "control", "paired_focus", "dais"]:
+    for part in sys.argv[1:] or ["models", "trigram", "control_first", "control_last", "paired_focus", "dais"]:
         report(f"tests-{part}", globals()[part]())

@@ -3,9 +3,11 @@
 import json
 import logging
 import os
+import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
+from playwright.sync_api import sync_playwright
 
 from coelm.compiled import Allowance
 from tests.support import PATTERNS, TINY, run, sample
@@ -92,3 +94,12 @@ def steered_folder(files, annotated_folder):
 def model_folder(files, annotated_folder):
     run("train", annotated_folder, "-o", files / "model", *TINY, "--max-steps", 40, "--logging-steps", 2)
     return files / "model"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        stop = pytest.fail if os.environ.get("COELM_NEEDS_BROWSER") else pytest.skip
+        stop("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])

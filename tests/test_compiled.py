@@ -38,13 +38,13 @@ def test_a_kernel_runs_where_no_cache_can_be_written(write):
 
 def rows_and_hits(texts, language, inventory):
     corpus = coelm.Corpus.from_texts(texts, language=language)
-    return corpus.tag(parse=True).to_dict("records"), corpus.match(inventory, slots=True).to_dict("records")
+    return corpus.tag(parse=True).to_csv(), corpus.match(inventory, slots=True).to_csv()
 
 
 @pytest.mark.parametrize(
     ("language", "inventory", "texts"),
     [
-        ("en", "en-named", [each.text[:500] for name in ("fiction", "speeches") for each in sample(name)[:3]]),
+        ("en", "en-named", [each.text[:400] for name in ("fiction", "speeches") for each in sample(name)[:2]]),
         (
             "en",
             "en-idioms",

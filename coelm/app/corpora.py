@@ -57,9 +57,11 @@ def add(
     with atomic(folder) as draft:
         for upload in files:
             _save(upload, draft / folder.name)
-        table = {"metadata": _save(metadata, draft / "about.files")} if metadata and metadata.filename else {}
-        Corpus(draft / folder.name, **options | table)  # This refuses files that are no corpus, and a wrong table.
-        options |= {key: path.relative_to(draft).as_posix() for key, path in table.items()}
+        if metadata and metadata.filename:
+            options["metadata"] = _save(metadata, draft / "about.files")
+        Corpus(draft / folder.name, **options)  # This refuses files that are no corpus, and a wrong table.
+        if "metadata" in options:
+            options["metadata"] = options["metadata"].relative_to(draft).as_posix()
         (draft / "options.json").write_text(json.dumps(options), encoding="utf-8")
     visit.workspace.index(visit.workspace.corpus(folder.name))
     return go_to("/corpora")

@@ -73,7 +73,7 @@ class Visit:
         except CoelmError as error:
             self.error = error
 
-    def page(self, name: str, status: int = 400, **shown: Any) -> Response:
+    def page(self, name: str, status: int = 400, /, **shown: Any) -> Response:
         html = page_template(f"app/{name}").render(visit=self, workspace=self.workspace, **shown)
         return HTMLResponse(html.encode(errors="replace"), status if self.error else 200)
 

@@ -1,4 +1,4 @@
-"""The app's own folder, and the corpora that it was given. A request names these by their names, and never by a path."""
+"""The app's own folder, and the corpora that it was given. A request gives their names, and never a path."""
 
 import json
 import os

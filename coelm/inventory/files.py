@@ -105,8 +105,8 @@ def read_inventory(source: str, revision: str | None, known: frozenset[str] = PE
         described = described_by_tokenizer(path)
         if entries := described.get("entries"):
             return StoredInventory(from_document(entries, path / _TOKENIZER_SETTINGS, known), BUILTIN, {})
-        read = read_pattern if tokenizer_has_operators(described) else read_plain_pattern
-        return _read_pattern_file(pattern_file, partial(read, known=known))
+        read_line = read_pattern if tokenizer_has_operators(described) else read_plain_pattern
+        return _read_pattern_file(pattern_file, partial(read_line, known=known))
     return _read_folder(path)
 
 

@@ -101,7 +101,7 @@ class TrainingRun(ModelRun):
             reopen_for_more_steps(self.folder, self.job(), self.curriculum.schedule(self.args).curriculum.steps)
         manifest = super()._claim_folder(overwrite)
         self.curriculum.settings = replace(self.curriculum.settings, **manifest.get("first_pacing", {}))
-        self.args.muon_skips_conv1d = not manifest["job"].get("muon")  # type: ignore[attr-defined]
+        self.args.muon_skips_conv1d = not manifest["job"].get("muon")
         return manifest
 
     def plan(self) -> dict[str, Any]:

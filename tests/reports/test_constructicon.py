@@ -1,11 +1,9 @@
 """`coelm browse`, in Chromium."""
 
-import os
-import shutil
 from itertools import islice, product
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from coelm import Inventory
 from coelm.inventory.constructions import Construction
@@ -15,15 +13,6 @@ from coelm.reports.glossary import TERMS
 from tests.support import refusal, run
 
 HOSTILE = "</script><img src=x onerror=\"document.title='run'\">"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium")):
-        stop = pytest.fail if os.environ.get("COELM_NEEDS_BROWSER") else pytest.skip
-        stop("chromium is not on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
 
 
 @pytest.fixture(scope="module")

@@ -79,10 +79,8 @@ def _has_other_spellings(shard: MappedArrays, pattern: Pattern) -> bool:
 def _types_that_pass(shard: MappedArrays, condition: Condition, tags: np.ndarray) -> np.ndarray:
     """Return a boolean for each type, which says whether its words meet a condition. `tags` has each type's."""
     if not isinstance(condition, Has):
-        passes = np.array([_types_that_pass(shard, part, tags) for part in condition.parts], bool).reshape(
-            -1, len(tags)
-        )
-        return passes.all(axis=0) if condition.how == "all" else passes.any(axis=0) ^ (condition.how == "none")
+        passed = sum((_types_that_pass(shard, part, tags) for part in condition.parts), np.zeros(len(tags), int))
+        return passed == len(condition.parts) if condition.how == "all" else (passed > 0) ^ (condition.how == "none")
     if condition.column in ("upos", "xpos"):
         return np.array([condition.accepts(pair[condition.column == "xpos"]) for pair in shard.about["tagset"]])[tags]
     if not condition.is_regex:
@@ -101,9 +99,9 @@ def _with_letters_of(shard: MappedArrays, name: str, expression: str) -> np.ndar
         return np.arange(len(bounds) - 1)
     letters = max(re.findall("[a-z]+", expression), key=len).encode()
     text = shard[name].tobytes().lower()
-    places = [found.start() for found in re.finditer(b"%b(?=%b)" % (letters[:1], letters[1:]), text)]
+    starts = [found.start() for found in re.finditer(b"%b(?=%b)" % (letters[:1], letters[1:]), text)]
     # Beyond ASCII, other characters may fold to those letters, as a ligature does.
-    places = np.append(np.array(places, np.int64), np.flatnonzero(shard[name] > 127))
+    places = np.append(np.array(starts, np.int64), np.flatnonzero(shard[name] > 127))
     return np.flatnonzero(np.bincount(part_of(bounds, places)))
 
 
