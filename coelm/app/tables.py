@@ -23,6 +23,7 @@ from coelm.studies.search import Search
 
 router = APIRouter()
 Row = Mapping[str, Any]
+_ANY_WORD = r'[word=".*[\pL\pN].*"]'
 
 
 class Table(NamedTuple):
@@ -67,11 +68,17 @@ def _lines(visit: Visit, *conditions: str, **changes: Any) -> str:
     return visit.address("/search", *PARAMETERS, where=[*kept, *conditions], **changes)
 
 
-def _uses_of(visit: Visit, search: Search, lemma: str, *conditions: str) -> str:
-    """Return the address of all uses of a lemma in the text that the request is about."""
+def _uses_of(visit: Visit, search: Search, lemma: str | None, *conditions: str) -> str:
+    """Return the address of all uses of a lemma, or of all words, in the text that the request is about."""
     of_text = [each for each in visit.all("where") if not search.is_of_hits(read_conditions([each])[0].field)]
-    pattern = f"{{{lemma}}}" if lemma.isalpha() else lemma if lemma == "*" else spell(Slot(Level.WORD, lemma))
+    pattern = _ANY_WORD if lemma is None else f"{{{lemma}}}" if lemma.isalpha() else spell(Slot(Level.WORD, lemma))
     return visit.address("/search", "corpus", q=pattern, where=[*of_text, *conditions])
+
+
+def _main_slot(search: Search) -> str:
+    """Return the slot that a table is about until another is chosen."""
+    is_a_guess = len(search.columns) > 1 and search.form.head not in search.columns
+    return search.columns[0] if is_a_guess else search.main_slot()
 
 
 def _group(by: list[str], result: Result, row: Row) -> list[str]:
@@ -89,7 +96,7 @@ def _rates(visit: Visit, query: Query) -> Table:
         if heading not in ("words", "works"):
             return _lines(visit, *group)
         return _uses_of(
-            visit, search, "*", *(each for each, field in zip(group, by, strict=True) if not search.is_of_hits(field))
+            visit, search, None, *(each for each, field in zip(group, by, strict=True) if not search.is_of_hits(field))
         )
 
     return Table(result, link, query.equivalent("search", {"by": by}, "rates", [query.pattern, by], {}))
@@ -97,7 +104,7 @@ def _rates(visit: Visit, query: Query) -> Table:
 
 def _frequencies(visit: Visit, query: Query) -> Table:
     (search,) = query.searches()
-    slot, lemmas = visit["slot"] or search.main_slot(), not visit["forms"]
+    slot, lemmas = visit["slot"] or _main_slot(search), not visit["forms"]
     flags = {"frequencies": slot, "lemmas": lemmas}
     return Table(
         frequency_list(search, slot, lemmas),
@@ -109,7 +116,7 @@ def _frequencies(visit: Visit, query: Query) -> Table:
 def _collexemes(visit: Visit, query: Query) -> Table:
     against = visit.all("against")
     searches = query.searches(*against)
-    slots = visit.all("slot") or [searches[0].main_slot()]
+    slots = visit.all("slot") or [_main_slot(searches[0])]
 
     def link(row: Row, heading: str) -> str:
         filled = [f"{slot}={row[column]}" for slot, column in zip(slots, ("word", "partner"), strict=False)]
@@ -145,7 +152,7 @@ def _collocates(visit: Visit, query: Query) -> Table:
 
 def _productivity(visit: Visit, query: Query) -> Table:
     (search,) = query.searches()
-    slot, by = visit["slot"] or search.main_slot(), visit.all("by")
+    slot, by = visit["slot"] or _main_slot(search), visit.all("by")
     result = productivity(search, slot, by)
 
     def link(row: Row, heading: str) -> str:

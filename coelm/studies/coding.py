@@ -181,5 +181,12 @@ def sheet_rows(path: Path) -> Rows:
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise CorpusError(f"{path} is in a format that coelm can't read. Save it as .xlsx or .csv.")
     if path.suffix.lower() == ".xlsx":
-        return workbook_rows(InputFile(path), "hit")
-    return csv_rows(path, "hit", FaultHandler(str(path), suggest_skip_bad=False), quotes="excel")
+        rows = workbook_rows(InputFile(path), "hit")
+    else:
+        rows = csv_rows(path, "hit", FaultHandler(str(path), suggest_skip_bad=False), quotes="excel")
+    return ((place, {name: _as_typed(cell) for name, cell in row.items()}) for place, row in rows)
+
+
+def _as_typed(cell: Any) -> Any:
+    """Return a cell without the ' that keeps a spreadsheet from running a text such as +animate."""
+    return cell[1:] if isinstance(cell, str) and cell.startswith(("'=", "'+", "'-", "'@")) else cell

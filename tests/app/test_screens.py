@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from tests.app.conftest import HOSTILE, App
 from tests.support import from_hub, run, sample
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture
@@ -71,12 +71,12 @@ def test_a_search_is_paged_narrowed_and_opened(page, novels):
 
 TABLES = [
     ("rates", "by=genre", ["hits", "words"]),
-    ("frequencies", "", ["hits"]),
-    ("frequencies", "forms=yes", ["hits"]),
+    ("frequencies", "", ["tokens"]),
+    ("frequencies", "forms=yes", ["tokens"]),
     ("collexemes", "", ["together"]),
-    ("collocates", "", []),
-    ("productivity", "by=genre", ["tokens"]),
-    ("compare", "by=genre", ["hits"]),
+    ("collocates", "", ["in the corpus"]),
+    ("productivity", "by=genre", ["hits"]),
+    ("compare", "by=genre", []),
 ]
 
 
@@ -86,7 +86,7 @@ def test_a_number_leads_to_its_lines_and_the_command_gives_the_table(kind, more,
     page.goto(address)
     table = page.get_by_role("region", name="The table")
     headings = [text.strip() for text in table.locator("th").all_inner_texts()]
-    cells = table.locator("tr").nth(1).locator("td")
+    cells = table.locator("tr").nth(2).locator("td")
     print(headings, cells.all_inner_texts())
     for heading in counts:
         link = cells.nth(headings.index(heading)).locator("a")

@@ -21,7 +21,7 @@ def shown_default(flag, *command):
         ("train --help --recipe gpu", "--hidden-size", "768"),
         ("train --recipe=paper --help", "--max-tokens", "no limit"),
         ("train --help", "--max-tokens", "2500000"),
-        ("demo --help", "--max-tokens", "1500000"),
+        ("demo --help", "--max-tokens", "1300000"),
         ("ablate --help", "--block-size", "128"),
         ("ablate --help", "--learning-rates", "0.002,0.004,0.008"),
         ("cxgbert pretrain --help", "--hidden-size", "128"),

@@ -93,7 +93,7 @@ assert cached.equal(plain)
     without_coelm(script, cwd=tmp_path)
 
 
-@pytest.mark.parametrize("name", ["default", "demo", "cpu", "gpu"])
+@pytest.mark.parametrize("name", ["default", "quick", "demo", "cpu", "gpu"])
 def test_the_exportable_recipes_use_muon_and_keep_their_markers_but_a_base_model_keeps_adamw(name):
     recipe = load_recipe(name)
     assert (recipe.training["optim"], recipe.curriculum.has_markers, recipe.model.pair_memory) == ("muon", True, 0)

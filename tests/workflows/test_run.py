@@ -1,5 +1,6 @@
 import json
 
+from coelm.storage import write_manifest
 from tests.support import TINY, run
 
 
@@ -15,3 +16,12 @@ def test_the_demo_runs_end_to_end_and_is_not_done_twice(tmp_path):
     again = run(*command)
     assert "already induced" in again.err and "already trained" in again.err
     assert "{take} place" in again.out and f"{figures['bits_per_byte']:.3f}" in again.out
+
+
+def test_a_demo_that_an_earlier_release_began_keeps_its_recipe(tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr("coelm.cli.run.run", lambda args: asked.append(args.recipe))
+    write_manifest(tmp_path / "old", "run", job={"corpora": {}})
+    for flags in (["-o", tmp_path / "old"], ["-o", tmp_path / "old", "--overwrite"], ["-o", tmp_path / "new"]):
+        run("demo", *flags)
+    assert asked == ["demo", "quick", "quick"]

@@ -1,4 +1,4 @@
-# For the sample corpus, in about ten minutes on two cores.
+# For the sample corpus, with a larger model than that of `quick`.
 format_version: 1
 data:
   max_tokens: 1_500_000

@@ -27,6 +27,11 @@ def began_under_first_recipes(output: Path) -> bool:
     return False
 
 
+def began_before_0_3(output: Path) -> bool:
+    """Return whether an earlier release began the run in a folder. Its `coelm demo` had the recipe `demo`."""
+    return any("readers" not in manifest.get("job", {}) for manifest in _manifests(output))
+
+
 def began_without_trees(output: Path) -> bool:
     """Return whether the folder of an inventory or a run holds an induction, stopped or finished, of sequences."""
     for job in _jobs(output):
