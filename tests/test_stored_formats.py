@@ -10,6 +10,7 @@ import torch
 from datasets import load_dataset
 
 from coelm import CoelmConfig, CoelmError, Corpus, Inventory
+from coelm.app.workspace import Workspace
 from coelm.cxgbert.data.document_files import StoredDocuments
 from coelm.cxgbert.data.pair_files import read_bands
 from coelm.data.shards import AnnotatedCorpus
@@ -171,3 +172,11 @@ def test_version_3_of_an_annotated_corpus_and_of_results_open(tmp_path):
 
 def test_version_1_of_tasks_lists_its_files():
     assert foreign_files(V5 / "tasks") == []
+
+
+def test_version_1_of_the_apps_folder_opens(tmp_path):
+    workspace = Workspace(shutil.copytree(V5 / "app", tmp_path / "app"))
+    corpus = workspace.corpus("notes")
+    flags = ["--coded", workspace.sheet("checked"), "--inventory", workspace.inventory("my-entries"), *corpus.flags]
+    (hit,) = map(json.loads, run("search", "likeness", corpus.source, *flags, "--format", "jsonl").out.splitlines())
+    assert (hit["text"], hit["era"]) == ("as cold as", "old")

@@ -8,6 +8,7 @@ import gzip
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import reduce
 from itertools import islice, pairwise, product
 from typing import Any, NamedTuple
@@ -184,7 +185,8 @@ def _variation(uses: Sequence[_Use]) -> dict[str, Any]:
 
 def _known_as(entries: dict[int, _Entry], corpus: Collection) -> dict[int, dict[str, Any]]:
     """Return, by an entry's id, the entry of en-idioms or en-named that most of its hits are hits of too."""
-    known = Inventory.load(EXPLAINED)
+    known = copy(Inventory.load(EXPLAINED))
+    known.keeps_literal_uses = True  # The question is which entry it is, and not how it is meant here.
     sampled = [(id, text, offsets) for id, entry in entries.items() for _, text, offsets in entry.hits]
     votes: dict[int, Counter[tuple[str, bool]]] = defaultdict(Counter)
     for hits in corpus.of(Document(str(id), text) for id, text, _ in sampled).hits(known) if sampled else ():

@@ -53,6 +53,13 @@ def test_the_rate_is_tuned_the_best_attempt_gets_every_seed_and_shorter_runs_giv
     assert (command[-1] / "report.html").read_text().count("<svg") == 3
 
 
+def test_the_report_says_why(results, command):
+    baseline, paper = (results["arms"][name]["why"] for name in ("baseline", "paper"))
+    assert baseline.keys() == {"inside", "outside"} and 0 < paper["inside"] != paper["outside"]
+    assert 0 < paper["marker_by_frequency"] < np.log2(7) and {"marker", "saved", "saved_by_identity"} < paper.keys()
+    assert "a marker saves" in (command[-1] / "report.html").read_text()
+
+
 def test_an_arm_that_would_choose_from_the_same_text_again_is_warned_of(annotated_folder, tmp_path, write, caplog):
     recipe = write("recipe.yaml", RECIPE + "arms: {choosy: {data: {prefer: words, candidates: 1000}}}")
     AblationStudy([annotated_folder], tmp_path / "out", load_recipe(recipe), only=(), trust_remote_code=False)

@@ -151,3 +151,15 @@ def test_an_index_inside_a_corpus_is_no_part_of_it(write, tmp_path):
 def test_the_stored_sample_opens():
     found = json.loads(run("search", "{give} IOBJ OBJ", ROOT / "tests/stored/v3/index", "--json").out)
     assert [(line["text"], line["year"]) for line in found["lines"]] == [("gave him a hat", 1901)]
+
+
+def test_an_executor_gives_the_same_index_and_the_same_filtered_corpus(corpus, index, tmp_path):
+    spread = ["--executor", "local", "--workers", 1]
+    run("index", corpus, "-o", tmp_path / "index", *spread)
+    assert run("search", "VERB OBJ", tmp_path / "index").out == run("search", "VERB OBJ", index).out
+    for name, flags in (("alone", []), ("spread", spread)):
+        run("filter", corpus, "--pattern", "passive", "-o", tmp_path / name, *flags)
+    alone, spread = (
+        [path.read_bytes() for path in sorted((tmp_path / name).glob("[a-z]*/*"))] for name in ("alone", "spread")
+    )
+    assert alone == spread and len(alone) == 3
