@@ -101,6 +101,7 @@ def print_result(result: "Result", args: Namespace) -> None:
     result = result._replace(where=args.where)
     if args.output:
         save_table(result, args.output, args.top)
+        log.info(f"Wrote {args.output}")
     else:
         sys.stdout.writelines(result_output(result, format, args.top))
     if (args.output or format in ("csv", "jsonl")) and (lines := figure_lines(result.figures)):

@@ -20,6 +20,11 @@ _FILLER_CELLS = {
 }
 
 
+def _fitted(id: str) -> str:
+    """Return a document's id in the width of its column. Its end tells most."""
+    return id.ljust(_ID_WIDTH) if len(id) <= _ID_WIDTH else f"…{id[1 - _ID_WIDTH :]}"
+
+
 def concordance_lines(concordance: Concordance, context: int, colour: bool) -> Iterator[str]:
     """Yield the hits one below the other (key words in context), in runs of many lines."""
     before, after = ("\x1b[1;36m", "\x1b[0m") if colour else "[]"
@@ -29,7 +34,7 @@ def concordance_lines(concordance: Concordance, context: int, colour: bool) -> I
         ids, lefts, texts, rights = (all_printable([row[column] for row in rows]) for column in range(4))
         yield "".join(
             [
-                f"{id[-_ID_WIDTH:].ljust(_ID_WIDTH)}  {left.rjust(context)}{before}{text}{after}{right}\n"
+                f"{_fitted(id)}  {left.rjust(context)}{before}{text}{after}{right}\n"
                 for id, left, text, right in zip(ids, lefts, texts, rights, strict=True)
             ]
         )

@@ -55,7 +55,8 @@ def results_table(results: Results) -> str:
     rows = results_rows(results)
     tasks = _all_tasks(results)
     notes = dict.fromkeys(f"\n\nNote: {figures['note']}." for figures in tasks.values() if "note" in figures)
-    return table(rows, "<<" + ">" * (len(rows[0]) - 2)) + "".join(notes)
+    legend = "\n\nAfter ± stands a standard error. About twice that gives a 95% interval." * ("±" in str(rows))
+    return table(rows, "<<" + ">" * (len(rows[0]) - 2)) + legend + "".join(notes)
 
 
 def results_rows(results: Results) -> list[tuple[str, ...]]:

@@ -135,7 +135,8 @@ FIGURES = {
     "total": "{hits:,} hits. The total is {total:,}: {total_counts}.",
     "missed": "The pattern misses about {missed:,.0f} uses (95% interval {missed_low:,.0f} to {missed_high:,.0f}).",
     "recall": "With {hits:,} hits, its recall is at most {recall:.0%} ({recall_low:.0%} to {recall_high:.0%}).",
-    "coded": "{coded:,} hits are coded, and the {rejected:,} rejected ones are left out.",
-    "precision": "Their precision is {precision:.1%} (95% interval {precision_low:.1%} to {precision_high:.1%}).",
+    "coded": "{coded:,} hits are coded. The {rejected:,} rejected ones are left out, and uncoded ones still count.",
+    "precision": "Of the coded hits, {precision:.1%} were kept (95% interval {precision_low:.1%} to "
+    "{precision_high:.1%}).",
 }
 """The line that is shown for each of a table's overall figures, if it has that one."""
