@@ -217,9 +217,9 @@ construction_form:
   reflexive:
     tests: the reflexive agrees with the subject
     templates:
-      - The [man who met the {person}s|men who met the {person}] then hurt <himself|themselves>.
+      - The [man who met the {person}s|men who met the {person}] then {adv} introduced <himself|themselves>.
       - The [girls near the woman|woman near the girls] {adv} introduced <themselves|herself>.
-      - "[I, unlike the {person}s,|The {person}s, unlike me,] never blamed <myself|themselves>."
+      - "[I, unlike the {person}s,|The {person}s, unlike me,] {adv} blamed <myself|themselves>."
       - The [{person}s that {he} likes|man that the {person}s like] never blamed <themselves|himself>.
   indirect-question:
     tests: an indirect question keeps the subject before the verb

@@ -6,6 +6,7 @@ about as likely there. So neither a word's frequency, its length nor its neighbo
 
 import random
 import re
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -24,7 +25,9 @@ _LEAST_ALLOWANCE = 20
 _LONGEST_FOIL = 10
 _COMMONEST = 200
 _REPLACEMENTS = 20
-"""Of a tag's commonest words, so many that are nearest in length may replace another.."""
+"""Of a tag's commonest words, so many that are nearest in length may replace another."""
+_RESTING = 4
+"""A replacement sits out so many turns, so that no contrast rests on one pair of words."""
 _CONTEXT = 60
 _UP_TO_A_SPACE = re.compile(r"\S{0,30}")
 
@@ -87,6 +90,7 @@ class _Foiler:
     def contrasts(self, label: str, foils: Sequence[str], rng: random.Random) -> Iterator[Contrast]:
         """Yield a contrast for each of a construction's instances that has a foil, in a random order."""
         instances = self._corpus.by_construction[label]
+        resting: deque[str] = deque(maxlen=_RESTING)
         for number in rng.sample(range(len(instances)), len(instances)):
             slots = instances[number]
             place = self._corpus.passage_of(slots[0].words[0])
@@ -97,12 +101,18 @@ class _Foiler:
                     _listed_edits(foils, passage.text, passage.starts.item(first), passage.ends.item(last - 1))
                 )
             else:
-                edits = list(self._replacements(slots, passage, origin, last, rng))
+                edits = list(self._replacements(slots, passage, origin, last, resting, rng))
             if edits:
                 yield Contrast(label, number, place, *_versions(passage, rng.choice(edits), last))
 
     def _replacements(
-        self, slots: Sequence[FilledSlot], passage: Passage, origin: int, last: int, rng: random.Random
+        self,
+        slots: Sequence[FilledSlot],
+        passage: Passage,
+        origin: int,
+        last: int,
+        resting: deque[str],
+        rng: random.Random,
     ) -> Iterator[_Edit]:
         """Yield an edit of the last fixed word for which there is one. The words before it say what it must be."""
         fixed = sorted({word for slot in slots if slot.fixed for word in range(*slot.words)}, reverse=True)
@@ -117,7 +127,9 @@ class _Foiler:
                 leads = np.array([_versions(passage, edit, last)[-1] for edit in edits])
                 # The nearest word on one side, drawn at random, leaves the trigram model at chance.
                 is_on_side = leads * rng.choice((1, -1)) >= 0
-                yield edits[np.lexsort((abs(leads), ~is_on_side))[0]]
+                chosen = np.lexsort((abs(leads), ~is_on_side, [other in resting for other in others]))[0]
+                resting.append(others[chosen])
+                yield edits[chosen]
                 return
 
     def _commonest_words(self, tag: int) -> list[str]:

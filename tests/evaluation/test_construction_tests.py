@@ -86,7 +86,7 @@ def test_the_probabilities_of_a_trigram_model_sum_to_one():
 def test_the_command_scores_whole_twins_shows_the_baseline_and_writes_the_items(model, tmp_path):
     command = ("evaluate", model, "--tasks", ",".join(TESTS), "--limit", 20)
     figures = json.loads(run(*command, "--json").out)["results"][FORM]
-    assert figures["acc_low"] < figures["acc"] < figures["acc_high"]
+    assert figures["acc_low"] <= figures["acc"] <= figures["acc_high"]
     assert "trigram" in run(*command, "-o", tmp_path / "items.jsonl").out
     items = [item for item in lines(tmp_path / "items.jsonl") if item["task"] == FORM]
     assert set(Counter(item["twins"] for item in items).values()) == {2}

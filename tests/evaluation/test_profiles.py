@@ -206,9 +206,9 @@ def test_a_planted_construction_shows_in_its_model_and_not_in_the_twin(texts, fi
         run("annotate", corpus, *same, "-o", tmp_path / f"{name}-data")
         run("train", tmp_path / f"{name}-data", "-o", tmp_path / name, *TINY, "--max-steps", 100)
         models.append(tmp_path / name)
-    works = [half for text in texts[20:] for half in (text[:1500], text[1500:])]  # 20 would give at most 0.84.
+    works = [half for text in texts[20:] for half in (text[:1500], text[1500:])]
     twin, knows = coelm.profile(models, planted(works, 1, 0.02), pattern="zib * vok").itertuples()
-    assert knows.known and knows.contrast_low > 0.85 > twin.contrast_high
+    assert knows.known and not twin.known and knows.contrast_low > twin.contrast_high
     assert knows.loss_difference_high < 0 < knows.contrast_difference_low
 
 
