@@ -28,5 +28,7 @@ if __name__ == "__main__":
         shutil.copyfile(trained / name, BUILT_IN_WRITER / name)
     config = json.loads((trained / "adapter/adapter_config.json").read_text())
     (BUILT_IN_WRITER / "adapter/adapter_config.json").write_text(json.dumps(config) + "\n")
+    verbs = json.loads((trained / "tokenizer_config.json").read_text())["usual_verbs"]
+    (BUILT_IN_WRITER / "verbs.json").write_text(json.dumps(verbs) + "\n")
     manifest = read_manifest(trained, "model")
     write_manifest(BUILT_IN_WRITER, "model", job=manifest["job"], writer=manifest["writer"], terms=TERMS, finished=True)

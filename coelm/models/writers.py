@@ -4,6 +4,7 @@ It reads the end-of-text token, the construction's marker, the request's text an
 marker, so a writer takes idioms that it never saw.
 """
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,17 @@ def request_ids(tokenizer: Any, request: Request) -> list[int]:
     return [tokenizer.eos_token_id, *([] if marker is None else [marker]), *text]
 
 
+def with_some_verb(tokenizer: Any, request: Request) -> Request:
+    """Return a request that names no word with a random verb that the construction was learned with, if it has any.
+
+    A small model that begins with an unsuitable verb, such as "sleep" for a ditransitive, can't recover.
+    """
+    verbs = tokenizer.init_kwargs.get("usual_verbs", {}).get(request.construction.label)
+    if request.slots or not verbs or "verb" not in request.construction.form.columns.values():
+        return request
+    return Request(request.construction, {"verb": verbs[int(torch.randint(len(verbs), ()))]})
+
+
 def save_writer(model: Any, tokenizer: Any, folder: Path) -> None:
     """Save a model into which its adapter is merged, as a checkpoint that transformers loads."""
     declare_constructions(model, tokenizer)
@@ -77,6 +89,7 @@ def load_built_in() -> tuple[Any, Any]:
         log.info(f"Downloading {built_in_base()}, which has {BASE_MEGABYTES} MB. This happens once.")
     names = (BUILT_IN_WRITER / "constructions.txt").read_text(encoding="utf-8").split()
     tokenizer = writer_tokenizer(built_in_base(), Inventory.load("en-named").only(names))
+    tokenizer.init_kwargs["usual_verbs"] = json.loads((BUILT_IN_WRITER / "verbs.json").read_text(encoding="utf-8"))
     model = load_model(built_in_base(), dtype=torch.float32)
     model.resize_token_embeddings(len(tokenizer), mean_resizing=False)
     return PeftModel.from_pretrained(model, BUILT_IN_WRITER / "adapter").merge_and_unload(), tokenizer

@@ -6,12 +6,13 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import torch
+from torch.nn.utils.rnn import pad_sequence
 
 from coelm.errors import PatternError, SettingsError, did_you_mean
 from coelm.inventory.inventory import Inventory, InventorySource
 from coelm.models.generation import marker_id
 from coelm.models.loading import choose_device, load_model, load_tokenizer, model_folder
-from coelm.models.writers import is_writer, load_built_in, request_ids
+from coelm.models.writers import is_writer, load_built_in, request_ids, with_some_verb
 from coelm.patterns.dictionary_forms import DictionaryForm
 from coelm.patterns.syntax import read_pattern
 from coelm.progress import log, progress_bar
@@ -102,23 +103,25 @@ class Writer:
             is_idiom = isinstance(request.construction.form, DictionaryForm)
             if not is_idiom:
                 marker_id(model, tokenizer, request.construction.label)
-            prompt, steering = request_ids(tokenizer, request), _Steering(tokenizer, None, count)
+            prompts = [request_ids(tokenizer, with_some_verb(tokenizer, request)) for _ in range(count)]
+            steering = _Steering(tokenizer, None, count)
         else:
             marker = marker_id(model, tokenizer, request.construction.label)
-            prompt, steering = [tokenizer.eos_token_id], _Steering(tokenizer, marker, count)
-        inputs = torch.tensor([prompt] * count, device=model.device)
+            prompts, steering = [[tokenizer.eos_token_id]] * count, _Steering(tokenizer, marker, count)
+        inputs = pad_sequence(list(map(torch.tensor, prompts)), True, -1, "left").to(model.device)
+        width = inputs.shape[1]
         context = getattr(model.config, "max_position_embeddings", 1024)
         rows = model.generate(
-            inputs,
-            attention_mask=torch.ones_like(inputs),
+            inputs.clamp(min=0),
+            attention_mask=(inputs >= 0).long(),
             logits_processor=[steering],
             suppress_tokens=None,
             eos_token_id=tokenizer.eos_token_id,
             pad_token_id=tokenizer.eos_token_id,
             temperature=temperature,
-            **SAMPLING | {"max_new_tokens": min(int(SAMPLING["max_new_tokens"]), context - len(prompt))},
+            **SAMPLING | {"max_new_tokens": min(int(SAMPLING["max_new_tokens"]), context - width)},
         )
-        return list(_sentences(tokenizer, rows[:, len(prompt) :].tolist()))
+        return list(_sentences(tokenizer, rows[:, width:].tolist()))
 
 
 @lru_cache(1)
@@ -133,11 +136,13 @@ class _Steering:
     def __init__(self, tokenizer: Any, marker: int | None, count: int) -> None:
         self._first_marker = tokenizer.construction_ids.start
         self._marker = marker
+        self._end = tokenizer.eos_token_id
         self._places = torch.randint(1, _LONGEST_LEAD_IN + 2, (count,))
 
     def __call__(self, ids: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
         scores[:, self._first_marker :] = -torch.inf
         if self._marker is not None:
+            scores[(self._places > ids.shape[1]).to(scores.device), self._end] = -torch.inf
             is_due = (self._places == ids.shape[1]).to(scores.device)
             scores[is_due] = -torch.inf
             scores[is_due, self._marker] = 0

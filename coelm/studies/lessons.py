@@ -25,6 +25,7 @@ _SLOTS_IN_A_REQUEST = (0, 0, 0, 0, 0, 1, 1, 1, 1, 2)
 """One of these numbers is drawn for each sentence."""
 _WEIGHT_OF_THE_VERB = 5
 _LONGEST_FILLER = 3
+_VERBS_OF_AN_OPEN_SLOT = 8
 
 
 class Lesson(NamedTuple):
@@ -117,3 +118,12 @@ def _some_slots(hit: Hit, draw: random.Random) -> Iterator[tuple[str, str]]:
     weights = [_WEIGHT_OF_THE_VERB if name == "verb" else 1 for name in names]
     for name in draw.choices(names, weights, k=count) if names else ():
         yield name, texts[name]
+
+
+def usual_verbs(requests: Iterable[Request]) -> dict[str, list[str]]:
+    """Return the verbs that were asked for, with repeats, for each construction whose main word is an open verb."""
+    verbs = defaultdict(list)
+    for request in requests:
+        if request.construction.form.head == "verb" and "verb" in request.slots:
+            verbs[request.construction.label].append(request.slots["verb"])
+    return {name: sorted(own) for name, own in sorted(verbs.items()) if len(set(own)) >= _VERBS_OF_AN_OPEN_SLOT}

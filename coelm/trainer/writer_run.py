@@ -21,7 +21,7 @@ from coelm.models.writers import request_ids, save_writer, with_tokens, writer_t
 from coelm.progress import log
 from coelm.settings import Recipe
 from coelm.storage import result_key, write_text
-from coelm.studies.lessons import Lesson, choose_lessons
+from coelm.studies.lessons import Lesson, choose_lessons, usual_verbs
 from coelm.trainer.arguments import decisive_values
 from coelm.trainer.callback import global_batch
 from coelm.trainer.model_run import ModelRun
@@ -51,6 +51,7 @@ class WriterRun(ModelRun):
         self.inventory = inventory
         self.tokenizer = writer_tokenizer(self.settings.base, inventory, trust_remote_code)
         self.lessons = choose_lessons(corpora, inventory, self.settings, self._pieces_per_word, recipe.seed)
+        self.tokenizer.init_kwargs["usual_verbs"] = usual_verbs(request for request, _ in self.lessons)
 
     def job(self) -> dict[str, Any]:
         return {
