@@ -78,7 +78,7 @@ def test_threads_keep_the_order_and_an_error_keeps_its_turn():
     assert results == list(range(20))
 
 
-@pytest.mark.parametrize("command", [("match", "--format", "jsonl"), ("search", "as ADJ as"), ("tag",), ("count",)])
+@pytest.mark.parametrize("command", [("match", "--format", "jsonl"), ("search", "the ADJ NOUN"), ("tag",), ("count",)])
 def test_the_number_of_workers_changes_no_output(command, files, monkeypatch):
     monkeypatch.setattr("coelm.corpus.raw_text.batches", partial(batches, characters=9000))
     one, three = (run(*command, files / "corpus.jsonl", "--workers", workers).out for workers in (1, 3))

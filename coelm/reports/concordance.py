@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Any
 
@@ -20,6 +21,7 @@ _FILLER_CELLS = {
 }
 
 
+@lru_cache(256)
 def _fitted(id: str) -> str:
     """Return a document's id in the width of its column. Its end tells most."""
     return id.ljust(_ID_WIDTH) if len(id) <= _ID_WIDTH else f"…{id[1 - _ID_WIDTH :]}"

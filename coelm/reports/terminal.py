@@ -15,7 +15,11 @@ def printable(text: str) -> str:
 
 def all_printable(texts: Sequence[str]) -> list[str]:
     """Return what `printable` does for each text. Most have at worst a paragraph break, which is quick to replace."""
-    return [text if text.isprintable() and "  " not in text else printable(text.replace("\n\n", " ")) for text in texts]
+    joined = "".join(texts)
+    if joined.isprintable() and "  " not in joined:
+        return list(texts)
+    texts = [text.replace("\n\n", " ") for text in texts]
+    return [text if text.isprintable() and "  " not in text else printable(text) for text in texts]
 
 
 def table(rows: Sequence[Sequence[str]], align: str) -> str:

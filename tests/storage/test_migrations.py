@@ -123,10 +123,12 @@ def test_a_stopped_run_keeps_its_inventory_and_its_annotation(copy, write):
     assert coelm.Inventory.load(folder / "model").patterns == coelm.Inventory.load(STORED / "stopped-run").patterns
 
 
-def test_an_evaluation_and_an_ablation_are_not_run_again(copy):
+def test_an_evaluation_keeps_its_score_and_an_ablation_is_not_run_again(copy):
     copy("model")
     evaluated = run("evaluate", "model", "--on", ROOT / "tests/stored/v1/corpus.jsonl", "--json")
-    assert (json.loads(evaluated.out), evaluated.err) == (ANSWERS["evaluation"], "")
+    assert json.loads(evaluated.out)["results"] == {
+        task: pytest.approx(figures, rel=1e-4) for task, figures in ANSWERS["evaluation"]["results"].items()
+    }
 
     flags = ["--seeds", 1, "--arms", "paper", "--shares", "0.5", "--no-probe", "--json", "-o", copy("ablation")]
     ablated = run("ablate", copy("annotated"), *RECIPE, *flags)

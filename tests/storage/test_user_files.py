@@ -33,6 +33,8 @@ FOLDERS = {
         "4e-3",
     ],
     "export": ["export", "MODEL"],
+    "tasks": ["tasks"],
+    "train-writer": ["train-writer", "CORPUS", "--inventory", "PATTERNS", "--base", "BASE", "--max-steps", 1],
     "inventory import": ["inventory", "import", "JSON"],
     "cxgbert documents": ["cxgbert", "documents", "CORPUS", "--inventory", "PATTERNS", "--bands", "2+"],
     "cxgbert pairs": ["cxgbert", "pairs", "CORPUS", "--inventory", "PATTERNS", "--bands", "2+"],
@@ -40,6 +42,7 @@ FOLDERS = {
 }
 FILES = {
     "browse": ["browse", "PATTERNS"],
+    "inventory describe": ["inventory", "describe", "PATTERNS", "--on", "CORPUS"],
     **{
         name: [name, "as ADJ as", "CORPUS"]
         for name in "search collexemes collocates variants productivity misses".split()
@@ -55,7 +58,7 @@ FILES = {
 
 
 @pytest.fixture(scope="module")
-def documents(files, tmp_path_factory):
+def documents(files, model_folder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("documents") / "out"
     run(
         "cxgbert",
@@ -68,6 +71,7 @@ def documents(files, tmp_path_factory):
         "-o",
         folder,
     )
+    run("export", model_folder, "-o", folder.with_name("base"))
     return folder
 
 
@@ -78,6 +82,7 @@ def inputs(files, annotated_folder, model_folder, documents, write):
         "PATTERNS": files / "patterns.txt",
         "ANNOTATED": annotated_folder,
         "MODEL": model_folder,
+        "BASE": documents.with_name("base"),
         "JSON": write("theirs.json", '{"as--<ADJ>--as": 1}'),
         "DOCUMENTS": documents,
     }

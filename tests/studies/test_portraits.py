@@ -4,7 +4,7 @@ import coelm
 from tests.support import run
 
 TEXTS = [
-    *["We take advantage of the rain.", "They take advantage of it.", "She took full advantage of him."] * 2,
+    *["We take advantage of the rain.", "They take advantage of it.", "She took full advantage of it."] * 2,
     "Advantage was taken of the delay.",
     "They take the flag with pride.",
     "The report focuses on music.",
