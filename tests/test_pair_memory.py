@@ -71,9 +71,9 @@ def test_generation_is_the_same_with_a_cache_and_with_padding(model, beams):
     assert torch.equal(cached, model.generate(IDS, use_cache=False, **options))
 
 
-def test_continuations_that_share_a_context_score_as_they_do_alone(model):
+def test_continuations_that_share_a_context_score_as_they_do_alone(model, tokenizer):
     context, rows = IDS[0, :4].tolist(), IDS[:, 4:].tolist()
-    for found, row in zip(likelihoods(model, None, [(context, row) for row in rows]), rows, strict=True):
+    for found, row in zip(likelihoods(model, tokenizer, [(context, row) for row in rows]), rows, strict=True):
         scores = model(torch.tensor([context + row])).logits[0, 3:-1].log_softmax(-1)
         assert found.nats == pytest.approx(scores[range(8), row].sum().item(), abs=1e-4)
 

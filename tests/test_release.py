@@ -22,6 +22,7 @@ V1 = ROOT / "tests/stored/v1"
 
 
 NEW_DEFAULTS = {
+    ("coelm demo", "--recipe"): "quick",
     ("coelm match", "--inventory"): "None",
     ("coelm compare", "--inventory"): "None",
     ("coelm browse", "argument 1"): "None",
@@ -89,6 +90,7 @@ def test_a_built_in_recipe_keeps_its_settings_for_the_runs_that_began_with_them(
 @pytest.mark.parametrize("name", recorded("recipes.json", "0.2.0"))
 def test_a_built_in_recipe_trains_as_it_did_in_0_2_0(name):
     recipe, released = load_recipe(name), recorded("recipes.json", "0.2.0")[name]
+    released["data"] |= {"max_words": None, "milestones": None}
     released["induction"]["trees"] = name not in ("paper", "fast")
     today = json.loads(json.dumps(asdict(recipe) | {"training": training_values(recipe)}))
     assert {section: today[section] for section in released} == released
