@@ -8,17 +8,25 @@ FAST_TESTS := tests/reading tests/words tests/parser tests/patterns tests/matchi
 # pip compiles nothing here, so Python must keep what it compiles. Otherwise each process takes three times as long to start.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-fast lint format api gpu-check
+.PHONY: demo test types test-usual test-slow test-fast lint format api gpu-check
 
 demo: .venv/base
 	$(BIN)/coelm demo
 
 test: lint
+	$(MAKE) --jobs 2 types test-usual
+
+types: .venv/dev
 	$(BIN)/mypy
-	$(BIN)/pytest --numprocesses 2 --dist worksteal
+
+test-usual: .venv/dev
+	$(BIN)/pytest --numprocesses 2 --dist worksteal -m "not slow"
+
+test-slow: .venv/dev
+	$(BIN)/pytest --numprocesses 2 -m slow
 
 test-fast: lint
-	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal $(FAST_TESTS)
+	$(BIN)/pytest --quiet --numprocesses 2 --dist worksteal -m "not slow" $(FAST_TESTS)
 
 gpu-check: .venv/base
 	$(BIN)/python -m benchmarks.gpu

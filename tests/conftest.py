@@ -103,3 +103,8 @@ def browser():
         stop("chromium is not on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-quic"])
+
+
+def pytest_collection_modifyitems(items):
+    """The long tests of whole workflows go first, so that neither worker is left alone with one at the end."""
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/workflows"))

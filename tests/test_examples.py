@@ -134,6 +134,7 @@ def test_the_api_reference_has_every_public_name_as_the_docstrings_describe_it()
     assert page.strip() == built.strip(), "Run make api."
 
 
+@pytest.mark.slow
 def test_a_token_classifier_learns_and_loads_again_without_coelm(model_folder, tmp_path):
     script = """
 import torch, transformers as hf

@@ -38,21 +38,35 @@ def test_the_wheel_has_every_file_of_the_package(wheel):
     assert {path.relative_to(ROOT).as_posix() for path in files} <= set(zipfile.ZipFile(wheel).namelist())
 
 
-def test_an_installed_wheel_runs_the_main_commands(wheel, tmp_path):
+def lend_compiled_kernels(site):
+    """To compile them again would take minutes. numba takes its cache if the source file has the same time."""
+    for cached in (ROOT / "coelm").rglob("*.nb[ic]"):
+        copy = site / cached.relative_to(ROOT)
+        source = cached.parents[1] / f"{cached.name.partition('.')[0]}.py"
+        if source.exists():
+            copy.parent.mkdir(exist_ok=True)
+            shutil.copy(cached, copy)
+            shutil.copystat(source, copy.parents[1] / source.name)
+
+
+def test_an_installed_wheel_runs_the_main_commands(wheel, files, tmp_path):
     site = tmp_path / "site"
     install(wheel, site)
+    lend_compiled_kernels(site)
     options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site), "HF_HUB_OFFLINE": "1"}}
     assert str(site) in spawn(sys.executable, "-c", "import coelm; print(coelm.__file__)", **options).out
 
     def coelm(*words):
         return spawn(site / "bin/coelm", *words, **options)
 
+    corpus = files / "corpus.jsonl"
     quick = [*TINY, "--max-steps", 2, "--final-tokens", 2000]
-    assert "Bits per byte" in coelm("demo", "--size", 200, "--max-slots", 3, "--vocab-size", 300, *quick).out
+    assert (
+        "Bits per byte" in coelm("run", corpus, "-o", "run", "--estimator", "counts", "--vocab-size", 300, *quick).out
+    )
     assert "mover: She" in coelm("explain", "--text", "She elbowed her way out.").out
-    speeches = site / "coelm/resources/sample/speeches.jsonl.gz"
-    coelm("index", speeches, "-o", "index")
-    assert coelm("search", "ditransitive", "index").out == coelm("search", "ditransitive", speeches).out
+    coelm("index", corpus, "-o", "index")
+    assert coelm("search", "ditransitive", "index").out == coelm("search", "ditransitive", corpus).out
     coelm("browse", "-o", "named.html")
-    based = coelm("train", "coelm-demo/annotated", "--base", "coelm-demo/model", "-o", "based", *quick)
+    based = coelm("train", "run/annotated", "--base", "run/model", "-o", "based", *quick)
     assert "Bits per byte" in based.out

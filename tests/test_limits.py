@@ -53,7 +53,7 @@ LARGE = {
 }
 
 
-@pytest.mark.parametrize("name", LARGE)
+@pytest.mark.parametrize("name", [pytest.param(name, marks=[pytest.mark.slow] * (name != "zip")) for name in LARGE])
 def test_a_large_input_works_at_its_limit_and_is_refused_beyond_it(name, write):
     limit, file_name, make = LARGE[name]
     flags = ["--inventory", write("few.txt", "the old NOUN of the old NOUN ADJ")]
@@ -105,7 +105,7 @@ def test_a_recipe_may_have_100_000_characters(files, write):
 
 
 def test_an_inventory_may_have_100_matches_at_a_word(write):
-    command = ["match", write("a.conllu", sentence(10_000)), "--format", "html", "--inventory"]
+    command = ["count", write("a.conllu", sentence(10_000)), "--inventory"]
     rows = [" ".join(slots) for length in (3, 4) for slots in product(("sea", "NOUN", "NN"), repeat=length)]
     run(*command, write("p.txt", "\n".join(rows[:100])))
     assert "over 100 matches" in refusal(*command, write("p.txt", "\n".join(rows[:101])))

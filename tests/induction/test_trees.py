@@ -116,6 +116,7 @@ def test_a_corpus_without_trees_is_refused_and_unread_settings_are_named(write, 
     assert "no effect: sweeps" in printed and "error:" in printed
 
 
+@pytest.mark.slow
 def test_portuguese_needs_no_other_setting():
     inventory = coelm.induce({"bosque": shared("treebank/pt_bosque-ud-train.conllu.gz")}, trees=True)
     assert {"{ter} lugar", "{começar} a VERB", "por exemplo", "VERB OBJ IOBJ"} <= set(inventory.patterns)

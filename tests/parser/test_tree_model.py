@@ -101,6 +101,7 @@ def test_a_treebank_of_any_language_gives_a_tagger_for_raw_text(between, write, 
     assert "was changed" in refusal("tag", text, "--tagger", write("b.safetensors", bytes(damaged)))
 
 
+@pytest.mark.slow
 def test_40_000_words_of_portuguese_give_a_useful_model():
     sentences = list(Source(shared("treebank/pt_bosque-ud-train.conllu.gz")))
     enough = np.cumsum([len(sentence.words) for sentence in sentences]).searchsorted(40_000)

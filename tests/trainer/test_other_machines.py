@@ -60,6 +60,7 @@ if __name__ == "__main__":
 """
 
 
+@pytest.mark.slow
 def test_spawned_workers_a_narrow_encoding_and_a_long_path_change_nothing(files, model_folder, write, tmp_path):
     deep = tmp_path / ("a long folder " * 12) / ("n" * 250)
     commands = [

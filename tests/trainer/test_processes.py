@@ -50,7 +50,10 @@ def alone(annotated_folder, tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize(("launcher", "kind"), [("torchrun", "fsdp"), ("accelerate", "fsdp"), ("accelerate", "ddp")])
+@pytest.mark.parametrize(
+    ("launcher", "kind"),
+    [("torchrun", "fsdp"), pytest.param("accelerate", "fsdp", marks=pytest.mark.slow), ("accelerate", "ddp")],
+)
 def test_two_processes_match_one(annotated_folder, alone, tmp_path, launcher, kind):
     folder = tmp_path / "model"
     best = ["--load-best-model-at-end"] * (launcher == "accelerate")  # The score falls, so the last is the best.
@@ -66,6 +69,7 @@ def test_two_processes_match_one(annotated_folder, alone, tmp_path, launcher, ki
         assert resumed_from_step_4(folder, launcher, kind, annotated_folder)
 
 
+@pytest.mark.slow
 def test_the_fast_recipe_gives_the_same_model_under_fsdp(annotated_folder, tmp_path):
     fast = ("--recipe", "fast", "--pair-memory", 256)
     run("train", annotated_folder, "-o", tmp_path / "alone", *OPTIONS, *fast)
@@ -90,6 +94,7 @@ def test_fsdp_on_one_process_is_refused(annotated_folder, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_the_slurm_script_saves_at_preemption_with_loader_workers_and_resumes(annotated_folder, write, tmp_path):
     """Stand-ins for Slurm's programs run one node here. torchrun passes SIGTERM on to the workers too."""
     programs = {

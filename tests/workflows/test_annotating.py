@@ -130,6 +130,7 @@ def test_a_damaged_shard_is_refused_by_name(name, damage, annotated_folder, tmp_
     assert Path(name).stem in refusal("train", tmp_path / "a", "-o", tmp_path / "m", *TINY)
 
 
+@pytest.mark.slow
 def test_ray_on_loopback_gives_the_same_rows(command, annotated_folder, tmp_path):
     """In a network of its own, since Ray would look for a cloud's services."""
     alone = ["unshare", "--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"]
