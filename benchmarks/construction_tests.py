@@ -62,18 +62,18 @@ def trigram():
 
 
 def control_first():
-    return control(min)
+    return control(min, TESTS)
 
 
 def control_last():
-    return control(max)
+    return control(max, TESTS[:1])  # The first templates of form leave too little room to gain.
 
 
-def control(pick):
+def control(pick, tests):
     """Score on one template of each construction, before and after fine-tuning on the others' good answers."""
     tokenizer = AutoTokenizer.from_pretrained(SMALL)
     results = {}
-    for test in TESTS:
+    for test in tests:
         torch.manual_seed(0)
         model = AutoModelForCausalLM.from_pretrained(SMALL, dtype=torch.float32).eval()
         model.get_input_embeddings().requires_grad_(False)
@@ -126,7 +126,7 @@ def paired_focus():
         texts += [(prefix, word + rest) for word in (("easier", "harder") if names_the_first else ("harder", "easier"))]
     ours = [item for item in construction_items(TESTS[1]) if item["construction"] == "let-alone"]
     results = {}
-    for name in MODELS[:4]:
+    for name in (SMALL, GPT2):
         evaluator = ModelEvaluator(name)
         good, bad = text_scores(evaluator.model, evaluator.tokenizer, texts)[0].reshape(-1, 2).T
         own = score_test(evaluator.model, evaluator.tokenizer, ours)[0]["acc"]

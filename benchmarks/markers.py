@@ -11,7 +11,7 @@ Run `prepare` first. FOLDER keeps all runs, and the same command resumes. The pl
   than inside the others, overall and in three bands of frequency.
 - `planted` is the positive control for that measure. It marks half of the planted phrases to the end of the run. The
   marker then always tells their first word, so in plain text their loss must be higher.
-- `data` measures the contrasts of `coelm profile` for the rarer half of en-named, on sentences written for each entry.
+- `data` measures what it costs to choose the text by its rare constructions, or by its rare words.
 
 `specific` was added after `half` had run. A few frames such as `VERB OBJ` cover much of the text, so the unmarked
 constructions of `half` often lie inside marked ones. `specific` does the same test without the 50 most frequent.
@@ -21,7 +21,6 @@ The arms `best-of-2` and `best-of-32` were added after `data` had run with 8 can
 import json
 import random
 import sys
-from collections import Counter
 from itertools import groupby
 from pathlib import Path
 
@@ -41,7 +40,6 @@ SEEDS = 3
 TRAINING_WORDS = 3_600_000
 SYLLABLES = "bli cka dax fep glo jum kiv lor mib nuf plo quo ruz sni tov vash wug yom zan".split()
 PLANTED = [" ".join("".join(random.Random(10 * n + k).sample(SYLLABLES, 2)) for k in range(2)) for n in range(20)]
-SENTENCES = Path(__file__).parent / "labels" / "named-sentences.txt"
 
 
 def write_texts(path, texts, times):
@@ -174,26 +172,7 @@ def specific(folder):
 
 
 def data(folder):
-    models = train(folder, ("rare-constructions", "rare-words", "best-of-2", "best-of-32"))
-    named = Inventory.load("en-named")
-    texts = [document.text for document in mixed(600_000)]
-    counts = Counter(construct.name for text in texts for construct in named.find(text))
-    rare = sorted(named.labels, key=lambda name: counts[name])[: len(named) // 2]
-    sentences = [line for line in SENTENCES.read_text().splitlines() if line and not line.startswith("#")]
-    frame = coelm.profile(
-        [model for own in models.values() for model in own], sentences, named, pattern=rare, contrasts=50
-    )
-    contrasts = frame.groupby("model").contrast.mean()
-    results = on_unseen_text(folder, models)
-    for name, own in models.items():
-        scores, baseline = ([contrasts[str(model)] for model in each] for each in (own, models["baseline"]))
-        difference = paired_difference(scores, baseline)
-        results[name] |= {
-            "contrast": scores,
-            "contrast_gain": difference["mean"],
-            "gain_interval": difference["interval"],
-        }
-    return results | {"constructions": frame.dropna(subset="contrast").construction.nunique()}
+    return on_unseen_text(folder, train(folder, ("rare-constructions", "rare-words", "best-of-2", "best-of-32")))
 
 
 def best_arm():

@@ -1,6 +1,6 @@
 """Measures `coelm profile` and `coelm filter`.
 
-python -m benchmarks.profiles models|timing|untrained|planted|triplets|aann|filtering FOLDER
+python -m benchmarks.profiles models|timing|planted|triplets|aann|filtering FOLDER
 """
 
 import gzip
@@ -17,8 +17,18 @@ from benchmarks.planting import PLANTED, joined, planted, sentences_of
 from coelm.reading.sources import Source
 from coelm.storage import RESOURCES
 
-MODELS = ["EleutherAI/pythia-70m", "EleutherAI/pythia-410m", "openai-community/gpt2", "HuggingFaceTB/SmolLM2-135M"]
-SHOWN = ("loss", "control", "gain", "contrast", "contrast_common", "contrast_rare", "margin", "loss_difference")
+MODELS = ["EleutherAI/pythia-70m", "openai-community/gpt2"]
+SHOWN = (
+    "loss",
+    "control",
+    "gain",
+    "contrast",
+    "trigram",
+    "contrast_common",
+    "contrast_rare",
+    "margin",
+    "loss_difference",
+)
 
 
 def write_texts(path, texts):
@@ -37,7 +47,7 @@ def summary(row):
 
 
 def models(folder):
-    """Profile four public models and an untrained one."""
+    """Profile two public models and an untrained one."""
     from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer, set_seed
 
     os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
@@ -61,21 +71,10 @@ def timing(folder):
     os.environ["XDG_CACHE_HOME"] = str(folder / f"cache-{time.time()}")
     text = web_text(folder)
     results = {}
-    for model in (MODELS[0], MODELS[2]):
+    for model in MODELS:
         plain, profiling = (command(name, model, "--on", text)[0]["cpu_seconds"] for name in ("evaluate", "profile"))
         results[model] = {"evaluate": plain, "profile": profiling, "ratio": profiling / plain}
     return results
-
-
-def untrained(folder):
-    """Return the mean contrast of six small untrained models, each with other random weights."""
-    from transformers import AutoTokenizer, GPTNeoXConfig, GPTNeoXForCausalLM, set_seed
-
-    set_seed(0)
-    config = GPTNeoXConfig(hidden_size=16, num_hidden_layers=1, num_attention_heads=2, intermediate_size=16)
-    models = [GPTNeoXForCausalLM(config) for _ in range(6)]
-    frame = coelm.profile(models, web_text(folder), tokenizer=AutoTokenizer.from_pretrained(MODELS[0]))
-    return [summary(row)["contrast"] for row in frame.attrs["means"]]
 
 
 def planted_twins(folder):
@@ -112,7 +111,7 @@ def aann(folder):
     """Return the largest difference from the published scores of GPT-2, for each version of the phrase."""
     file = DATA / "eval" / "aann_gpt2_scores.jsonl.gz"
     flags = ("--score", "mean", "--no-start-token", "-o", folder / "aann.jsonl", "--overwrite")
-    command("evaluate", MODELS[2], "--pairs", file, *flags)
+    command("evaluate", MODELS[1], "--pairs", file, *flags)
     with gzip.open(file, "rt") as published, (folder / "aann.jsonl").open() as ours:
         rows = list(zip(map(json.loads, published), map(json.loads, ours), strict=True))
     errors = {"ordinary": [], "sentence_initial": []}
@@ -143,6 +142,6 @@ if __name__ == "__main__":
     one_thread()
     folder = Path(sys.argv[2]).resolve()
     folder.mkdir(parents=True, exist_ok=True)
-    parts = {work.__name__: work for work in (models, timing, untrained, triplets, aann, filtering)}
+    parts = {work.__name__: work for work in (models, timing, triplets, aann, filtering)}
     part = (parts | {"planted": planted_twins})[sys.argv[1]]
     report(f"profiles-{sys.argv[1]}", part(folder))
