@@ -10,9 +10,10 @@ from huggingface_hub import DatasetCard, ModelCard
 
 from coelm import Inventory
 from coelm.inventory.constructions import Construction
+from coelm.models.writers import save_built_in
 from coelm.patterns.syntax import read_plain_pattern
 from tests.hub_cards.mock_hub import MockHub, sha
-from tests.support import COELM, PATTERNS, TINY, spawn
+from tests.support import COELM, PATTERNS, TINY, from_hub, spawn
 
 
 @pytest.fixture
@@ -98,3 +99,18 @@ def test_a_missing_token_or_repository_and_a_broken_upload_are_explained(hub, in
 def test_a_corpuss_words_stay_text_in_a_card(tmp_path):
     Inventory([Construction(read_plain_pattern("a b"), examples=("<img src=x> | [a](b)",))]).save(tmp_path / "i")
     assert r"&lt;img src=x&gt; \| \[a\](b)" in (tmp_path / "i/README.md").read_text()
+
+
+@pytest.mark.slow
+def test_the_built_in_writer_is_published_as_a_checkpoint_that_transformers_loads(hub, tmp_path):
+    """`coelm push writer` takes these two steps, but would ask the mock for the base model."""
+    from_hub("HuggingFaceTB/SmolLM2-135M")
+    save_built_in(tmp_path / "writer")
+    spawn(*COELM, "push", tmp_path / "writer", "me/writer", env=hub.env)
+    card = hub.repos["model", "me/writer"][-1]["README.md"].decode()
+    script = f"""import sys, transformers
+sys.modules["coelm"] = None
+transformers.AutoModel.from_pretrained("me/writer")
+del sys.modules["coelm"]
+{snippet(card).replace("NAME", "way")}"""
+    assert hub.python(script).count(" way ") >= 5
