@@ -127,7 +127,7 @@ class _Foiler:
                 leads = np.array([_versions(passage, edit, last)[-1] for edit in edits])
                 # The nearest word on one side, drawn at random, leaves the trigram model at chance.
                 is_on_side = leads * rng.choice((1, -1)) >= 0
-                chosen = np.lexsort((abs(leads), ~is_on_side, [other in resting for other in others]))[0]
+                chosen = np.lexsort((abs(leads), ~is_on_side, np.isin(others, list(resting))))[0]
                 resting.append(others[chosen])
                 yield edits[chosen]
                 return
