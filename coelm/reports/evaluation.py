@@ -55,8 +55,7 @@ def results_table(results: Results) -> str:
     rows = results_rows(results)
     tasks = _all_tasks(results)
     notes = dict.fromkeys(f"\n\nNote: {figures['note']}." for figures in tasks.values() if "note" in figures)
-    legend = "\n\nAfter ± stands a standard error. About twice that gives a 95% interval." * ("±" in str(rows))
-    return table(rows, "<<" + ">" * (len(rows[0]) - 2)) + legend + "".join(notes)
+    return table(rows, "<<" + ">" * (len(rows[0]) - 2)) + "".join(notes)
 
 
 def results_rows(results: Results) -> list[tuple[str, ...]]:

@@ -33,4 +33,4 @@ def test_a_chart_names_no_address_and_is_the_same_each_time():
 
 def test_a_table_shows_a_standard_error_only_where_there_is_one():
     table = results_table({"model": {"piqa": {"acc": 1.0}, "blimp": {"acc": 0.5, "acc_stderr": 0.1}}})
-    assert [line.split()[2:] for line in table.splitlines()[1:3]] == [["100.0%"], ["50.0%", "±", "10.0%"]]
+    assert [line.split()[2:] for line in table.splitlines()[1:]] == [["100.0%"], ["50.0%", "±", "10.0%"]]
