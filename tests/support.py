@@ -21,6 +21,7 @@ from coelm.storage import RESOURCES
 ROOT = Path(__file__).parent.parent
 COELM = [sys.executable, "-m", "coelm"]
 PATTERNS = ["ADP DET NOUN", "DET ADJ NOUN", "PRON AUX VERB", "the NOUN of", "of the NOUN", "as ADJ as", "as well as"]
+HOSTILE = "</script><img src=x onerror=\"document.title='run'\">"
 TINY = [
     *("--hidden-size", "32", "--intermediate-size", "64", "--num-hidden-layers", "2", "--block-size", "64"),
     *("--per-device-train-batch-size", "4", "--eval-steps", "1000", "--save-steps", "1000", "--bf16", "false"),

@@ -3,24 +3,23 @@
 import json
 from collections import Counter
 from itertools import islice
-from typing import Annotated, Any
+from typing import Any
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Form
+from fastapi import APIRouter
 from fastapi.responses import Response
 
 from coelm.app.downloads import download
 from coelm.app.queries import PARAMETERS, Query
 from coelm.app.searching import lines_of
 from coelm.app.sheets import Sheet, editing
-from coelm.app.visits import Visiting, go_to
+from coelm.app.visits import Field, Visiting, go_to
 from coelm.errors import SettingsError
 from coelm.reports.concordance import coding_sheet
 from coelm.storage import write_text
 from coelm.studies.results import Result
 
 router = APIRouter()
-Field = Annotated[str, Form()]
 MOST_ROWS = 5000
 _PAGE = 50
 

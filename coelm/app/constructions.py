@@ -5,16 +5,16 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from threading import Lock
-from typing import Annotated, Any
+from typing import Any
 
 import yaml
-from fastapi import APIRouter, Form
+from fastapi import APIRouter
 from fastapi.responses import Response
 
 from coelm.api.corpus import Corpus
 from coelm.app.downloads import download
 from coelm.app.queries import Equivalent, Query, as_call
-from coelm.app.visits import Visit, Visiting, go_to
+from coelm.app.visits import Field, Visit, Visiting, go_to
 from coelm.app.workspace import OWN_ENTRIES
 from coelm.errors import SettingsError
 from coelm.inventory.entries import as_document, from_document
@@ -27,7 +27,6 @@ from coelm.studies.results import Result
 from coelm.workflows.browsing import explorer_of
 
 router = APIRouter()
-Field = Annotated[str, Form()]
 _ONE_EDITOR = Lock()
 _SHOWN_HITS = 20
 _LISTS = ("patterns", "unless", "examples", "near_misses")
@@ -54,7 +53,7 @@ def browse(visit: Visiting) -> Response:
         name=name,
         explorer=_explorer(source, tuple(path.stat().st_mtime_ns for path in inventory_files(source))),
         hits_address=visit.address("/search", "corpus", inventory=name, **{"as": "name"}),
-        equivalent=Equivalent(command, f"import coelm\n\n{as_call('coelm.Inventory.load', [source], {})}"),
+        equivalent=Equivalent(command, as_call("coelm.Inventory.load", [source], {})),
     )
 
 
@@ -69,7 +68,7 @@ def inductions(visit: Visiting) -> Response:
     query = Query(visit)
     source = str(query.offered.source)
     command = shlex.join(["coelm", "induce", source, *query.offered.flags, "-o", "inventory"])
-    python = f"import coelm\n\n{as_call('coelm.Corpus', [source], query.offered.options)}.induce('inventory')"
+    python = f"{as_call('coelm.Corpus', [source], query.offered.options)}.induce('inventory')"
     return visit.page(
         "induce", outputs={path: _is_whole(path) for path in outputs}, equivalent=Equivalent(command, python)
     )

@@ -7,13 +7,13 @@ import shutil
 from pathlib import Path
 from typing import Annotated, Any
 
-from fastapi import APIRouter, File, Form, UploadFile
+from fastapi import APIRouter, File, UploadFile
 from fastapi.responses import Response
 
 from coelm.api.corpus import Corpus
 from coelm.app.access import MOST_UPLOADED_BYTES
 from coelm.app.queries import Equivalent, as_call
-from coelm.app.visits import Visiting, go_to
+from coelm.app.visits import Field, Visiting, go_to
 from coelm.app.workspace import Offered
 from coelm.errors import CorpusError, SettingsError
 from coelm.parser.languages import language_name
@@ -22,7 +22,6 @@ from coelm.storage import atomic, remove
 from coelm.workflows.indexing import index_figures
 
 router = APIRouter()
-Field = Annotated[str, Form()]
 
 
 @router.get("/corpora")
@@ -37,9 +36,7 @@ def show(visit: Visiting) -> Response:
 
 def _how_to_index(corpus: Offered) -> Equivalent:
     command = shlex.join(["coelm", "index", str(corpus.source), *corpus.flags, "-o", "index"])
-    return Equivalent(
-        command, f"import coelm\n\n{as_call('coelm.Corpus', [str(corpus.source)], corpus.options)}.index('index')"
-    )
+    return Equivalent(command, f"{as_call('coelm.Corpus', [str(corpus.source)], corpus.options)}.index('index')")
 
 
 @router.post("/corpora")

@@ -41,5 +41,5 @@ def show(visit: Visiting) -> Response:
         command = shlex.join(["coelm", "explain", "--text", text, *as_flags({"inventory": inventory, "all": unfolds})])
         python = as_call("coelm.explain", [text], {"inventory": inventory, "all": unfolds})
         shown = {"sentences": explain(text, inventory or EXPLAINED, all=unfolds), "links": links}
-        shown["equivalent"] = Equivalent(command, f"import coelm\n\n{python}")
+        shown["equivalent"] = Equivalent(command, python)
     return visit.page("explain", text=text, longest=LONGEST_TEXT, **shown)

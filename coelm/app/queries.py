@@ -24,7 +24,11 @@ _MOST_CONDITIONS = 30
 
 class Equivalent(NamedTuple):
     command: str
-    python: str
+    statements: str
+
+    @property
+    def python(self) -> str:
+        return f"import coelm\n\n{self.statements}"
 
 
 class Query:
@@ -79,7 +83,7 @@ class Query:
         corpus = as_call("coelm.Corpus", [str(self.offered.source)], self.offered.options)
         narrowing = as_call(".where", self.conditions, {}) if self.conditions else ""
         call = as_call(f"corpus{narrowing}.{method}", arguments, {**shared, **keywords})
-        return Equivalent(shlex.join(words), f"import coelm\n\ncorpus = {corpus}\n{call}")
+        return Equivalent(shlex.join(words), f"corpus = {corpus}\n{call}")
 
     @property
     def fields(self) -> dict[str, list[str]]:

@@ -9,7 +9,7 @@ from copy import copy
 from typing import Annotated, Any
 from urllib.parse import urlencode
 
-from fastapi import Depends, Request
+from fastapi import Depends, Form, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
 from coelm.app.workspace import Workspace
@@ -83,6 +83,7 @@ class Visit:
 
 
 Visiting = Annotated[Visit, Depends(Visit)]
+Field = Annotated[str, Form()]
 
 
 def go_to(address: str) -> Response:

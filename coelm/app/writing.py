@@ -41,6 +41,6 @@ def show(visit: Visiting) -> Response:
             shown = {
                 "sentences": sentences,
                 "seed": seed,
-                "equivalent": Equivalent(command, f"import coelm\n\n{python}"),
+                "equivalent": Equivalent(command, python),
             }
     return visit.page("write", entries=Inventory.load("en-named"), **shown)

@@ -187,10 +187,10 @@ def _known_as(entries: dict[int, _Entry], corpus: Collection) -> dict[int, dict[
     """Return, by an entry's id, the entry of en-idioms or en-named that most of its hits are hits of too."""
     known = copy(Inventory.load(EXPLAINED))
     known.keeps_literal_uses = True  # The question is which entry it is, and not how it is meant here.
+    is_telling = np.array([each.frequency < EVERYDAY for each in known])
     sampled = [(id, text, offsets) for id, entry in entries.items() for _, text, offsets in entry.hits]
     votes: dict[int, Counter[tuple[str, bool]]] = defaultdict(Counter)
     for hits in corpus.of(Document(str(id), text) for id, text, _ in sampled).hits(known) if sampled else ():
-        is_telling = np.array([each.frequency < EVERYDAY for each in known])
         fitting = set()
         for hit in hits.where(is_telling[hits.ids]):
             theirs, (_, _, ours) = _defining_words(hit), sampled[hit.number]

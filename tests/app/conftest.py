@@ -4,9 +4,7 @@ import subprocess
 import pytest
 import requests
 
-from tests.support import COELM, run, sample
-
-HOSTILE = "</script><img src=x onerror=\"document.title='run'\">"
+from tests.support import COELM, HOSTILE, run, sample
 
 
 class App:

@@ -10,8 +10,8 @@ from html import unescape
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.conftest import HOSTILE, App
-from tests.support import from_hub, run, sample
+from tests.app.conftest import App
+from tests.support import HOSTILE, from_hub, run, sample
 
 expect.set_options(timeout=30_000)
 
@@ -87,7 +87,6 @@ def test_a_number_leads_to_its_lines_and_the_command_gives_the_table(kind, more,
     table = page.get_by_role("region", name="The table")
     headings = [text.strip() for text in table.locator("th").all_inner_texts()]
     cells = table.locator("tr").nth(2).locator("td")
-    print(headings, cells.all_inner_texts())
     for heading in counts:
         link = cells.nth(headings.index(heading)).locator("a")
         lines = app.get(link.get_attribute("href").replace("/search?", "/search/total?")).text

@@ -10,9 +10,7 @@ from coelm.inventory.constructions import Construction
 from coelm.patterns.syntax import read_plain_pattern
 from coelm.reading.tagset import PENN, UPOS
 from coelm.reports.glossary import TERMS
-from tests.support import refusal, run
-
-HOSTILE = "</script><img src=x onerror=\"document.title='run'\">"
+from tests.support import HOSTILE, refusal, run
 
 
 @pytest.fixture(scope="module")

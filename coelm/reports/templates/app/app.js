@@ -30,7 +30,6 @@ addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
 });
-for (const control of document.querySelectorAll("[data-submits]")) control.addEventListener("change", () => control.form.requestSubmit());
 for (const node of document.querySelectorAll("[data-fetch]")) {
   fetch(node.dataset.fetch).then(async (answer) => (node.textContent = answer.ok ? await answer.text() : "The total could not be counted."));
 }
