@@ -1,13 +1,15 @@
 """Works out the words of each role of a named construction's hit.
 
 The matcher gives a linked role all the words that depend on its head. Here a role loses those that belong to the
-sentence around it, and a verb without a subject of its own gets the one that it shares.
+sentence around it, a relative pronoun gives way to what it stands for, and a verb without a subject of its own gets
+the one that it shares.
 """
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from coelm.patterns.pattern import Pattern, Step
+from coelm.words.characters import fold
 from coelm.words.table import Tagged
 
 Filling = tuple[Step, int, int, int]
@@ -17,6 +19,8 @@ _SUBJECTS = ("nsubj", "csubj", "expl")
 _OF_A_CLAUSE = (*_SUBJECTS, "cop", "aux", "mark", "cc", "advcl", "discourse", "vocative", "parataxis")
 _NO_EDGES = ("PUNCT", "CCONJ")
 _CLOSING = ("'", '"', "’", "”", ")", "]", "%")
+_PAIRS = {"(": ")", "[": "]", "“": "”", '"': '"'}
+_RELATIVE_PRONOUNS = ("that", "which", "who", "whom")
 _CONTROLLED_BY_SUBJECT = ("promise", "vow", "swear", "threaten", "offer")
 """In "She promised him to come", the one who comes is the subject. After other verbs it is the object."""
 
@@ -37,17 +41,40 @@ class Sentence:
 
     def with_roles(self, form: Pattern, fillings: list[Filling]) -> list[Filling]:
         """Return a hit's fillings with each role's own words, and with a subject that the pattern left out."""
-        heads = {head for *_, head in fillings}
-        result = [self._narrowed(each, heads) if each[0].name in form.roles else each for each in fillings]
         filled = {step.name: head for step, *_, head in fillings}
         for verb, role in reversed(form.subject_roles):
             if verb in filled and role.name not in filled:
                 subject = self._subject(filled[verb])
                 if subject is not None and not any(first <= subject < end for _, first, end, _ in fillings):
-                    words = list(self._subtree(subject))
-                    end = min(max(words) + 1, min((head for head in heads if head > subject), default=self.words.stop))
-                    return [self._narrowed((role, min(words), end, subject), heads), *result]
-        return result
+                    fillings = [self._whole_phrase(role, subject, fillings), *fillings]
+                    break
+        if form.subject_roles:
+            fillings = [self._with_antecedent(each, fillings) for each in fillings]
+        heads = {head for *_, head in fillings}
+        return [self._narrowed(each, heads) if each[0].name in form.roles else each for each in fillings]
+
+    def _whole_phrase(self, role: Step, head: int, others: list[Filling]) -> Filling:
+        """Return a role's filling with a word's phrase, without the parts that hold any of the `others`."""
+        taken = {word for *_, word in others}
+        parts = (list(self._subtree(word)) for word in self._dependents.get(head, ()))
+        first, end = min(self._subtree(head)), max(self._subtree(head)) + 1
+        for words in [[word] for word in taken - {head}] + [part for part in parts if not taken.isdisjoint(part)]:
+            if words[0] < head:
+                first = max(first, min(head, max(words) + 1))
+            else:
+                end = min(end, max(head + 1, min(words)))
+        return role, first, end, head
+
+    def _with_antecedent(self, filling: Filling, others: list[Filling]) -> Filling:
+        """Return a filling as it is, unless it is a relative pronoun, as in "the genes [that] encode it"."""
+        step, first, end, word = filling
+        clause = self._heads[word]
+        if end - first > 1 or clause not in self.words or self._upos(word) != "PRON":
+            return filling
+        assert self.table.relations
+        if self.table.relations[clause] != "acl:relcl" or fold(self.table.words.form(word)) not in _RELATIVE_PRONOUNS:
+            return filling
+        return self._whole_phrase(step, self._heads[clause], others) if self._heads[clause] < word else filling
 
     def _relation(self, word: int) -> str:
         assert self.table.relations
@@ -69,18 +96,22 @@ class Sentence:
 
     def _subject(self, verb: int) -> int | None:
         """Return a verb's own subject, or else that of the verb that it is joined to, or what controls it."""
-        if self._below(verb, *_SUBJECTS):
-            return next(iter(self._below(verb, "nsubj")), None)
         for _ in self.words:
+            if self._below(verb, *_SUBJECTS):
+                return next(reversed(self._below(verb, "nsubj")), None)
             relation, higher = self._relation(verb), self._heads[verb]
-            if relation not in ("conj", "xcomp") or higher not in self.words:
+            if higher not in self.words:
+                return None
+            is_participle = self.table.tagset[self.table.tags[verb]][1] in ("VBG", "VBN")
+            is_bare_participle = is_participle and not self._below(verb, "mark", "aux")
+            if relation == "acl" and is_bare_participle:  # [a house] built of stone
+                return higher
+            if relation not in ("conj", "xcomp") and not (relation == "advcl" and is_bare_participle):
                 return None
             objects = self._below(higher, "iobj") or self._below(higher, "obj")
             lemma = self.table.lemmas[higher] if self.table.lemmas else ""
             if relation == "xcomp" and objects and lemma not in _CONTROLLED_BY_SUBJECT:
                 return objects[0]
-            if subjects := self._below(higher, "nsubj"):
-                return subjects[0]
             verb = higher
         return None
 
@@ -103,7 +134,20 @@ class Sentence:
             first += 1
         while end > head + 1 and self._upos(end - 1) in _NO_EDGES and self.table.words.form(end - 1) not in _CLOSING:
             end -= 1
-        return step, first, end, head
+        return step, *self._with_both_brackets(first, end), head
+
+    def _with_both_brackets(self, first: int, end: int) -> tuple[int, int]:
+        """Return a phrase's bounds, with a bracket or a quotation mark beside it whose partner is inside."""
+        before, *inside, after = (
+            self.table.words.form(word) if word in self.words else "" for word in range(first - 1, end + 1)
+        )
+        for opening, closing in _PAIRS.items():
+            excess = inside.count(opening) % 2 if opening == closing else inside.count(opening) - inside.count(closing)
+            if excess > 0 and after == closing:
+                end += 1
+            elif excess and before == opening:
+                first -= 1
+        return first, end
 
     def _outsiders(self, head: int, heads: set[int]) -> list[int]:
         """Return the dependents of a role's head that are no part of the role, given the `heads` of all the slots."""
@@ -116,7 +160,8 @@ class Sentence:
         outsiders = [*other_clauses, *self._below(head, "parataxis")]
         if is_verb:
             return outsiders
-        if heads.intersection(self._below(head, "acl")):  # He lives in [a town] that I love.
+        modifiers = (word for clause in self._below(head, "acl") for word in self._subtree(clause))
+        if not heads.isdisjoint(modifiers):  # He lives in [a town] that I love.
             return [*outsiders, *self._below(head, "case", *_OF_A_CLAUSE), *self._negations(head)]
         if heads.intersection(self._below(head, "cop", *_SUBJECTS)):  # He isn't [on the line].
             return [*outsiders, *self._below(head, *_OF_A_CLAUSE), *self._negations(head)]

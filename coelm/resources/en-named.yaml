@@ -55,6 +55,7 @@ lists:
     deliver drop lift raise lower pour spill load insert stick slide slip roll drive lead guide escort remove blow
     sweep wipe brush knock haul tow pack stuff squeeze hang dump drain pump inject transport export import plant
     thrust shift chase steer usher fly walk pin tuck dip sprinkle spread scatter deposit withdraw extract eject expel
+  placing: put place insert post paste write include add install store hide
   giving: >-
     give hand pass lend loan sell send mail post email e-mail fax text forward ship deliver offer promise grant award
     assign allocate allot owe pay repay feed serve show teach tell read sing write bring throw toss bequeath donate
@@ -109,14 +110,23 @@ lists:
   interrogative: >-
     ask wonder know tell explain decide determine inquire enquire idea clue sure unsure unclear curious question
   needing-object: have make do take get give put find use want need buy bring say like love enjoy keep see tell wear
-  enabling: allow permit enable help force cause lead encourage compel oblige persuade inspire prompt urge push drive
-  with-in: believe participate specialize engage succeed invest result
+  enabling: allow permit enable help force cause lead encourage compel oblige persuade inspire prompt urge push drive pressure train motivate require
+  with-in: believe participate specialize engage succeed invest result deal indulge
   with-of: think consist dream hear approve dispose know
-  with-with: deal agree disagree cope interfere comply compete meet
-  with-to: listen belong refer respond reply object agree contribute amount apply react adapt relate lead
-  with-for: look wait pay ask search apply care hope call stand account prepare vote fight opt wish
-  with-on: depend rely focus concentrate insist count agree decide comment work embark plan
-  with-about: think talk know care worry forget complain learn hear dream speak ask read wonder write argue
+  with-with: >-
+    deal agree disagree cope interfere comply compete meet bear contend dispense grapple identify mess part reckon side
+    stick tamper toy
+  with-to: >-
+    listen belong refer respond reply object agree contribute amount apply react adapt relate lead adhere adjust allude
+    answer appeal attend cater conform look occur resort stick subscribe succumb
+  with-for: >-
+    look wait pay ask search apply care hope call stand account prepare vote fight opt wish allow answer apologize
+    bargain fend long provide root send settle vouch
+  with-on: >-
+    depend rely focus concentrate insist count agree decide comment work embark plan act bank border call dawn draw
+    dwell frown grow hinge hit impose lean pick prey reflect seize settle stumble tell touch wait weigh
+  with-about: think talk know care worry forget complain learn hear dream speak ask read wonder write argue set
+  with-at: look stare laugh aim glance jump pick
   influencing: >-
     ask tell want expect allow permit force persuade convince urge encourage advise order invite require cause enable
     help teach remind warn beg need get like believe compel instruct authorize oblige lead inspire prompt forbid
@@ -197,6 +207,7 @@ constructions:
       - verb:[xpos="VBN" & deprel="acl|advcl"]; verb !-aux-> *; verb !-obj-> *; verb ?-nsubj:pass-> theme:*
       - verb:[xpos="VBN" & deprel="conj"]; _first:* -conj-> verb; _first -aux:pass-> *; verb !-obj|aux-> *; verb ?-nsubj:pass-> theme:*
       - verb:[xpos="VBN" & upos="VERB" & deprel="xcomp|appos|ccomp|acl:relcl"]; verb !-aux|obj|nsubj-> *; verb ?-nsubj:pass-> theme:*
+      - verb:[xpos="VBN" & upos="VERB" & deprel="conj|root|parataxis" & !@motion]; verb !-aux|obj|nsubj|xcomp|ccomp-> *; verb ?-nsubj:pass-> theme:*
     links: verb ?-obl:agent-> agent:*
     examples: [The bridge was rebuilt., The thief was caught by a neighbour.]
     near_misses: [They have rebuilt the bridge.]
@@ -214,13 +225,16 @@ constructions:
     head: verb
     labels: [DITRAN]
     patterns:
-      - verb:VERB -iobj-> recipient:*; verb -obj-> theme:*
+      - verb:VERB -iobj-> recipient:*; verb -obj|ccomp-> theme:*
       - verb:VERB -obj-> recipient:*; verb -obj-> theme:[!@time & !@result]; recipient << theme; verb << recipient
       - verb:[@telling & upos="VERB"] -iobj|obj-> recipient:*; verb -ccomp|xcomp-> theme:*
       - verb:[@two-objects & upos="VERB"] recipient:@person-pronoun theme:([xpos="DT|PRP$|CD"] ADJ{0,3} [upos="NOUN" & !@time])
       - verb:[upos="VERB" & !@naming & !@judging] -obj|iobj-> recipient:* ; verb -obl:unmarked|xcomp-> theme:[upos="NOUN" & !@time]; theme -det-> a|an|some|another; theme !-cop|mark|case-> *; recipient << theme
       - verb:[@two-objects & upos="VERB"] recipient:(@determiner ADJ? NOUN) theme:([word="a|an|some|another"] ADJ{0,2} [upos="NOUN" & !@time & word!="lot|bit|little"])
       - verb:[lemma="tell|ask" & upos="VERB"] -iobj|obj-> recipient:*; verb -obl-> theme:*; theme -case-> about
+      - verb:[@telling & upos="VERB"] recipient:@person-pronoun theme:([@wh | word="if|whether|that"] *) REST
+      - verb:[@two-objects & upos="VERB" & deprel="acl:relcl"] -iobj-> recipient:*; theme:* -acl:relcl-> verb; verb !-xcomp-> *
+      - verb:[lemma="take|cost" & upos="VERB"] recipient:@person-pronoun theme:NP@time
     links: verb ?-nsubj-> agent:*
     examples: [He baked his aunt a pie., She told me that it was late., They promised the workers a bonus.]
     near_misses: [He baked a pie last week.]
@@ -258,13 +272,20 @@ constructions:
       - verb:[@moving & upos="VERB"] -obj-> theme:[!@action & word!="place|care|part"]; verb -obl-> path:[!@time]; path -case-> @goal; theme << path
       - verb:[@moving & upos="VERB"] -obj-> theme:*; verb -advmod-> path:@direction
       - verb:[@giving & upos="VERB"] -obj-> theme:[!@not-given]; verb -obl-> path:[!@time]; path -case-> to
-      - verb:[@moving & upos="VERB"] -obj-> theme:*; verb -compound:prt-> path:back|away|in|down|over
+      - verb:[@moving & upos="VERB"] -obj-> theme:*; verb -compound:prt-> path:back|away|in|down|over|out|off|on|around|along; theme << path
       - verb:[upos="VERB" & !@not-moving & !@needing-object & !@giving] -obj-> theme:*; verb -obl-> path:[!@time & upos="NOUN"]; path -case-> through|up|over|onto; path -det-> the; theme << path
       - verb:[upos="VERB" & !@not-way] theme:(PRP$ way) path:[@goal | @direction] REST
       - verb:[upos="VERB" & !@not-moving & !@changing & !@judging & lemma!="do|make|pay|compare|prevent|keep|stop|protect"] -obj-> theme:[!@not-given]; verb -obl-> path:[!@time & !@fragments]; path -case-> to|from; theme << path
       - verb:[lemma="throw|toss|hurl|fling|place|put|set|leave|point|aim|shoot" & upos="VERB"] -obj-> theme:*; verb -obl-> path:[!@time & !@action]; path -case-> at|in|on|under|behind; theme << path
       - verb:[lemma="get|let|keep|walk|run" & upos="VERB"] theme:NP path:[word="in|out|off|back|away|down|through|into|onto|home|inside|outside"]
       - verb:[@moving & upos="VERB"] theme:NP path:[@path | word="to"] _after:(DET|PRP$|NOUN|PROPN)
+      - verb:[@giving & upos="VERB"] -obj-> theme:[!@not-given]; theme -nmod-> path:[!@time]; path -case-> to
+      - verb:[@placing & upos="VERB"] -obj-> theme:*; verb -obl-> path:[!@time]; path -case-> in|on|under|at|inside; theme << path
+      - verb:[lemma="put|place|insert|send|throw|pour" & upos="VERB"] -obj-> theme:*; theme -nmod-> path:[!@time]; path -case-> @goal
+      - verb:[@moving & upos="VERB" & deprel="acl:relcl"] -obl-> path:[!@time]; path -case-> in|on|to|into; theme:* -acl-> verb; verb -nsubj-> _subject:[xpos!="WDT|WP"]; verb !-obj-> *
+      - verb:[(@giving | lemma="call|get|keep|let") & upos="VERB"] -obj-> theme:*; verb -advmod|compound:prt-> path:back|along|away|home
+    unless:
+      - verb:[lemma="change|convert|reduce|increase|switch|limit|mean|need|have|hate|create"]
     links: verb ?-nsubj-> agent:*
     examples: [She blew the crumbs off the table., He sneezed the stamp off the envelope.]
     near_misses: [She ate the crumbs at the table.]
@@ -290,7 +311,12 @@ constructions:
       - verb:[@changing & upos="VERB"] -obj-> patient:*; verb -obl-> result:*; result -case-> into
       - verb:[upos="VERB" & !@judging & !@linking] patient:(@determiner ADJ? NOUN{1,2}) result:[@result & upos!="VERB"] _after:(PUNCT|CCONJ|ADP|SCONJ)
       - verb:[@enabling & upos="VERB"] -obj|iobj-> patient:*; verb -xcomp-> result:VERB
-      - verb:[lemma="have|get" & upos="VERB"] -obj-> patient:*; verb -xcomp-> result:VBN
+      - verb:[lemma="have|get" & upos="VERB"] -obj-> patient:*; verb -xcomp-> result:VBN|VB; result !-mark-> *
+      - verb:[upos="VERB" & !@moving & !@needing-object] -obj-> patient:*; verb -compound:prt-> result:up|out|off|down|open|together|apart; patient << result; verb << patient
+      - verb:[@causing|@moving] -obj-> patient:*; verb -compound:prt|advmod-> result:together|apart
+      - verb:[upos="VERB" & !@not-coercing] patient:NP result:(into VBG) REST
+      - verb:[lemma="make|keep|leave|render" & upos="VERB"] patient:(PRP|@determiner ADJ? NOUN{1,2}) ADV? result:[upos="ADJ" & deprel!="amod"]
+      - verb:[lemma="change|convert|turn|reduce|raise|increase|switch|limit" & upos="VERB"] -obj-> patient:*; verb -obl-> result:*; result -case-> to
     links: verb ?-nsubj-> agent:*
     examples: [They painted the gate green., She hammered the tin flat., The news made us happy.]
     near_misses: [They painted the green gate., I found the book dull.]
@@ -309,7 +335,7 @@ constructions:
     patterns:
       - verb:[upos="VERB" & !@linking & !@judging & !@not-moving & lemma!="make"] -xcomp-> result:ADJ; verb !-obj|iobj-> *; result !-cop|mark-> *
       - verb:[lemma="end|wind" & upos="VERB"] up result:[upos!="PUNCT"] REST; verb !-obj-> *
-      - verb:{turn} out result:(to be|ADV? ADJ) REST
+      - verb:{turn} out result:(to be|ADV? ADJ|DET) REST
       - verb:[lemma="get|go|turn|grow|fall" & upos="VERB"] ADV{0,2} result:[upos="ADJ" & deprel!="amod" & xpos!="JJR|JJS"] _after:[upos!="NOUN|ADJ|PROPN"]
       - verb:[lemma="grow|change|turn|evolve|develop|convert|switch" & upos="VERB"] -obl-> result:[upos="NOUN" & !@time]; result -case-> to; verb !-obj-> *
       - verb:[lemma="break|melt|clog|dry|freeze|wake|fall|burn|blow|wear|fill|heat|warm|cool|calm" & upos="VERB"] result:[word="up|down|apart|out" & deprel="compound:prt"]; verb !-obj|obl-> *
@@ -318,6 +344,11 @@ constructions:
       - verb:[@changing & upos="VERB"] -obl-> result:*; result -case-> into; verb !-obj-> *
       - verb:[upos="VERB" & !@not-moving & lemma!="go|come"] result:([word="to|into"] @fragments); verb !-obj-> *
       - verb:[upos="VERB" & !@linking & !@judging & !@not-moving & !@needing-object] result:[word="open|shut|loose|free|solid|taut|dry|flat|apart"]; verb -nsubj-> _thing:NOUN|PRON|PROPN; result !-det-> *; verb !-obj-> [upos="NOUN|PRON|PROPN" & !@result & !@time]
+      - verb:[lemma="get|turn" & upos="VERB"] result:(to be) REST
+      - verb:[lemma="turn" & upos="VERB"] result:NUM
+      - verb:[lemma="fall|come|get" & upos="VERB"] result:(in love|asleep|ill|true|together|to power|to life|to an end|into effect|into force|into being)
+      - verb:[lemma="become" & upos="VERB"]
+      - verb:[lemma="get|grow" & upos="VERB"] ADV? result:[xpos="JJR" & deprel!="amod"] _after:[upos!="NOUN|ADJ|PROPN|ADP"]
     links: verb ?-nsubj-> patient:*
     examples: [The pond froze solid., The door swung open., The vase smashed to pieces.]
     near_misses: [The pond looks solid.]
@@ -336,9 +367,9 @@ constructions:
     patterns:
       - verb:[deprel="cop"]; attribute:* -cop-> verb; attribute ?-nsubj|csubj-> theme:*
       - verb:[@linking & upos="VERB"] -xcomp-> attribute:[upos!="VERB"]; verb !-obj-> *; verb ?-nsubj-> theme:*
-      - verb:[lemma="seem|look|sound|feel|taste|smell" & upos="VERB"] attribute:like; verb ?-nsubj-> theme:*
+      - verb:[lemma="seem|look|sound|feel|appear|taste|smell" & upos="VERB"] (to PRP|more)? attribute:(as if|as though|like) REST; verb ?-nsubj-> theme:*
       - verb:[lemma="be" & deprel!="aux|cop"]; verb ?-nsubj-> theme:*
-      - verb:[lemma="seem|appear" & upos="VERB"] -xcomp-> attribute:*; verb ?-nsubj-> theme:*
+      - verb:[lemma="seem|appear" & upos="VERB"] -xcomp|ccomp|csubj-> attribute:*; verb ?-nsubj-> theme:*
     examples: [The soup is cold., She seems tired.]
     near_misses: [The soup is boiling over.]
     foils: ["is|was > does", "are|were > do"]
@@ -363,6 +394,12 @@ constructions:
       - verb:[lemma="arrive|land|come|go" & upos="VERB"] -obl-> path:[upos="NOUN|PROPN" & !@time]; path -case-> at|in; verb !-obj|xcomp-> *; verb << path
       - verb:[upos="VERB" & lemma="get"] path:@direction; verb !-obj|xcomp-> *
       - verb:[upos="VERB" & !@not-moving & !@needing-object] path:([word="up|down"] the NOUN); verb -nsubj-> _thing:NOUN
+      - verb:[lemma="enter|reach|cross|approach|flee|exit" & upos="VERB"] -obj-> path:*
+      - verb:[lemma="leave" & upos="VERB"] -obj-> path:[@place | upos="PROPN" | word="home|town|work"]; verb !-xcomp-> *
+      - verb:[@motion & upos="VERB"] ADV? path:[word="to|from|into" & upos="ADP"] REST; verb !-obj-> *
+      - verb:[lemma="sit|lie|pull|back|drop|turn" & upos="VERB"] path:[word="down|in|back|by|around|over|left|right"]; verb !-obj-> *
+    unless:
+      - verb:[lemma="go|carry|move"] on _after:[upos="PUNCT|ADP|CCONJ|SCONJ" | xpos="VBG"]
     links: verb ?-nsubj-> theme:*
     examples: [A cart rattled down the lane., She went home., A bee buzzed into the kitchen.]
     near_misses: [She looked into the kitchen.]
@@ -382,17 +419,27 @@ constructions:
     patterns:
       - verb:VERB -obj|ccomp|iobj-> theme:*
       - verb:[upos="VERB" & lemma!="go|have|seem|appear|use|tend|happen|come"] -xcomp-> theme:*
-      - verb:[upos="VERB" & deprel="acl:relcl" & !@motion] -nsubj-> _subject:[xpos!="WDT|WP"]; verb !-obl-> *
+      - verb:[upos="VERB" & deprel="acl:relcl" & !@motion] -nsubj-> _subject:[xpos!="WDT|WP"]; verb !-obl-> *; verb !-advmod-> @wh; theme:* -acl:relcl-> verb
       - verb:[@with-about & upos="VERB"] -obl-> theme:*; theme -case-> about
-      - verb:[@with-on & upos="VERB"] ADV? on theme:[upos!="NUM"]
-      - verb:[@with-for & upos="VERB"] ADV? for theme:[upos!="NUM"]
-      - verb:[@with-to & upos="VERB"] ADV? to theme:[upos!="NUM"]
-      - verb:[@with-with & upos="VERB"] ADV? with theme:[upos!="NUM"]
-      - verb:[@with-of & upos="VERB"] ADV? of theme:[upos!="NUM"]
-      - verb:[@with-in & upos="VERB"] ADV? in theme:[upos!="NUM"]
-      - verb:[lemma="look|stare|laugh|aim|glance" & upos="VERB"] at|after|into|forward theme:*
+      - verb:[@with-on & upos="VERB"] ADV? on theme:(NP|[upos!="NUM"] REST)
+      - verb:[@with-for & upos="VERB"] ADV? for theme:(NP|[upos!="NUM"] REST)
+      - verb:[@with-to & upos="VERB"] ADV? to theme:(NP|[upos!="NUM"] REST)
+      - verb:[@with-with & upos="VERB"] ADV? with theme:(NP|[upos!="NUM"] REST)
+      - verb:[@with-of & upos="VERB"] ADV? of theme:(NP|[upos!="NUM"] REST)
+      - verb:[@with-in & upos="VERB"] ADV? in theme:(NP|[upos!="NUM"] REST)
+      - verb:[@with-at & upos="VERB"] (at|after|into|forward to) theme:(NP|* REST)
       - verb:[@needing-object & upos="VERB"]; verb !-xcomp|compound:prt-> *
-      - verb:[xpos="VB" & deprel="acl" & !@motion & !@not-moving]; verb !-obl|compound:prt-> *
+      - verb:[xpos="VB" & deprel="acl" & !@motion & !@not-moving]; verb !-obl|compound:prt-> *; theme:[!@content & !@time] -acl-> verb
+      - verb:[upos="VERB" & deprel="conj" & !@motion]; _first:VERB -conj-> verb; _first -obj-> theme:*; verb << theme
+      - verb:[@asking & upos="VERB" & lemma!="look|matter|care"] theme:([@wh | word="if|whether|that"] *) REST
+      - verb:[upos="VERB" & !@motion] [word="up|on|down|away" & deprel="compound:prt"] with|on|to theme:NP
+      - verb:[upos="VERB" & deprel="acl:relcl" & !@motion & !@not-moving] -nsubj-> _subject:[xpos!="WDT|WP"]; verb !-advmod-> @wh; verb !-obl-> WDT|WP; theme:* -acl:relcl-> verb
+      - verb:[upos="VERB" & !@motion] about theme:NP
+    unless:
+      - verb:[deprel="amod"]
+      - verb:{do} so|well|better|worse|fine|great
+      - verb:{take} place|part
+      - verb:[lemma="need|have|use"] to ADV? VB; verb -xcomp-> _action:*
     links: verb ?-nsubj-> agent:*
     examples: [She wrote a letter., I think that he left.]
     near_misses: [The baby slept.]
@@ -411,7 +458,7 @@ constructions:
     patterns:
       - verb:[upos="VERB" & deprel!="amod|case|compound|fixed|mark"] -nsubj|aux|obl|advmod|mark-> _other:*; verb !-xcomp-> *
       - verb:[upos="VERB" & deprel="root|conj" & xpos!="VBG|VBN"]; verb !-xcomp-> *
-      - verb:[upos="VERB" & deprel="xcomp" & xpos="VB"]; verb !-xcomp-> *
+      - verb:[upos="VERB" & deprel="xcomp|advcl|conj|parataxis|ccomp|acl|csubj" & xpos!="VBN"]; verb !-xcomp-> *
     links: verb ?-nsubj-> agent:*
     examples: [The baby slept., We sat by the fire.]
     near_misses: [She wrote a letter.]
