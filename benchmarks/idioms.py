@@ -37,8 +37,12 @@ def uses_in(rows):
     for hits in Corpus.from_texts([" ".join(row["words"]) for row in rows], language="en").collection.hits(inventory):
         features.append(judge.features(hits))
         for hit in hits:
-            fixed = (slot for slot in hit.slots if slot.fixed and any(map(str.isalpha, slot.text)))
-            places = {hit.document.text.count(" ", 0, slot.start) for slot in fixed}
+            fixed = (slot for slot in hit.slots if slot.fixed)
+            places = {
+                hit.document.text.count(" ", 0, slot.start) + later
+                for slot in fixed
+                for later in range(hit.document.text.count(" ", slot.start, slot.end) + 1)
+            }
             uses.append((hit.number, frozenset(places), hit.is_literal))
     log_odds, buckets, values = map(np.concatenate, zip(*features, strict=True))
     bounds = np.arange(0, values.size + 1, values.shape[1])
@@ -52,12 +56,20 @@ class TrainingData:
     def __init__(self):
         self.magpie, streusle = rows_of("magpie-train"), rows_of("streusle-train")
         uses, features = uses_in(self.magpie + streusle)
+        is_judged = ~np.isnan(features[:, -1].toarray().ravel())
+        self.always_marked = {
+            number
+            for (number, places, _), judged in zip(uses, is_judged, strict=True)
+            if not judged and number < len(self.magpie) and is_use_of(self.magpie[number], places)
+        }
         counts = defaultdict(Counter)
         for row in self.magpie:
             counts[row["idiom"]][row["label"]] += 1
         self.counts = counts
         labelled = []
         for place, (number, places, _) in enumerate(uses):
+            if not is_judged[place]:
+                continue
             if number >= len(self.magpie):
                 row = streusle[number - len(self.magpie)]
                 strong = [set(each["words"]) for each in row["expressions"]]
@@ -95,12 +107,12 @@ def magpie(data):
     results = {}
     for name, of_rows in folds.items():
         of_uses = np.append(of_rows, -1).take(data.rows, mode="clip")
-        marked = set()
+        marked = set(data.always_marked)
         for fold in range(FOLDS):
             is_literal = data.fit(of_uses != fold).predict(data.features[of_uses == fold])
             marked.update(data.rows[of_uses == fold][~is_literal].tolist())
         results[name] = shares(data.magpie, marked)
-    return results | {"matched": shares(data.magpie, set(data.rows.tolist()))}
+    return results | {"matched": shares(data.magpie, {*data.always_marked, *data.rows.tolist()})}
 
 
 def shares(rows, marked):

@@ -100,10 +100,15 @@ class DictionaryForm(Pattern):
         """The form's own words are fixed, even where it gives a choice. A light verb's article is not."""
         if self._kind == "light verb" and step.label in ("a", "an", "a|an", "the"):
             return False
-        return step.is_lexical and step.name not in self.roles and any(map(str.isalpha, step.label))
+        return step.is_lexical and step.name not in self.roles and step.label != ","
 
     def may_occur(self, sentences_with: Mapping[str, set[int]]) -> bool:
-        choices = (token.split("/") for token in _fixed(self._tokens) if token.replace("/", "").isalpha())
+        # The text has some hyphenated words whole, and others in parts.
+        choices = (
+            [*token.split("/"), *(max(word.split("-"), key=len) for word in token.split("/") if "-" in word)]
+            for token in _fixed(self._tokens)
+            if "'" not in token
+        )
         sentences = []
         for words in (words for words in choices if words[0] not in _NOT_ALWAYS_AS_WRITTEN):
             found = [sentences_with[word] for word in words if word in sentences_with]
@@ -212,16 +217,23 @@ def _slots(tokens: Sequence[str], allows_adjective: bool) -> list[str]:
         elif token in ("a", "an"):
             slots.append("(a|an){1}")
         else:
-            slots.append(_VARIABLE.get(token) or _any_of(token.split("/")))
+            slots.append(_VARIABLE.get(token) or _any_of(_spellings(token)))
         if allows_adjective and token in _DETERMINERS and place < len(tokens) - 1:
             slots[-1] += " ADJ?"
     return slots
 
 
+def _spellings(token: str) -> list[str]:
+    """Return the words that a token offers. A hyphenated one may have spaces instead."""
+    words = token.split("/")
+    return words + [word.replace("-", " ") for word in words if "-" in word]
+
+
 def _inflected(token: str) -> str:
     words = token.split("/")
     return _any_of(
-        [spelling.format(word) for word, spelling in product(words, ("{{{}}}", "{}")) if word.isalpha()] or words
+        [spelling.format(word) for word, spelling in product(words, ("{{{}}}", "{}")) if word.isalpha()]
+        or _spellings(token)
     )
 
 
