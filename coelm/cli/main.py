@@ -59,6 +59,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Imports make many objects that live to the end, and looking for garbage among them only takes time.
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+        # After each step on arrays, a worker thread waits this long for one that runs Python. The default is 5 ms.
+        sys.setswitchinterval(0.0002)
     args = parse(argv)
     _set_up_output()
     if "torch" not in sys.modules and "training" in getattr(args, "sections", ()):

@@ -30,7 +30,7 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item], workers: int
                 running[-1].set_exception(error)
                 break
             running.append(pool.submit(work, item))
-            if len(running) > workers:
+            if len(running) > 2 * workers:  # The workers go on while a slow item is waited for.
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()

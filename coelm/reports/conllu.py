@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
@@ -11,10 +11,13 @@ import numpy as np
 from coelm.matching.hits import Hit, Hits
 from coelm.progress import without_controls
 from coelm.reading.documents import Document
+from coelm.reports.text_columns import Cells, Lines
+from coelm.words.characters import KINDS, MODIFIER, PARAGRAPH
 from coelm.words.table import Column, Tagged
 
 _COLUMN_COUNT = 10
 _EMPTY_CELLS = "\t_" * 7 + "\t"
+_SPACINGS = ("_", "SpaceAfter=No")
 _ID, _LEMMA, _UPOS, _XPOS, _FEATS, _HEAD, _DEPS, _MISC = 0, 2, 3, 4, 5, 6, 8, 9
 """The indices of the columns that are read or changed here."""
 _ESCAPES = str.maketrans({sign: f"%{ord(sign):02X}" for sign in "%,|=_:.#"} | {" ": "_"})
@@ -31,17 +34,17 @@ def as_conllu(found: Iterable[Hits], all_slots: bool = False) -> Iterator[str]:
     names = _SentenceNames()
     for hits in found:
         words = hits.table.words
-        raw = _RawText(hits.table)
-        for place, (document, own) in enumerate(zip(hits.documents, hits.by_document(), strict=True)):
+        notes = _Notes(hits, all_slots)
+        raw = _RawText(hits.table, notes)
+        for place, document in enumerate(hits.documents):
             bounds = words.sentences_of(place).tolist()
             if not document.offset:
                 earlier_sentences = 0
-            notes = _Notes(own, hits.origins.item(place), all_slots)
             if document.words:
                 lines = (*document.lines, "") if document.lines else _given_lines(document, names)
                 yield from _filled_in(lines, hits.table, words.documents.item(place), notes)
             else:
-                yield without_controls("".join(raw.sentences(document, bounds, earlier_sentences, names, notes)))
+                yield "".join(raw.sentences(document, bounds, earlier_sentences, names))
             earlier_sentences += len(bounds) - 1
 
 
@@ -85,13 +88,18 @@ class _SentenceNames:
 
 
 class _Notes:
-    """What goes into the MISC column of a document's words, by their indices in the table. `origin` is its first's."""
+    """What goes into the MISC column of a batch's words, by their indices in the table."""
 
-    def __init__(self, constructs: list[Hit], origin: int, all_slots: bool) -> None:
+    def __init__(self, hits: Hits, all_slots: bool) -> None:
         self.constructions: dict[int, list[str]] = defaultdict(list)
         """The names of the constructs that a word heads."""
         self.elements: dict[int, list[tuple[int, str]]] = defaultdict(list)
         """For each slot that a word fills: the head of its construct, and `construction.slot`."""
+        for constructs, origin in zip(hits.by_document(), hits.origins.tolist(), strict=True) if len(hits) else ():
+            self._add(constructs, origin, all_slots)
+
+    def _add(self, constructs: list[Hit], origin: int, all_slots: bool) -> None:
+        """Note the constructs of a document whose first word has the index `origin`."""
         uses = [(origin + (_head_word(each) if each.head is None else each.head), each.label) for each in constructs]
         totals, so_far = Counter(uses), Counter[tuple[int, str]]()
         for construct, (head, label) in zip(constructs, uses, strict=True):
@@ -159,61 +167,76 @@ def _opening_comments(document: Document, id: str) -> Iterator[str]:
 class _RawText:
     """Writes the sentences of a batch of raw text. The lines of all its words are made at once, column by column."""
 
-    def __init__(self, table: Tagged) -> None:
+    def __init__(self, table: Tagged, notes: _Notes) -> None:
         self._table = table
         self._words = table.words
+        self._notes = notes
 
-    @cached_property
-    def _columns(self) -> tuple[list[str], list[str], list[str], dict[int, str]]:
-        """For each word, its line up to MISC, its MISC, and its part of the sentence's text. Then the line that stands
-        before the first word of each contraction."""
-        table, words = self._table, self._words
-        firsts = np.repeat(words.sentences[:-1], np.diff(words.sentences))
-        numbers = (np.arange(len(words)) - firsts + 1).tolist()
-        touches_next = words.touches_next.copy()
-        touches_next[words.sentences[1:] - 1] = False  # The last word has no next one in its sentence.
-        forms = [form if form.isalnum() else " ".join(form.split()) for form in words.forms()]
-        misc = np.array(["_", "SpaceAfter=No"], object)[touches_next.view(np.uint8)].tolist()
-        texts = [form if touches else f"{form} " for form, touches in zip(forms, touches_next.tolist(), strict=True)]
-
-        # The words of a contraction share their span.
-        goes_on = (words.starts[1:] == words.starts[:-1]) & (words.ends[1:] == words.ends[:-1])
-        contractions = {}
-        for first, last in np.flatnonzero(np.diff(goes_on, prepend=False, append=False)).reshape(-1, 2).tolist():
-            token = " ".join(words.text[words.starts[first] : words.ends[first]].split())
-            contractions[first] = f"{numbers[first]}-{numbers[last]}\t{token}{_EMPTY_CELLS}{misc[last]}\n"
-            texts[first : last + 1] = [token if touches_next[last] else f"{token} ", *[""] * (last - first)]
-            misc[first : last + 1] = "_" * (last - first + 1)
-
-        has_tree = table.heads is not None and table.relations
-        heads = np.where(table.heads < 0, 0, table.heads - firsts + 1).tolist() if has_tree else "_" * len(words)  # type: ignore[operator]
-        tags = Column(table.tags, ["\t".join(pair) for pair in table.tagset])
-        lemmas, tags_, features, relations = map(self._cells, (table.lemmas, tags, table.features, table.relations))
-        cells = zip(numbers, forms, lemmas, tags_, features, heads, relations, strict=True)
-        lines = [
-            f"{n}\t{form}\t{lemma}\t{tag}\t{feats}\t{head}\t{rel}\t_\t"
-            for n, form, lemma, tag, feats, head, rel in cells
-        ]
-        return lines, misc, texts, contractions
-
-    def _cells(self, column: Column | None) -> Sequence[str]:
-        if column is None:
-            return "_" * len(self._words)
-        return np.array([value or "_" for value in column.values], object)[column.indices].tolist()
-
-    def sentences(
-        self, document: Document, bounds: list[int], earlier: int, names: _SentenceNames, notes: _Notes
-    ) -> Iterator[str]:
+    def sentences(self, document: Document, bounds: list[int], earlier: int, names: _SentenceNames) -> Iterator[str]:
         """Yield the sentences that have these bounds, after so many `earlier` ones of the document."""
         for number, (start, end) in enumerate(pairwise(bounds), earlier + 1):
-            lines, misc, texts, contractions = self._columns
+            lines, text = self._lines_and_text
             if number == 1:
-                yield "".join(f"{comment}\n" for comment in _opening_comments(document, document.id))
-                names.begin(document.id)
-            yield f"{names.comment(f'-{number}')}\n# text = {''.join(texts[start:end]).rstrip()}\n"
-            own_lines, own_misc = lines[start:end], misc[start:end]
-            if notes.constructions:
-                own_misc = [notes.added_to(cell, word, start - 1) for word, cell in enumerate(own_misc, start)]
-            if contractions:
-                own_lines = [contractions.get(word, "") + line for word, line in enumerate(own_lines, start)]
-            yield "\n".join(map(str.__add__, own_lines, own_misc)) + "\n\n"
+                yield "".join(f"{without_controls(line)}\n" for line in _opening_comments(document, document.id))
+                names.begin(without_controls(document.id))
+            yield f"{names.comment(f'-{number}')}\n# text = {text.between(start, end).rstrip()}\n"
+            yield lines.between(start, end) + "\n"
+
+    @cached_property
+    def _lines_and_text(self) -> tuple[Lines, Lines]:
+        """Each word's line, after that of the contraction which it begins, and its part of its sentence's text."""
+        table, words, size = self._table, self._words, len(self._words)
+        befores = np.repeat(words.sentences[:-1], np.diff(words.sentences)) - 1
+        numbers = np.arange(size) - befores
+        touches_next = words.touches_next.copy()
+        touches_next[words.sentences[1:] - 1] = False  # The last word has no next one in its sentence.
+
+        contractions, tokens = {}, {}
+        misc_numbers = touches_next.astype(int)
+        for first, last in self._contractions():
+            token = _on_one_line(words.text[words.starts[first] : words.ends[first]])
+            misc = _SPACINGS[misc_numbers[last]]
+            contractions[first] = f"{numbers[first]}-{numbers[last]}\t{token}{_EMPTY_CELLS}{misc}\n"
+            tokens |= dict.fromkeys(range(first, last), "") | {last: token}
+            misc_numbers[first : last + 1] = 0
+            touches_next[first:last] = True
+        noted = {
+            word: without_controls(self._notes.added_to(_SPACINGS[misc_numbers[word]], word, befores.item(word)))
+            for word in self._notes.constructions.keys() | self._notes.elements.keys()
+        }
+
+        forms = self._forms()
+        heads = "_" if table.heads is None else Cells.of_numbers(np.where(table.heads < 0, 0, table.heads - befores))
+        tags = Column(table.tags, ["\t".join(pair) for pair in table.tagset])
+        lines = Lines(
+            size,
+            Cells.of([""])[np.zeros(size, int)].replacing(contractions),
+            *(Cells.of_numbers(numbers), "\t", forms, *map(_after_a_tab, (table.lemmas, tags, table.features))),
+            *("\t", heads, _after_a_tab(table.relations), "\t_\t"),
+            *(Cells.of(_SPACINGS)[misc_numbers].replacing(noted), "\n"),
+        )
+        return lines, Lines(size, forms.replacing(tokens), Cells.of([" ", ""])[touches_next.astype(int)])
+
+    def _contractions(self) -> list[list[int]]:
+        """Return the first and the last word of each contraction. Its words share their span."""
+        words = self._words
+        goes_on = (words.starts[1:] == words.starts[:-1]) & (words.ends[1:] == words.ends[:-1])
+        return np.flatnonzero(np.diff(goes_on, prepend=False, append=False)).reshape(-1, 2).tolist()
+
+    def _forms(self) -> Cells:
+        spelt = self._words.spelt_out()
+        kinds = KINDS.take(spelt.codes)
+        invisible_so_far = np.append(0, ((kinds <= PARAGRAPH) | (kinds == MODIFIER)).cumsum(dtype=np.int32))
+        doubtful = np.flatnonzero(invisible_so_far[spelt.ends] > invisible_so_far[spelt.starts])
+        cleaned = dict(zip(doubtful.tolist(), map(_on_one_line, spelt.forms_at(doubtful)), strict=True))
+        return Cells(spelt.codes, spelt.starts, spelt.ends).replacing(cleaned)
+
+
+def _on_one_line(form: str) -> str:
+    return without_controls(" ".join(form.split()))
+
+
+def _after_a_tab(column: Column | None) -> Cells | str:
+    if column is None:
+        return "\t_"
+    return Cells.of([f"\t{without_controls(value) or '_'}" for value in column.values])[column.indices]

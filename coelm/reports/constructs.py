@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from json.encoder import encode_basestring_ascii as quoted
 from operator import itemgetter
 from typing import Any
@@ -18,6 +18,8 @@ from coelm.reading.options import renamed
 from coelm.reports.conllu import as_conllu
 from coelm.reports.data_formats import as_csv_with_metadata
 from coelm.reports.terminal import printable
+from coelm.reports.text_columns import Cells, Lines
+from coelm.words.layout import join_texts
 
 MarkedDocuments = Iterable[tuple[Document, Iterator[tuple[Document, list[Hit]]]]]
 """Each whole document, with its pieces and the hits in each."""
@@ -137,41 +139,36 @@ def _as_list(documents: MarkedDocuments) -> Iterator[str]:
 
 def _as_jsonl(found: Iterable[Hits], inventory: Inventory, slots: bool) -> Iterator[str]:
     """Yield a line of JSON for every document, even for one without constructs. The line is written piece by piece."""
-    openings = np.array([f'{{"pattern": {quoted(each.pattern)}, "text": ' for each in inventory], object)
-    names = np.array([f', "name": {quoted(each.name)}' if each.name else "" for each in inventory], object)
-    has_head = np.array([each.form.reads_tree for each in inventory], bool)
+    openings = Cells.of([f', {{"pattern": {quoted(each.pattern)}, "text": "' for each in inventory])
+    names = Cells.of([f'], "name": {quoted(each.name)}' if each.name else "]" for each in inventory])
+    reads_tree = np.array([each.form.reads_tree for each in inventory], bool)
 
     def pieces(hits: Hits) -> Iterator[tuple[int, Document, str]]:
-        origins = np.repeat(hits.origins, np.diff(hits.starts.searchsorted(hits.table.words.documents)))
-        closings = names[hits.ids].tolist()
-        for row in np.flatnonzero(has_head[hits.ids]).tolist():
-            closings[row] += f', "head": {hits.heads[row] - origins[row]}'
-        if slots:
-            closings = [
-                f'{own}, "slots": {json.dumps(slot_fields(hit))}' for own, hit in zip(closings, hits, strict=True)
-            ]
-        columns = [
-            openings[hits.ids].tolist(),
-            (hits.starts - origins).tolist(),
-            (hits.ends - origins).tolist(),
-            closings,
-        ]
-        for number, (document, rows, starts, ends) in zip(hits.numbers, hits.spans_by_document(), strict=True):
-            text = document.text
-            constructs = [
-                f'{opening}{quoted(text[start:end])}, "start": {start}, "end": {end}, '
-                f'"words": [{first}, {last}]{closing}}}'
-                for start, end, opening, first, last, closing in zip(
-                    starts, ends, *(each[rows] for each in columns), strict=True
-                )
-            ]
-            yield number, document, ", ".join(constructs)
+        """Yield the constructs of each piece, each of which comes after a comma."""
+        bounds = hits.starts.searchsorted(hits.table.words.documents)
+        text, text_origins = join_texts([piece.text for piece in hits.documents])
+        shifts = np.repeat(text_origins - [piece.offset for piece in hits.documents], np.diff(bounds))
+        origins = np.repeat(hits.origins, np.diff(bounds))
+        starts, ends = hits.offsets[0][hits.starts], hits.offsets[1][hits.ends - 1]
+        has_head = reads_tree[hits.ids]
+        lines = Lines(
+            len(hits),
+            *(openings[hits.ids], Cells.in_json(text, starts + shifts, ends + shifts)),
+            *('", "start": ', Cells.of_numbers(starts), ', "end": ', Cells.of_numbers(ends)),
+            *(', "words": [', Cells.of_numbers(hits.starts - origins), ", ", Cells.of_numbers(hits.ends - origins)),
+            names[hits.ids],
+            Cells.of(["", ', "head": '])[has_head.astype(int)],
+            Cells.of_numbers(has_head * (hits.heads - origins)).only_where(has_head),
+            Cells.of([f', "slots": {json.dumps(slot_fields(hit))}}}' for hit in hits]) if slots else "}",
+        )
+        for number, piece, rows in zip(hits.numbers, hits.documents, pairwise(bounds.tolist()), strict=True):
+            yield number, piece.whole or piece, lines.between(*rows)
 
     for _, own in groupby(chain.from_iterable(map(pieces, found)), key=itemgetter(0)):
         _, document, first = next(own)
         yield f'{{"id": {json.dumps(document.id)}, "constructs": ['
         for number, constructs in enumerate(filter(None, chain([first], (piece for *_, piece in own)))):
-            yield f", {constructs}" if number else constructs
+            yield constructs if number else constructs.removeprefix(", ")
         metadata = renamed(document.metadata, ("id", "constructs"))
         yield f"], {json.dumps(metadata, default=str)[1:]}\n" if metadata else "]}\n"
 

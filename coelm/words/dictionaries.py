@@ -1,7 +1,6 @@
 """Looks up the lemmas of a language's known forms. No rule for endings can tell that "fed" is a form of "feed"."""
 
 import gzip
-import re
 import unicodedata
 import zlib
 from collections import defaultdict
@@ -41,10 +40,8 @@ def english_tags(form: str) -> set[str]:
 
 def is_only_plural(form: str) -> bool:
     """Return whether a folded English form is an irregular plural and nothing else, so that it is hardly a name."""
-    return (
-        not form.endswith("s")
-        and re.fullmatch(rf"NNS (?!{re.escape(form)}$)\w+", _english_forms().get(form, "")) is not None
-    )
+    tag, _, lemma = _english_forms().get(form, "").partition(" ")
+    return tag == "NNS" and not form.endswith("s") and lemma != form and lemma.isalnum()
 
 
 @cache
