@@ -7,7 +7,7 @@ interpreter, which runs the very same functions.
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cached_property, update_wrapper
 from threading import Thread
@@ -43,21 +43,25 @@ def interpreted_if_small(seconds: float) -> Iterator[None]:
 class _Compiled:
     """Stands for a compiled function, both in Python and in other compiled functions."""
 
-    def __init__(self, function: Callable, **options: bool) -> None:
+    def __init__(self, function: Callable, is_kept: bool = False, **options: bool) -> None:
         update_wrapper(self, function)
         self._function = self.interpreted = function
+        self._is_kept = is_kept
         self._options: dict[str, Any] = options | {"error_model": "numpy"}
 
     @cached_property
     def _dispatcher(self) -> Any:
         import numba
 
+        from coelm.compiled.machine_code import MachineCode
+
         Allowance.seconds = 0
-        try:
-            return numba.njit(**self._options)(self._function)
-        except RuntimeError:
+        dispatcher = numba.njit(**self._options)(self._function)
+        if self._is_kept:
             # numba refuses to cache where neither the installation nor the home folder can be written.
-            return numba.njit(**self._options | {"cache": False})(self._function)
+            with suppress(RuntimeError):
+                dispatcher._cache = MachineCode(self._function)
+        return dispatcher
 
     @property
     def _numba_type_(self) -> Any:
@@ -73,12 +77,12 @@ def kernel(function: Function) -> Function:
 
     The compiled function releases the interpreter's lock, so several threads can run it at once.
     """
-    return cast(Function, _Compiled(function, cache=True, nogil=True))
+    return cast(Function, _Compiled(function, is_kept=True, nogil=True))
 
 
 def kernel_without_memory(function: Function) -> Function:
     """Like `kernel`, for a function that makes no arrays. It is then spared counting the references to its own."""
-    return cast(Function, _Compiled(function, cache=True, nogil=True, _nrt=False))
+    return cast(Function, _Compiled(function, is_kept=True, nogil=True, _nrt=False))
 
 
 def inline(function: Function) -> Function:

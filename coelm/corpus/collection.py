@@ -158,12 +158,12 @@ class Collection:
         Every domain can be read many times.
         """
         names = [source.name for source in self.sources]
-        paths = [source.path.resolve() for source in self.sources]
+        paths = [{file.path.resolve() for file in source.files} or {source.path} for source in self.sources]
         tagging = self.tagging_for()
         domains = {}
-        for source, path in zip(self.sources, paths, strict=True):
-            if paths.count(path) > 1:
-                raise CorpusError(f"{source.source} is named twice. Name each corpus once.")
+        for number, source in enumerate(self.sources):
+            if shared := paths[number] & set().union(*paths[:number]):
+                raise CorpusError(f"{min(shared)} is named twice, by itself or in a folder. Name each file once.")
             name = source.name if names.count(source.name) == 1 else source.source
             domains[name] = replace(self, sources=[source], tagging=tagging).lasting()
         return domains

@@ -38,7 +38,7 @@ class TextSearch:
         self._needs = needs
         self._tally = tally
         self._skips = skips and tally.lemmas is None
-        self._missing_tags: set[str] = set()
+        self._has_warned = False
         self._words_so_far = 0
         """The number of tokens in the latest document's pieces."""
 
@@ -67,7 +67,7 @@ class TextSearch:
         batch, table, words = hits.documents, hits.table, hits.table.words
         if self._tally.lemmas is not None:
             self._tally.lemmas.update(_lemma_counts(table))
-        if words.are_given and not self._tagging.retag and len(self._inventory) == 1:
+        if words.are_given and not self._tagging.retag:
             self._warn_of_missing_tags(table, batch[0].source)
 
         earlier_words = []
@@ -109,11 +109,13 @@ class TextSearch:
         return ParagraphFilter(self._needed_words, language_of(self._tagging.name(self._inventory)))
 
     def _warn_of_missing_tags(self, table: Tagged, source: str) -> None:
-        """Warn, once for each tag, if the pattern names a Penn tag and a file that has another tag set lacks it."""
+        """Warn once if a pattern names a Penn tag and a file that has another tag set lacks it."""
         own_tags = {xpos for _, xpos in table.tagset}
         others = sorted(tag for tag in own_tags - PENN if tag[0].isalpha())
-        for tag in sorted((xpos_tags(self._inventory) & PENN) - own_tags - self._missing_tags) if others else ():
-            self._missing_tags.add(tag)
+        missing = (xpos_tags(self._inventory) & PENN) - own_tags if others else set()
+        if missing and not self._has_warned:
+            self._has_warned = True
+            tag = min(missing)
             log.warning(f"{source} has no tag {tag}, but tags such as <{others[0]}>. Name those, or pass --retag.")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from coelm.inventory.inventory import Inventory
 from coelm.parser.languages import builtin_tagger, language_of
-from coelm.parser.taggers import tag_batch
+from coelm.parser.taggers import lacking_levels, tag_batch
 from coelm.reading.documents import Document
 from coelm.reading.indexed import StoredIndex
 from coelm.words.given import given_columns
@@ -39,6 +39,7 @@ class Tagging:
     def table(self, batch: Sequence[Document], inventory: Inventory, needs: Needs) -> Tagged:
         """Return a batch's word table. The tagger is neither loaded nor checked if a file has all that is needed."""
         has_all = batch[0].words and not self.retag and needs < Needs.FEATURES and all(given_columns(batch[0])[:needs])
+        has_all = has_all and not lacking_levels((word.upos, word.xpos) for word in batch[0].words)
         name = "" if has_all else self.name(inventory)
         if not batch[0].words:
             return inventory.table(batch, name, needs)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import numpy as np
 
 from coelm.errors import needs_extra
-from coelm.progress import progress_bar
+from coelm.progress import log, progress_bar
 from coelm.reading.documents import Document
 
 _SHINGLE_WORDS = 5
@@ -16,6 +16,8 @@ PERMUTATIONS = 128
 """A MinHash signature holds this many hash values."""
 _MIN_SIMILARITY = 0.8
 """Two documents are near copies if the estimated Jaccard similarity of their shingles is at least this."""
+_SHORTEST_COPY = 200
+"""A text of fewer characters, such as "Thank you.", may recur in any corpus without being a copy."""
 _SHINGLES_AT_ONCE = 10_000
 """Hashing no more shingles than this at a time bounds the memory that a long document needs."""
 
@@ -48,9 +50,45 @@ class Deduplicator:
         return self._kept.is_copy(signature, self._signer.band_keys(signature))
 
 
+class LeakGuard:
+    """Keeps a document from being scored as held out if the training text has a copy of it.
+
+    Read the training text through `noting_copies`, and after that the held-out text through `without_copies`.
+    """
+
+    def __init__(self, heldout: Iterable[Document]) -> None:
+        self._heldout = set(map(self._key_of, heldout)) - {None}
+        self._copied: set[bytes | None] = set()
+
+    def noting_copies(self, training: Iterable[Document]) -> Iterator[Document]:
+        for document in training:
+            if (key := self._key_of(document)) in self._heldout:
+                self._copied.add(key)
+            yield document
+
+    def without_copies(self, heldout: Iterable[Document]) -> Iterator[Document]:
+        """Yield the documents that training lacks. If it has them all, one must stay for there to be a score."""
+        copy, copies, others = None, 0, 0
+        for document in heldout:
+            if self._key_of(document) in self._copied:
+                copy, copies = document, copies + 1
+            else:
+                others += 1
+                yield document
+        if copy and others:
+            log.info(f"{copies:,} held-out documents of {copy.source} are left out, since training has copies of them.")
+        elif copy:
+            log.warning(f"All the held-out text of {copy.source} is in training too. Pass --deduplicate exact.")
+            yield copy
+
+    @staticmethod
+    def _key_of(document: Document) -> bytes | None:
+        return exact_key(document.text.split()) if len(document.text) >= _SHORTEST_COPY else None
+
+
 def exact_key(words: Sequence[str]) -> bytes:
     """Return a hash that two documents share if they are exact copies."""
-    return _key(" ".join(words).encode())
+    return _key(" ".join(words).encode(errors="replace"))
 
 
 def _key(data: bytes) -> bytes:

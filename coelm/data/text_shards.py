@@ -25,6 +25,7 @@ _WORD = pa.struct(
         "end": pa.int32(),
         "lemma": pa.string(),
         "deprel": pa.string(),
+        "feats": pa.string(),
     }
 )
 _SCHEMA = pa.schema({"id": pa.string(), "text": pa.string(), "words": pa.list_(_WORD)})

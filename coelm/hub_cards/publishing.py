@@ -7,7 +7,9 @@ from huggingface_hub import CommitOperationAdd, HfApi, get_token
 
 from coelm.errors import StorageError, first_line
 from coelm.hub_cards.cards import PLACEHOLDER
+from coelm.progress import log
 from coelm.storage import MANIFEST, read_manifest
+from coelm.storage.own_files import files_in, may_write, own_files
 
 _REPO_TYPES = {
     "model": "model",
@@ -17,7 +19,11 @@ _REPO_TYPES = {
     "tasks": "dataset",
 }
 """The type of repository for each format that can be published."""
-_UNPUBLISHED_FOLDERS = ("checkpoints", "logs", "__pycache__")
+_UNPUBLISHED = re.compile(r"(checkpoints|checkpoint-\d+|logs|__pycache__)/|(.*/)?\.|training_args\.bin")
+"""Matches checkpoints, logs, hidden files, and a pickle that can hold the Hub token."""
+_OF_OTHER_MODELS = re.compile(
+    r"adapter_(config\.json|model\.safetensors)|pytorch_model[\w.-]*|[\w.]+\.model|(model|configur|tokeniz)\w+\.py"
+)
 
 
 def check_access(token: str | None) -> None:
@@ -70,14 +76,15 @@ def _publishable(folder: Path) -> tuple[Path, str]:
 
 
 def _published_names(folder: Path) -> list[str]:
-    """Return the relative paths of the folder's files, without checkpoints, logs and hidden files."""
-    names = []
-    for path in sorted(folder.rglob("*")):
-        relative = path.relative_to(folder)
-        hidden = any(part.startswith(".") for part in relative.parts)
-        if path.is_file() and not hidden and relative.parts[0] not in _UNPUBLISHED_FOLDERS:
-            names.append(relative.as_posix())
-    return names
+    """Return the relative paths of the files that coelm or a Trainer wrote, and say which others are left out."""
+    names = [name for name in files_in(folder) if not _UNPUBLISHED.match(name)]
+    if (folder / MANIFEST).is_file():
+        own = set(own_files(folder))
+    else:
+        own = {name for name in names if may_write("model", name) or _OF_OTHER_MODELS.fullmatch(name)}
+    if others := [name for name in names if name not in own]:
+        log.warning(f"{len(others):,} files, such as {others[0]}, are not coelm's own, and are not published.")
+    return [name for name in names if name in own]
 
 
 def _published_card(path: Path, repo_id: str, license: str | None) -> str:

@@ -142,8 +142,8 @@ def _extents(heads: np.ndarray, is_punctuation: np.ndarray, stops: np.ndarray) -
     starts = subtree_starts.copy()
     ends = subtree_ends.copy()
     # A word is joined to its head once all its own dependents are joined to it.
-    for leaf in np.flatnonzero(waiting_dependents == 0):
-        word = int(leaf)
+    for start in range(size):
+        word = start
         while heads[word] >= 0 and waiting_dependents[word] == 0:
             head = heads[word]
             if not is_punctuation[word]:
@@ -152,6 +152,7 @@ def _extents(heads: np.ndarray, is_punctuation: np.ndarray, stops: np.ndarray) -
                 if left_stops[head] < word < right_stops[head]:
                     starts[head] = min(starts[head], subtree_starts[word])
                     ends[head] = max(ends[head], subtree_ends[word])
+            waiting_dependents[word] = -1
             waiting_dependents[head] -= 1
             word = head
     return starts, ends

@@ -4,7 +4,7 @@ The older verbs "art" and "wilt" are told from today's words here too.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 import numpy as np
 
@@ -16,6 +16,9 @@ LEMMAS = {"has": "have", "is": "be", "had": "have", "would": "would", "are": "be
 TAGS = {"has": "VBZ", "is": "VBZ", "had": "VBD", "would": "MD", "are": "VBP", "will": "MD"}
 _BESIDE_THOU = {"art": "are", "wilt": "will"}
 _PARTICIPLES = ("VBN", "VBD")
+_FINITE = frozenset(("VBZ", "VBP", "VBD", "MD"))
+_CUES_OF_TIME = frozenset("if tomorrow soon unless before already ago yesterday since just when".split())
+_FARTHEST = 30
 _WORDS_AHEAD = 7
 _BETWEEN = ("ADV", "PART", "PUNCT", "INTJ")
 _IN_A_SUBJECT = ("PRON", "DET", "NOUN", "PROPN", "ADJ")
@@ -35,15 +38,15 @@ def full_forms(tagged: Tagged, weights: Mapping[str, float]) -> dict[int, str]:
     found = {}
     for word in np.flatnonzero(np.isin(tagged.words.keys, keys)).tolist():
         upos, xpos = tagged.tagset[tagged.tags[word]]
-        if upos not in ("AUX", "VERB") and not (xpos == "POS" and _is_no_possessive(_following(tagged, word))):
+        if upos not in ("AUX", "VERB") and not (xpos == "POS" and _is_no_possessive(tagged, word)):
             continue
         present = tagged.words.keys[word] == keys[0]
         own_clues = clues(tagged, word, "'s" if present else "'d")
         means_have = sum(weights.get(clue, 0) for clue in own_clues) > 0
         found[word] = ("has" if means_have else "is") if present else ("had" if means_have else "would")
     for thou in np.flatnonzero(tagged.words.keys == np.uint64(word_key("thou"))).tolist():
-        first, end = tagged.words.sentences[tagged.words.sentences.searchsorted(thou, "right") + np.array([-1, 0])]
-        for word in range(max(thou - 1, first), min(thou + 3, end)):
+        sentence = _sentence_of(tagged, thou)
+        for word in range(max(thou - 1, sentence.start), min(thou + 3, sentence.stop)):
             if form := _BESIDE_THOU.get(fold(tagged.words.form(word))):
                 found[word] = form
     return found
@@ -51,9 +54,22 @@ def full_forms(tagged: Tagged, weights: Mapping[str, float]) -> dict[int, str]:
 
 def clues(tagged: Tagged, word: int, contraction: str) -> list[str]:
     """Return what tells apart the words that a contraction may stand for, at the index of it or of such a word."""
-    is_first = tagged.words.sentences[tagged.words.sentences.searchsorted(word)] == word
-    before = "" if is_first else fold(tagged.words.form(word - 1))
-    return [f"{contraction} {clue}" for clue in _clues(before, _following(tagged, word), contraction == "'d")]
+    sentence = _sentence_of(tagged, word)
+    before = "" if word == sentence.start else fold(tagged.words.form(word - 1))
+    found = list(_clues(before, _following(tagged, word), contraction == "'d"))
+    if contraction == "'d" and "may be True True" in found:  # In "she'd come", only the wider context can tell.
+        earlier = (tagged.tagset[tag][1] for tag in tagged.tags[sentence.start : word][::-1].tolist())
+        found.append(f"after {next((xpos for xpos in earlier if xpos in _FINITE), '')}")
+        others = set(map(fold, tagged.words.forms(sentence.start, sentence.stop)))
+        found += [f"with {cue}" for cue in sorted(others & _CUES_OF_TIME)]
+    return [f"{contraction} {clue}" for clue in found]
+
+
+def _sentence_of(tagged: Tagged, word: int) -> range:
+    """Return the words of a word's sentence. The limit keeps the time linear in a text without full stops."""
+    number = tagged.words.sentences.searchsorted(word, "right")
+    first, end = tagged.words.sentences[number - 1 : number + 1].tolist()
+    return range(max(first, word - _FARTHEST), min(end, word + _FARTHEST))
 
 
 def _following(tagged: Tagged, word: int) -> list[_Word]:
@@ -64,12 +80,27 @@ def _following(tagged: Tagged, word: int) -> list[_Word]:
     return [(fold(form), upos, xpos) for form, (upos, xpos) in zip(words.forms(word + 1, end), tags, strict=True)]
 
 
-def _is_no_possessive(following: Sequence[_Word]) -> bool:
+def _is_no_possessive(tagged: Tagged, word: int) -> bool:
     """Return whether what follows an 's can't be a thing that is owned, as in "Mara's sold her boat"."""
-    rest = [*dropwhile(lambda word: word[1] == "ADV", following), _NO_WORD, _NO_WORD]
-    (form, _, xpos), (_, next_upos, _) = rest[:2]
+    rest = [*dropwhile(lambda each: each[1] == "ADV", _following(tagged, word)), _NO_WORD, _NO_WORD]
+    (form, upos, xpos), (next_form, next_upos, _) = rest[:2]
     goes_on_as_clause = next_upos in ("DET", "PRON", "ADP", "ADV", "PART", "NUM")
-    return form in ("been", "got", "a", "an", "the", "not") or (xpos in _PARTICIPLES and goes_on_as_clause)
+    if form in ("been", "got", "a", "an", "the", "not") or (xpos in _PARTICIPLES and goes_on_as_clause):
+        return True
+    ends_phrase = goes_on_as_clause or next_form in ("", ".", "!", "?", ";")
+    may_be_predicate = (
+        upos == "ADP" or form == "being" or (ends_phrase and (xpos == "JJ" or "VBG" in english_tags(form)))
+    )
+    return may_be_predicate and _lacks_verb(tagged, word)
+
+
+def _lacks_verb(tagged: Tagged, word: int) -> bool:
+    """Return whether the clause around an 's needs it as its verb, as in "Come down, dinner's ready"."""
+    sentence = _sentence_of(tagged, word)
+    earlier = (tagged.tagset[tag] for tag in tagged.tags[sentence.start : word][::-1].tolist())
+    opening = list(takewhile(lambda tags: tags[0] not in ("PUNCT", "CCONJ", "SCONJ"), earlier))
+    later = (tagged.tagset[tag][1] for tag in tagged.tags[word + 1 : sentence.stop].tolist())
+    return all(upos in _IN_A_SUBJECT for upos, _ in opening) and _FINITE.isdisjoint(later)
 
 
 def _clues(before: str, following: Sequence[_Word], is_past: bool) -> Iterator[str]:

@@ -120,8 +120,24 @@ def tag_batch(
     if retag:
         retagged = load_tagger(tagger).parse(table.words, Needs.TAGS)
         return replace(table, tags=retagged.tags, tagset=retagged.tagset)
+    if len(lacking_levels(table.tagset)) == 1 and tagger and not is_lacking(tagger):
+        table = _with_both_levels(table, load_tagger(tagger))
     _check_given_tags(table.tagset, batch[0].source)
     return table
+
+
+def lacking_levels(pairs: Iterable[tuple[str, str]]) -> list[str]:
+    """Return which of "UPOS" and "XPOS" none of some pairs of tags has."""
+    columns = zip(("UPOS", "XPOS"), zip(*pairs, strict=True), strict=False)
+    return [level for level, tags in columns if set(tags) == {"_"}]
+
+
+def _with_both_levels(table: Tagged, tagger: Tagger) -> Tagged:
+    """Return a table that has only UPOS or only XPOS with the tagger's tags of the other level."""
+    guessed = tagger.parse(table.words, Needs.TAGS).pairs()
+    pairs = zip(table.pairs(), guessed, strict=True)
+    both = Tagged.of(table.words, [(own[0], new[1]) if own[1] == "_" else (new[0], own[1]) for own, new in pairs])
+    return replace(table, tags=both.tags, tagset=both.tagset)
 
 
 def count_words_for(tagger: str, batch: Sequence[Document]) -> np.ndarray:
@@ -133,11 +149,9 @@ def count_words_for(tagger: str, batch: Sequence[Document]) -> np.ndarray:
 
 
 def _check_given_tags(tagset: Sequence[tuple[str, str]], source: str) -> None:
-    """Refuse CoNLL-U that has no tags at all, and warn if it lacks either UPOS or XPOS."""
-    has_upos = any(upos != "_" for upos, _ in tagset)
-    has_xpos = any(xpos != "_" for _, xpos in tagset)
-    if not has_upos and not has_xpos:
+    """Refuse CoNLL-U that has no tags at all, and warn if it lacks either UPOS or XPOS, which no tagger gave."""
+    lacking = lacking_levels(tagset)
+    if len(lacking) == 2:
         raise CorpusError(f"{source} has no tags. Pass --retag, or add them with: coelm tag --retag {source}")
-    if not (has_upos and has_xpos):
-        level = "XPOS" if has_upos else "UPOS"
-        warn_once(f"{source} has no {level} tags, so no {level} slot matches. To have them given, pass --retag.")
+    for level in lacking:
+        warn_once(f"{source} has no {level} tags, so no {level} slot matches. To have them given, pass --tagger.")

@@ -39,6 +39,13 @@ _PACKED = {".docx": read_word_file, ".epub": read_epub, ".pdf": read_pdf}
 CORPUS_SUFFIXES = {*STRUCTURED_SUFFIXES, *_MARKDOWN, *_HTML, *_SUBTITLES, *_PACKED, ".cha", ".txt", ".text", ".zip"}
 
 _HEAD_LINES = 50
+_OUR_TABLE = re.compile(
+    rb"""(?x) (\xef\xbb\xbf)? (
+      id .left .text .right .start .end \b | id .pattern .text .start .end \b | hit .keep .notes \b
+    | \{ "id": .{0,500}? "(left|constructs)": | \{ \s* "hits": \s \d+, \s* "words":
+    )"""
+)
+"""Matches how a concordance, a coded sheet and the output of `coelm match` begin."""
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:')
 """Matches the start of a JSON object, or of an array of objects, up to the first colon."""
 _CONLLU_FIRST_WORD = re.compile(r"1(-\d+)?(\t[^\t]+){9}")
@@ -114,11 +121,13 @@ def read_file(file: InputFile, reading: Reading, options: ReadingOptions) -> Ite
 
 
 def is_by_product(file: InputFile, text_column: str) -> bool:
-    """Return whether a file in a folder is about the corpus: a page of ours, or a workbook that has no texts."""
+    """Return whether a file in a folder is about the corpus: a page or a table of ours, or a workbook without texts."""
     suffix = format_suffix(file.path)
     if suffix in _HTML:
         return b'<meta name="generator" content="coelm">' in _first_bytes(file)[:200]
-    return suffix == ".xlsx" and not has_column(file, text_column)
+    if suffix == ".xlsx":
+        return not has_column(file, text_column) or (has_column(file, "left") and has_column(file, "right"))
+    return suffix in (".csv", ".tsv", ".json", ".jsonl") and bool(_OUR_TABLE.match(_first_bytes(file)))
 
 
 def _read_html(pieces: Iterable[str], reading: Reading) -> Iterator[Document]:

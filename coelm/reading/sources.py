@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,7 @@ _LITTER = re.compile(r"\.(?!\.$)|~\$|__MACOSX$|Thumbs\.db$|desktop\.ini$|Icon\r$
 """Matches hidden names, and those of the files that macOS, Windows and Word leave in folders."""
 _MOST_NAMES_IN_WARNING = 5
 _MOST_SAMPLED_DOCUMENTS = 5000
+_SAMPLED_FILES = 6
 _SAMPLED_CHARACTERS = 50_000
 _STRETCH, _STRETCHES = 1000, 20
 
@@ -71,21 +72,15 @@ class Source:
 
     def sample(self, admits: Callable[[Document], bool]) -> list[str]:
         """Return some stretches from the first documents that pass a test. A pipe's next reading has them too."""
-        documents = iter(self)
-        read = []
-        stretches: list[str] = []
-        size = 0
-        for document in islice(documents, _MOST_SAMPLED_DOCUMENTS):
-            read.append(document)
-            text = document.text
-            # A long text may begin in another language, such as with a licence or a motto.
-            starts = range(0, len(text), max(_STRETCH, len(text) // _STRETCHES)) if admits(document) else ()
-            stretches += (text[start : start + _STRETCH] for start in starts)
-            size += len(text) * bool(starts)
-            if size >= _SAMPLED_CHARACTERS:
-                break
-        self._begun = None if self.can_be_read_again else chain(read, documents)
-        return stretches
+        if len(self.files) > 1 and self.can_be_read_again:
+            files = self.files[:: max(1, len(self.files) // _SAMPLED_FILES)]
+            size = _SAMPLED_CHARACTERS // len(files)
+            if found := [text for file in files for text in _stretches(self.read_file(file), admits, size)]:
+                return found
+        if self.can_be_read_again:
+            return _stretches(self, admits, _SAMPLED_CHARACTERS)
+        documents, self._begun = tee(self)
+        return _stretches(documents, admits, _SAMPLED_CHARACTERS)
 
     @property
     def can_be_read_again(self) -> bool:
@@ -229,6 +224,20 @@ def open_sources(sources: Sequence[str | Path], options: ReadingOptions | None =
         for corpus in corpora:
             corpus.table_metadata = joined
     return corpora
+
+
+def _stretches(documents: Iterable[Document], admits: Callable[[Document], bool], characters: int) -> list[str]:
+    """Return stretches from those documents that pass a test, until they have so many characters in all."""
+    stretches: list[str] = []
+    for document in filter(admits, islice(documents, _MOST_SAMPLED_DOCUMENTS)):
+        text = document.text
+        # A long text may begin in another language, such as with a licence or a motto.
+        starts = range(0, len(text), max(_STRETCH, len(text) // _STRETCHES))
+        stretches += (text[start : start + _STRETCH] for start in starts)
+        characters -= len(text)
+        if characters <= 0:
+            break
+    return stretches
 
 
 def _warn_of_skipped(folder: Path, paths: list[Path], reason: str) -> None:

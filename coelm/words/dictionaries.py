@@ -74,6 +74,7 @@ def has_dictionary(language: str) -> bool:
     return language in SUPPORTED_LANGUAGES
 
 
+@cache
 def dictionary_version(language: str) -> str:
     """Return a text that changes whenever a language's dictionary does."""
     return f"{zlib.crc32(ENGLISH_FORMS.read_bytes()):08x}" if language == "en" else version("simplemma")

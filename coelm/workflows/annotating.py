@@ -9,7 +9,7 @@ import numpy as np
 
 from coelm.corpus.splits import Part, Split, Survey, cut_into_pieces, survey
 from coelm.data.annotation import check_tokenizer
-from coelm.data.deduplication import DeduplicatedCorpus, Deduplicator, Signer
+from coelm.data.deduplication import DeduplicatedCorpus, Deduplicator, LeakGuard, Signer
 from coelm.data.duplicate_search import DuplicateSearch
 from coelm.data.executors import Executor
 from coelm.data.shards import SPLITS, AnnotatedCorpus, split_prefix
@@ -290,21 +290,18 @@ def _tokenizer_texts(corpora: Mapping[str, SplitCorpus]) -> Iterator[str]:
 
 def _write_text_shards(folder: Path, corpora: Mapping[str, SplitCorpus]) -> dict[str, Any]:
     """Write the corpora as shards of plain text. Return each corpus's figures and shard counts, for the manifest."""
-    entries: dict[str, Any] = {}
+    entries: dict[str, Any] = {
+        name: {"words": corpus.survey.words, "duplicates": corpus.duplicates, "by_work": corpus.split.by_work}
+        for name, corpus in corpora.items()
+    }
     groups = groups_per_shard(sum(corpus.survey.total_characters for corpus in corpora.values()))
+    guard = LeakGuard(document for corpus in corpora.values() for document in corpus.part("heldout"))
     with new_files_in(folder) as draft:
         draft.mkdir()
-        for number, (name, corpus) in enumerate(corpora.items()):
-            entries[name] = {
-                "words": corpus.survey.words,
-                "duplicates": corpus.duplicates,
-                "by_work": corpus.split.by_work,
-            }
-            for split in SPLITS:
-                documents = progress_bar(f"{name}: sharding", corpus.part(split))
-                entries[name][split] = write_text_shards(
-                    draft, split_prefix(split, number), _short_documents(documents), groups
-                )
+        for split, checked in zip(SPLITS, (guard.noting_copies, guard.without_copies), strict=True):
+            for number, (name, corpus) in enumerate(corpora.items()):
+                documents = _short_documents(checked(progress_bar(f"{name}: sharding", corpus.part(split))))
+                entries[name][split] = write_text_shards(draft, split_prefix(split, number), documents, groups)
     return entries
 
 

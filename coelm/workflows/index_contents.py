@@ -67,6 +67,7 @@ def updated(stored: Sequence[Part], named: Sequence[Part]) -> list[Part]:
     named_files = {entry.file: entry.checksum for entry, _ in named}
     known_files = {entry.file for entry, _ in stored}
     new_checksums = {checksum for file, checksum in named_files.items() if file not in known_files} - {None}
+    new_places = {_place_in_its_folder(entry) for entry, _ in named if entry.file not in known_files} - {""}
 
     def source_of(entry: IndexedFile) -> str:
         """An index of version 1 doesn't say where a file came from, so that is any named source that holds it."""
@@ -75,7 +76,8 @@ def updated(stored: Sequence[Part], named: Sequence[Part]) -> list[Part]:
 
     def stays(entry: IndexedFile) -> bool:
         has_changed = named_files.get(entry.file, entry.checksum) != entry.checksum
-        was_moved_here = entry.checksum in new_checksums and not os.path.lexists(entry.source or entry.file)
+        is_among_the_new = entry.checksum in new_checksums or _place_in_its_folder(entry) in new_places
+        was_moved_here = is_among_the_new and not os.path.lexists(entry.source or entry.file)
         return not has_changed and not was_moved_here
 
     by_source: dict[str, list[Part]] = {source: [] for source in named_sources}
@@ -92,3 +94,9 @@ def updated(stored: Sequence[Part], named: Sequence[Part]) -> list[Part]:
     for part in parts:
         first_parts.setdefault(part[0].file, part)
     return list(first_parts.values())
+
+
+def _place_in_its_folder(entry: IndexedFile) -> str:
+    """Return a file's path from the name of its source on, or "" if the file was named by itself."""
+    is_in_folder = entry.source and entry.source != entry.file
+    return entry.file.removeprefix(str(Path(entry.source).parent)).lstrip("/\\") if is_in_folder else ""

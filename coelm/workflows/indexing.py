@@ -27,6 +27,7 @@ from coelm.parser.taggers import load_tagger, tagger_version
 from coelm.progress import log, progress_bar
 from coelm.reading.documents import Document
 from coelm.reading.indexed import SHARD_FILES, check_shards, documents_in, is_index, read_index_manifest, records_at
+from coelm.reading.sources import Source, SourceInMemory
 from coelm.storage import (
     MANIFEST,
     beside,
@@ -58,6 +59,8 @@ def build_index(folder: Path, corpus: Collection, workers: int, overwrite: bool,
     tagging = corpus.tagging_for()
     stored = read_index_manifest(folder)["models"] if is_index(folder) and not overwrite else {}
     if len(sources) < len(corpus.sources):
+        if overwrite:
+            raise StorageError(f"--overwrite would delete the text of {folder}. Leave it out, or name another output.")
         stored = read_index_manifest(folder)["models"]
         tagging = replace(tagging, retag=stored["retag"], parse=stored["parse"])
     is_tagged = bool(corpus.tagged_head()) and not tagging.retag
@@ -72,6 +75,7 @@ def build_index(folder: Path, corpus: Collection, workers: int, overwrite: bool,
     named = [(entry, _admitted(read, subcorpus)) for entry, read in named_parts(sources)]
     parts = updated(update.stored_parts(), named)
     try:
+        update.check_new_texts(sources, [entry for entry, _ in named])
         if executor and not update.prepare(_in_shards(progress_bar("reading", _counted(parts))), executor):
             update.give_up()
             return False
@@ -116,7 +120,7 @@ class _Update:
                 if manifest["models"].get(name) != value:
                     raise StorageError(
                         f"{self._folder} was parsed with other models: {name} was {manifest['models'].get(name)} and "
-                        f"is now {value}. Use the same, or index all files again with --overwrite."
+                        f"is now {value}. Use the same, name another output, or index the files with --overwrite."
                     )
             return manifest
         if is_index(self._folder) and not (self._folder / MANIFEST).exists():
@@ -125,9 +129,23 @@ class _Update:
         clear(self._folder)
         return {"contents": [], "checksums": {}, "unfinished": {}}
 
-    def _sources(self) -> Iterator[str]:
+    def _records(self) -> Iterator[list[Any]]:
+        """Yield each stored document's id, work, source and metadata."""
         for shard in map(self._shards.__getitem__, self._checksums):
-            yield from (source for _, _, source, _ in records_at(shard, np.arange(len(shard["sizes"]))))
+            yield from records_at(shard, np.arange(len(shard["sizes"])))
+
+    def _sources(self) -> Iterator[str]:
+        return (source for _, _, source, _ in self._records())
+
+    def check_new_texts(self, sources: Sequence[Source], named: Sequence[IndexedFile]) -> None:
+        """Refuse a program's texts if they may be another version of stored ones, which would then count twice."""
+        ids = {document.id for source in sources if isinstance(source, SourceInMemory) for document in source}
+        has_them = {entry.source for entry in named} <= {entry["source"] for entry in self._contents}
+        if ids and not has_them and (clash := next((id for id, *_ in self._records() if id in ids), None)):
+            raise CorpusError(
+                f"{self._folder} has a text with the id {clash} already. To replace its texts, pass overwrite=True. "
+                "To add to them, give each text an id of its own."
+            )
 
     def stored_parts(self) -> list[Part]:
         documents = documents_in(self._shards[name] for name in self._checksums)

@@ -5,11 +5,14 @@ import tempfile
 import zipfile
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from coelm import Corpus
+from coelm.errors import CorpusError
+from tests.support import refusal
 
 TEXTS = st.sampled_from(["It was as cold as ice.", "As good as new. We left.", "She ran as fast as he did."])
 NAMES = st.sampled_from(["a.txt", "b.txt", "1990/a.txt", "2000/a.txt"])
@@ -86,3 +89,26 @@ class Updates(RuleBasedStateMachine):
 
 TestUpdates = Updates.TestCase
 TestUpdates.settings = settings(max_examples=25, stateful_step_count=12)
+
+
+def test_an_index_that_is_its_own_source_is_never_overwritten(write, tmp_path):
+    Corpus(write("a.txt", "It was as cold as ice.")).index(tmp_path / "i")
+    assert "would delete the text" in refusal("index", tmp_path / "i", "-o", tmp_path / "i", "--overwrite")
+    assert len(Corpus(tmp_path / "i").search("as * as")) == 1
+
+
+def test_an_edited_file_in_a_moved_folder_counts_once(tmp_path):
+    (tmp_path / "old" / "books").mkdir(parents=True)
+    (tmp_path / "old" / "books" / "a.txt").write_text("It was as cold as ice.")
+    Corpus(tmp_path / "old" / "books").index(tmp_path / "i")
+    (tmp_path / "old").rename(tmp_path / "new")
+    (tmp_path / "new" / "books" / "a.txt").write_text("It was as hot as fire.")
+    assert list(Corpus(tmp_path / "new" / "books").index(tmp_path / "i")) == ["It was as hot as fire."]
+
+
+def test_edited_texts_from_a_program_are_not_added_to_their_earlier_version(tmp_path):
+    for _ in range(2):
+        Corpus.from_texts(["We left."]).index(tmp_path / "i")
+    with pytest.raises(CorpusError, match="overwrite=True"):
+        Corpus.from_texts(["We left early."]).index(tmp_path / "i")
+    assert list(Corpus.from_texts([{"id": "b", "text": "We came."}]).index(tmp_path / "i")) == ["We left.", "We came."]

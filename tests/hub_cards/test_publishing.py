@@ -114,3 +114,10 @@ transformers.AutoModel.from_pretrained("me/writer")
 del sys.modules["coelm"]
 {snippet(card).replace("NAME", "way")}"""
     assert hub.python(script).count(" way ") >= 5
+
+
+def test_the_users_own_files_are_not_published(hub, inventory, tmp_path):
+    inventory.save(tmp_path / "i")
+    (tmp_path / "i" / "data" / "licensed.txt").write_text("Not for sharing.")
+    assert "data/licensed.txt" in spawn(*COELM, "push", tmp_path / "i", "me/cxg", env=hub.env).err
+    assert set(hub.repos["dataset", "me/cxg"][-1]) == {"README.md", "coelm.json", "data/constructions.parquet"}

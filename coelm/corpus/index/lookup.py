@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
+from operator import itemgetter
 
 import numpy as np
 
@@ -14,7 +16,7 @@ from coelm.storage.migrations.indexes import flat_tags
 from coelm.words.characters import word_key
 
 _FEW_SENTENCES = 0.01
-"""Once no more than this share of the sentences is left, matching them is quicker than reading all the relations."""
+"""If a needed word is in no more than this share of the sentences, matching those is quicker than reading relations."""
 
 
 def plain_starts(shard: MappedArrays, pattern: Pattern) -> np.ndarray | None:
@@ -45,18 +47,27 @@ def likely_sentences(shard: MappedArrays, pattern: Pattern) -> np.ndarray:
     for variant in pattern.variants:
         has_needs = np.ones(len(is_likely), bool)
         masks = [] if is_doubtful else [_types_that_meet(shard, leaves) for leaves in variant.needed_leaves]
-        for mask in sorted(masks, key=lambda mask: _count(shard, mask)):
+        needs = [(_count(shard, mask), partial(_places, shard, mask)) for mask in masks]
+        if shard.about["has_trees"] and all(count > _FEW_SENTENCES * len(bounds) for count, _ in needs):
+            flags = (_has_relation(shard, relations) for relations in _needed_relations(variant))
+            needs += [(int(np.count_nonzero(each)), partial(np.flatnonzero, each)) for each in flags]
+        for count, places in sorted(needs, key=itemgetter(0)):
             # To list a common word's places takes longer than to match the few sentences that are left.
-            if _count(shard, mask) < 20 * has_needs.sum():
+            if count < 20 * np.count_nonzero(has_needs):
                 has_need = np.zeros(len(is_likely), bool)
-                has_need[part_of(bounds, _places(shard, mask))] = True
+                has_need[part_of(bounds, places())] = True
                 has_needs &= has_need
-        for relations in _needed_relations(variant) if shard.about["has_trees"] else ():
-            fits = np.array([any(leaf.accepts(name) for leaf in relations) for name in shard.about["relations"]])
-            if has_needs.mean() > _FEW_SENTENCES:
-                has_needs &= np.logical_or.reduceat(fits.take(shard["relations"]), bounds[:-1].astype(np.int64))
         is_likely |= has_needs
     return np.flatnonzero(is_likely)
+
+
+def _has_relation(shard: MappedArrays, relations: list[Has]) -> np.ndarray:
+    """Return a boolean for each word, which says whether it has one of some relations."""
+    has_one = np.zeros(len(shard["relations"]), bool)
+    for number, name in enumerate(shard.about["relations"]):
+        if any(leaf.accepts(name) for leaf in relations):
+            has_one |= shard["relations"] == number
+    return has_one
 
 
 def _needed_relations(variant: Pattern) -> Iterator[list[Has]]:
