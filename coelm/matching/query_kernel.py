@@ -16,8 +16,10 @@ _MOST_TRIES_FOR_EACH_WORD = 20_000
 """So is one that goes beyond that number in a sentence by more than this for each of its words."""
 _TRIES_BEFORE_REMEMBERING = 32
 _MEMORY_BITS = 18
-_BLOCK = 16
+_BLOCK = 32
 """Rules are passed over in blocks of this many, since a sentence has the words of few among thousands."""
+_LAST_BIT = 62
+"""A set of a sentence's words is a number with a bit for each. This bit stands for all the later words too."""
 
 # These are the columns of `Programs.tests`, and the kinds of test. The first four kinds are columns of `Batch.words`.
 KIND, OPERAND, IF_TRUE, IF_FALSE = range(4)
@@ -45,6 +47,25 @@ _FRESH = -2
 """An instruction's cursor has this value until the search comes back to it for another way."""
 
 
+class NeedTables(NamedTuple):
+    """A need is a set of words, or a test of labels. A rule is tried only in a sentence that meets all its needs.
+
+    Need 0 is always met. The tests of labels follow in their order, and then the sets of words.
+    """
+
+    of_rules: np.ndarray
+    """For each rule, a row of needs that is filled up with 0."""
+    of_first_words: np.ndarray
+    """For each rule, the needs that the very first word of a match must meet."""
+    entry_bounds: np.ndarray
+    """The part of `met` for the form with the number n begins at entry 2n, and that for the lemma at 2n + 1."""
+    met: np.ndarray
+    need_bounds: np.ndarray
+    """Where each need's part of `woken` begins."""
+    woken: np.ndarray
+    """The rules, in the order of their rarest needs."""
+
+
 class Programs(NamedTuple):
     """The compiled form of many queries. A rule is one query, with what is to become of its matches."""
 
@@ -54,12 +75,7 @@ class Programs(NamedTuple):
     tests: np.ndarray
     lists: np.ndarray
     """For each word list and each word of the vocabulary, whether the list has the word."""
-    needs: np.ndarray
-    """For each rule, a bit for each set of words of which a sentence must hold one."""
-    first_needs: np.ndarray
-    """The rows of `met_needs` for the form with the number n begin at entry 2n, and those for the lemma at 2n + 1."""
-    met_needs: np.ndarray
-    """Rows of a rule and of the bit of the need that a word meets."""
+    needs: NeedTables
     longest: int
     """The number of instructions in the longest program."""
 
@@ -95,10 +111,12 @@ class Room(NamedTuple):
     """The fillings of the way that is being tried."""
     bounds: np.ndarray
     tried: np.ndarray
-    unmet: np.ndarray
-    """For each rule, the bits of the needs that the present sentence does not meet."""
-    blocks: np.ndarray
-    """For each block of rules, whether one has no needs, and whether the present sentence meets all of one's needs."""
+    places: np.ndarray
+    """For each need, the set of the present sentence's words that meet it."""
+    met: np.ndarray
+    """The needs for words that the present sentence meets, after need 0."""
+    possible: np.ndarray
+    """For each block of rules, a bit for each one whose needs the present sentence meets."""
     last_owners: np.ndarray
     """For each word, the latest owner to have a match there."""
     is_claimed: np.ndarray
@@ -114,8 +132,9 @@ class Room(NamedTuple):
             np.empty((programs.longest + 1, 4), np.int32),
             np.empty((programs.longest + 1, 2), np.int32),
             np.zeros(1 << _MEMORY_BITS, np.uint64),
-            programs.needs.copy(),
-            np.logical_or.reduceat(programs.needs == 0, range(0, len(programs.needs), _BLOCK)).repeat(2).reshape(-1, 2),
+            np.zeros(len(programs.needs.need_bounds), np.int64),
+            np.zeros(len(programs.needs.need_bounds), np.int32),
+            np.zeros(len(programs.rules) // _BLOCK + 1, np.int64),
             np.full(size, _NONE, np.int32),
             np.zeros((programs.rules[:, GROUP].max() + 1, size), bool),
         )
@@ -125,16 +144,17 @@ class Room(NamedTuple):
 def find_all(programs: Programs, batch: Batch, room: Room) -> tuple[int, int]:
     """Return the number of matches, or -1 if the room was too small, and a rule that tried too many ways, or -1."""
     rules, code, steps = programs.rules, programs.code, programs.steps
-    matches, fillings, _, filled, bounds, _, unmet, blocks, last_owners, is_claimed = room
+    matches, fillings, _, filled, bounds, _, places, met, possible, last_owners, is_claimed = room
     match_count = filling_count = 0
     attempt = 0
 
     for sentence in range(len(batch.sentences) - 1):
         first, end = batch.sentences[sentence], batch.sentences[sentence + 1]
-        _meet_needs(programs, batch, first, end, unmet, blocks)
+        met_count = _meet_needs(programs.needs, batch, first, end, places, met)
+        _wake_rules(programs.needs, places, met, met_count, possible)
         rule = _NONE
         while True:
-            rule = _next_possible(unmet, blocks, rule + 1)
+            rule = _next_possible(possible, rule + 1)
             if rule >= len(rules):
                 break
             entry_point = rules[rule, ENTRY_POINT]
@@ -142,12 +162,16 @@ def find_all(programs: Programs, batch: Batch, room: Room) -> tuple[int, int]:
             attempt += 1
             tries_left = MOST_TRIES + _MOST_TRIES_FOR_EACH_WORD * (end - first)
             last_start = first if code[entry_point, OPERATION] == AT_START else end - 1
+            starts = _meeting_all(places, programs.needs.of_first_words, rule)
             start = first - 1
             depth = 0
             while depth or start < last_start:
                 if not depth:
                     start += 1
-                    if not _passes(programs, batch, first_test, start):
+                    later_starts = starts >> min(start - first, _LAST_BIT)
+                    if not later_starts:
+                        break
+                    if not later_starts & 1 or not _passes(programs, batch, first_test, start):
                         continue
                 count, stop, depth, tries = _next_way(
                     programs, batch, entry_point, start, first, end, room, attempt, depth
@@ -192,42 +216,67 @@ def find_all(programs: Programs, batch: Batch, room: Room) -> tuple[int, int]:
                 match[END_FILLING] = filling_count
                 if match[START] < match[END]:
                     match_count += 1
-        _forget_needs(programs, batch, first, end, unmet, blocks)
+        for row in range(met_count):
+            places[met[row]] = 0
     return match_count, _NONE
 
 
 @inline
-def _meet_needs(programs: Programs, batch: Batch, first: int, end: int, unmet: np.ndarray, blocks: np.ndarray) -> None:
-    """Clear the bit of each need that a word of the sentence meets."""
+def _meet_needs(needs: NeedTables, batch: Batch, first: int, end: int, places: np.ndarray, met: np.ndarray) -> int:
+    """Note which of a sentence's words meet each need. Return how many entries `met` then has."""
+    places[0] = -1
+    for test in range(batch.labels.shape[1]):
+        places[1 + test] = 0
+    count = 1
     for word in range(first, end):
+        bit = 1 << min(word - first, _LAST_BIT)
+        tag, relation = batch.words[word, TAG], batch.words[word, RELATION]
+        for test in range(batch.labels.shape[1]):
+            places[1 + test] |= bit if batch.labels[tag, test] | batch.labels[relation, test] else 0
         for column in (FORM, LEMMA):
             entry = 2 * batch.words[word, column] + column
-            for row in range(programs.first_needs[entry], programs.first_needs[entry + 1]):
-                rule = programs.met_needs[row, 0]
-                unmet[rule] &= ~programs.met_needs[row, 1]
-                blocks[rule // _BLOCK, 1] |= unmet[rule] == 0
+            for row in range(needs.entry_bounds[entry], needs.entry_bounds[entry + 1]):
+                need = needs.met[row]
+                if not places[need]:
+                    met[count] = need
+                    count += 1
+                places[need] |= bit
+    return count
 
 
 @inline
-def _next_possible(unmet: np.ndarray, blocks: np.ndarray, rule: int) -> int:
+def _wake_rules(needs: NeedTables, places: np.ndarray, met: np.ndarray, count: int, possible: np.ndarray) -> None:
+    """Set the bits of just those rules whose needs are all met."""
+    for block in range(len(possible)):
+        possible[block] = 0
+    for number in range(count):
+        for row in range(needs.need_bounds[met[number]], needs.need_bounds[met[number] + 1]):
+            rule = needs.woken[row]
+            column = 0
+            while column < needs.of_rules.shape[1] and places[needs.of_rules[rule, column]]:
+                column += 1
+            if column == needs.of_rules.shape[1]:
+                possible[rule // _BLOCK] |= 1 << np.int64(rule % _BLOCK)
+
+
+@inline
+def _meeting_all(places: np.ndarray, needs: np.ndarray, rule: int) -> int:
+    """Return the set of the words that meet every need in a rule's row."""
+    words = -1
+    for column in range(needs.shape[1]):
+        words &= places[needs[rule, column]]
+    return words
+
+
+@inline
+def _next_possible(possible: np.ndarray, rule: int) -> int:
     """Return the first rule from this one on whose needs are met, or a number after the last rule."""
-    while rule < len(unmet) and unmet[rule]:
-        rule = rule + 1 if blocks[rule // _BLOCK, 1] else (rule // _BLOCK + 1) * _BLOCK
+    while rule < _BLOCK * len(possible):
+        later_rules = possible[rule // _BLOCK] >> rule % _BLOCK
+        if later_rules & 1:
+            break
+        rule = rule + 1 if later_rules else (rule // _BLOCK + 1) * _BLOCK
     return rule
-
-
-@inline
-def _forget_needs(
-    programs: Programs, batch: Batch, first: int, end: int, unmet: np.ndarray, blocks: np.ndarray
-) -> None:
-    """Undo what `_meet_needs` did."""
-    for word in range(first, end):
-        for column in (FORM, LEMMA):
-            entry = 2 * batch.words[word, column] + column
-            for row in range(programs.first_needs[entry], programs.first_needs[entry + 1]):
-                rule = programs.met_needs[row, 0]
-                unmet[rule] = programs.needs[rule]
-                blocks[rule // _BLOCK, 1] = blocks[rule // _BLOCK, 0]
 
 
 @inline

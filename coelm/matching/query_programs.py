@@ -1,6 +1,5 @@
 """Compiles queries into the programs that `query_kernel.py` runs. An instruction only ever jumps forwards."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -8,14 +7,13 @@ import numpy as np
 
 from coelm.errors import PatternError
 from coelm.matching import query_kernel as machine
+from coelm.matching.query_needs import RuleNeeds
 from coelm.matching.word_tests import WordTests
 from coelm.patterns.conditions import IN_COMPOUND, Combined, Has
 from coelm.patterns.pattern import ROLES, Choice, Gap, Link, Mark, Node, Pattern, Repeat, Step, steps_in
 from coelm.patterns.slots import PHRASES
 
 _LONGEST_PROGRAM = 4000
-_MOST_NEEDS = 16
-_MOST_SHARERS = 300
 _MARKS = {"<s>": machine.AT_START, "</s>": machine.AT_END, "REST": machine.RUN_ON, "-": machine.RUN_ON}
 _RUNS_ON = Combined("any", (Combined("none", (Has("upos", "PUNCT"),)), Has("xpos", "HYPH")))
 """The words that REST takes, which are all but punctuation marks other than hyphens."""
@@ -62,20 +60,15 @@ class Compiler:
         self._groups: dict[str, int] = {}
         self._longest = 0
         rows = [self._add_rule(rule) for rule in rules]
-        needs = self._index_needs(rules)
+        needs = RuleNeeds(self.tests, [rule.pattern for rule in rules])
         lists = self.tests.lists()
-        entries, met_needs = needs[:, 0], np.ascontiguousarray(needs[:, 1:])
-        all_needs = np.zeros(len(rules), np.int32)
-        np.bitwise_or.at(all_needs, met_needs[:, 0], met_needs[:, 1])
         self.programs = machine.Programs(
             rules=np.array(rows, np.int32),
             code=np.array(self._code, np.int32),
             steps=np.array(self._step_rows, np.int32).reshape(-1, machine.WIDENS + 1),
             tests=np.array(self.tests.rows, np.int32).reshape(-1, 4),
             lists=lists,
-            needs=all_needs,
-            first_needs=entries.searchsorted(np.arange(2 * lists.shape[1] + 1)),
-            met_needs=met_needs,
+            needs=needs.tables(),
             longest=self._longest,
         )
 
@@ -174,27 +167,6 @@ class Compiler:
                 self._add_sequence(node.body)
         for fork in forks:
             fork[machine.FIRST if isinstance(node, Gap) else machine.SECOND] = len(self._code)
-
-    def _index_needs(self, rules: Sequence[Rule]) -> np.ndarray:
-        """Return sorted rows of an entry of `Programs.first_needs`, a rule, and the bit of the need that it meets."""
-        needs = [
-            [[entry for leaf in leaves for entry in self._entries(leaf)] for leaves in rule.pattern.needed_leaves]
-            for rule in rules
-        ]
-        sharers = Counter(entry for own in needs for need in own for entry in need)
-        rows = []
-        for number, own in enumerate(needs):
-            # A word that hundreds of rules need, such as "the", costs more to look for than it saves.
-            own.sort(key=lambda need: max(map(sharers.__getitem__, need)))
-            kept = [*own[:1], *(need for need in own[1:_MOST_NEEDS] if sharers[need[0]] <= _MOST_SHARERS)]
-            rows += [(entry, number, 1 << bit) for bit, need in enumerate(kept) for entry in need]
-        table = np.array(rows, np.int32).reshape(-1, 3)
-        return table[table[:, 0].argsort(kind="stable")]
-
-    def _entries(self, leaf: Has) -> list[int]:
-        if leaf.members:
-            return [2 * self.tests.number(word) + column for word in leaf.members for column in (0, 1)]
-        return [2 * self.tests.number(leaf.value) + (leaf.column == "lemma")]
 
 
 def _operation(link: Link) -> int:

@@ -49,6 +49,11 @@ class WordTests:
         self.rows.append((kind, operand, if_true, if_false))
         return len(self.rows) - 1
 
+    @property
+    def label_count(self) -> int:
+        """The number of tests of labels."""
+        return len(self._of_labels)
+
     def number(self, word: str) -> int:
         """Return the number of a form or a lemma, which is added to the vocabulary if it is new."""
         return self.vocabulary.setdefault(word, len(self.vocabulary) + 1)

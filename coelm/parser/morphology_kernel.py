@@ -103,7 +103,13 @@ def choose_bundles(
     choices = allowed.sum(axis=1)
     firsts = allowed.argmax(axis=1)
     for first, end in bounds:
-        for word in range(first, end):
+        for place in range(2 * (end - first)):
+            word = first + place % (end - first)
+            # A determiner or an adjective before its noun is looked at again, so that it can agree with that.
+            head = heads[word]
+            agrees = head > word and word in (dependents[head, _DETERMINER], dependents[head, _ADJECTIVE])
+            if place >= end - first and not agrees:
+                continue
             if choices[tags[word]] <= 1:
                 bundles[word] = firsts[tags[word]]
                 continue

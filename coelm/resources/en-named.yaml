@@ -857,7 +857,7 @@ constructions:
     patterns:
       - verb:{spend}|{waste} time:([upos!="PUNCT|VERB"]{0,6} @time) [upos!="PUNCT|VERB|SCONJ|CCONJ"]{0,5} action:[xpos="VBG" & deprel!="amod"] REST
       - time:@time ...{0,3} verb:{spend}|{waste} ADV? action:VBG REST
-      - verb:[lemma="spend|waste" & upos="VERB"] time:[upos!="PUNCT|VERB|SCONJ|CCONJ" & word!="on|in|for|money|dollars|$"]{1,7} action:[xpos="VBG" & deprel!="amod|case"] REST
+      - verb:[lemma="spend|waste" & upos="VERB"] time:[upos!="PUNCT|VERB|SCONJ|CCONJ|SYM" & word!="on|in|for|money|dollars"]{1,7} action:[xpos="VBG" & deprel!="amod|case"] REST
       - verb:{spend}|{waste} time:([upos!="PUNCT|VERB"]{0,4} @time) action:[word=".*ing" & !@time] REST
     examples: [She spent hours reading., Don't waste your time arguing with him.]
     near_misses: [She spent ten dollars on a book.]
@@ -1133,7 +1133,7 @@ constructions:
     meaning: The speaker makes a statement, and asks the hearer to confirm it.
     roles: {tag: the auxiliary and pronoun that ask}
     patterns:
-      - _before:[word=",|-|--" | word="—"] tag:(@auxiliary n't? @subject-pronoun not?) (, [upos!="PUNCT"]{1,3})? _mark:[@question-mark | word="."]
+      - _before:[word=",|-|--" | word="—"] tag:(@auxiliary n't? @subject-pronoun not?) (, [upos!="PUNCT"]{1,3})? _mark:(@question-mark|<".">){1}
       - _before:[upos!="PUNCT|CCONJ" & !@wh] tag:(@auxiliary n't @subject-pronoun) _mark:@question-mark
     examples: ["It's cold, isn't it?", "You won't tell him, will you?"]
     near_misses: ["Isn't it cold?"]
