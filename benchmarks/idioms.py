@@ -144,11 +144,13 @@ def sample(size=300):
     """Print random hits of en-idioms, and of en-named with their roles, each with its sentence."""
     corpus = Corpus.from_texts([each.text[:6000] for each in mixed(600_000)], language="en")
     for name in ("en-idioms", "en-named"):
-        hits = corpus.explain(name)
-        for row in random.Random(31).sample(list(hits.itertuples()), size):
+        inventory = Inventory.load(name)
+        hits = corpus.explain(inventory)
+        for row in random.Random(33).sample(list(hits.itertuples()), size):
             cells = (
                 row.title,
                 row.meaning,
+                ", ".join(inventory[row.name].form.roles) if name == "en-named" else "",
                 row.text[:300],
                 row.roles if name == "en-named" else "",
                 row.sentence[:600],

@@ -36,9 +36,10 @@ def lessons(language):
 
 if __name__ == "__main__":
     language, parsed = sys.argv[1:]
-    model = train_tree_model(
-        [*lessons(language), *Source(parsed)], language=language, size=1 if language == "en" else SIZE
+    sizes = {"parser_shape": (45_000, 256), "epochs": 3} if language == "en" else {"size": SIZE}
+    model = train_tree_model([*lessons(language), *Source(parsed)], language=language, **sizes)
+    model = (
+        with_english_extras(model, Source(parsed)) if language == "en" else replace(model, splitter=splitter(language))
     )
-    model = with_english_extras(model) if language == "en" else replace(model, splitter=splitter(language))
     model.save(model_file(language), "UD treebanks, and text parsed by a model that was fine-tuned on them")
     print(score_tree_model(model, held_out(language)))

@@ -1,10 +1,11 @@
 """Trains the slow parsers that the built-in ones learn from, and parses more text with them.
 
-    python -m scripts.teacher train {en,multilingual} TEACHER.safetensors
+    python -m scripts.teacher train {en,de,pt,multilingual} TEACHER.safetensors
     python -m scripts.teacher parse LANGUAGE TEACHER.safetensors WORDS > parsed.conllu
 
-A teacher is MiniLM with a tagger and a biaffine parser on top (Dozat and Manning, 2017). Treebanks differ in their
-conventions, so it is told which one a sentence comes from, and it parses new text as the language's main one would.
+A teacher is a pretrained encoder with a tagger and a biaffine parser on top (Dozat and Manning, 2017). Treebanks differ
+in their conventions, so it is told which one a sentence comes from, and it parses new text as the language's main one
+would. It computes in bfloat16, which is slow on a processor without instructions for that.
 """
 
 import random
@@ -19,24 +20,24 @@ from torch import nn
 from transformers import AutoModel, AutoTokenizer
 
 from coelm.progress import progress_bar
-from coelm.reading.sources import Source
 from coelm.words.segmenter import segment
 from scripts.eisner import best_tree
-from scripts.treebanks import COPIES, MAIN, SHARES, corpus_path, held_out, splitter, training_part
+from scripts.treebanks import COPIES, MAIN, SHARES, held_out, raw_texts, splitter, training_part
 
 ENCODERS = {
-    "en": ("sentence-transformers/all-MiniLM-L6-v2", 6),
-    "multilingual": ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 8),
+    "en": ("FacebookAI/roberta-base", 1e-4),
+    "de": ("FacebookAI/xlm-roberta-base", 1e-4),
+    "pt": ("FacebookAI/xlm-roberta-base", 1e-4),
+    "multilingual": ("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 2.5e-4),
 }
-"""Each teacher's encoder, and how many of its layers are used. The top ones add more time than syntax."""
+"""Each teacher's encoder, and the rate at which that learns."""
+LAYERS = 8
+"""The encoders' top four layers add more time than syntax."""
+WIDTH = 384
+WORDS_IN_A_STEP = 420
 FARTHEST = 20
 SLOTS_FOR_VALUES = 12
 """Each feature, such as Case, has this many outputs. The first says that a word lacks it."""
-
-
-def shape(form):
-    """An encoder may read lower case only, so it is told whether a word has one capital or is all capitals."""
-    return form[0].isupper() + (len(form) > 1 and form.isupper())
 
 
 def features(word):
@@ -56,24 +57,30 @@ class Teacher(nn.Module):
             if count >= 20 and len(self.values.setdefault(name, [""])) < SLOTS_FOR_VALUES:
                 self.values[name].append(value)
 
-        encoder, layers = ENCODERS[kind]
-        self.tokenizer = AutoTokenizer.from_pretrained(encoder)
+        encoder, self.rate = ENCODERS[kind]
+        self.tokenizer = AutoTokenizer.from_pretrained(encoder, add_prefix_space=True)
         self.encoder = AutoModel.from_pretrained(
-            encoder, attention_probs_dropout_prob=0.0, add_pooling_layer=False, num_hidden_layers=layers
+            encoder,
+            attention_probs_dropout_prob=0.0,
+            hidden_dropout_prob=0.0,
+            attn_implementation="eager",
+            add_pooling_layer=False,
+            num_hidden_layers=LAYERS,
         )
         self.encoder.embeddings.word_embeddings.requires_grad_(False)
-        self.shapes = nn.Parameter(torch.zeros(3, 384))
-        self.conventions = nn.Parameter(torch.zeros(2, len(self.treebanks), 1, 384))
-        self.context = nn.LSTM(384, 192, batch_first=True, bidirectional=True)
-        self.tagger = nn.Linear(384, len(self.tags))
+        encoded_width = self.encoder.config.hidden_size
+        self.conventions = nn.Parameter(torch.zeros(2, len(self.treebanks), 1, encoded_width))
+        self.narrowing = nn.Sequential(nn.Dropout(0.15), nn.Linear(encoded_width, WIDTH))
+        self.context = nn.LSTM(WIDTH, WIDTH // 2, batch_first=True, bidirectional=True)
+        self.tagger = nn.Linear(WIDTH, len(self.tags))
         self.morphology = nn.Sequential(
-            nn.Linear(384, 384), nn.GELU(), nn.Linear(384, len(self.values) * SLOTS_FOR_VALUES)
+            nn.Linear(WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, len(self.values) * SLOTS_FOR_VALUES)
         )
-        self.as_dependent = nn.Sequential(nn.Linear(384, 256), nn.GELU())
-        self.as_head = nn.Sequential(nn.Linear(384, 256), nn.GELU())
+        self.as_dependent = nn.Sequential(nn.Linear(WIDTH, 256), nn.GELU())
+        self.as_head = nn.Sequential(nn.Linear(WIDTH, 256), nn.GELU())
         self.arc = nn.Linear(256, 256)
         self.distances = nn.Linear(256, 2 * FARTHEST + 1)
-        self.labeller = nn.Sequential(nn.Linear(768, 384), nn.GELU(), nn.Linear(384, len(self.relations)))
+        self.labeller = nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, len(self.relations)))
 
     def tag(self, word):
         return word.upos, word.xpos if self.has_xpos else "_"
@@ -90,14 +97,13 @@ class Teacher(nn.Module):
         owners = (
             torch.tensor([[-1 if word is None else word for word in row.word_ids] for row in encoded.encodings]) + 1
         )
-        shapes = torch.tensor([[0, *map(shape, words)] for words in sentences]).gather(1, owners)
         below, above = self.conventions[:, [self.treebanks.index(name) for name in treebanks]]
-        embedded = self.encoder.embeddings.word_embeddings(encoded.input_ids) + 0.1 * (self.shapes[shapes] + below)
+        embedded = self.encoder.embeddings.word_embeddings(encoded.input_ids) + 0.1 * below
         pieces = self.encoder(inputs_embeds=embedded, attention_mask=encoded.attention_mask).last_hidden_state
         places = torch.arange(len(sentences[0]) + 1)
         belongs = (places[:, None] == owners[:, None]) * encoded.attention_mask[:, None].float()
-        states = nn.functional.layer_norm(belongs @ pieces / belongs.sum(2, keepdim=True).clamp(min=1), (384,))
-        states = states + 3 * above
+        means = belongs @ pieces / belongs.sum(2, keepdim=True).clamp(min=1)
+        states = self.narrowing(nn.functional.layer_norm(means, means.shape[2:]) + 3 * above)
         states = nn.functional.dropout(states + self.context(states)[0], 0.15, self.training)
         dependents = self.as_dependent(states)
         distances = (places - places[:, None]).clamp(-FARTHEST, FARTHEST).expand(len(states), -1, -1) + FARTHEST
@@ -110,6 +116,7 @@ class Teacher(nn.Module):
     def inflect(self, states):
         return self.morphology(states[:, 1:]).unflatten(2, (len(self.values), SLOTS_FOR_VALUES))
 
+    @torch.autocast("cpu")
     def loss(self, batch):
         """Return the summed loss on pairs of a sentence's words and its treebank's name."""
         sentences, treebanks = zip(*batch, strict=True)
@@ -131,17 +138,20 @@ class Teacher(nn.Module):
         )
 
     @torch.inference_mode()
+    @torch.autocast("cpu")
     def parse(self, sentences, language):
-        """Yield, for each sentence, its words' tags, features, heads and relations."""
+        """Return, for each sentence, its words' tags, features, heads and relations."""
         states, scores = self.eval()(sentences, [MAIN[language]] * len(sentences))
-        heads = torch.tensor(np.stack([best_tree(matrix) for matrix in scores.log_softmax(2).numpy()]))
+        heads = torch.tensor(np.stack([best_tree(matrix) for matrix in scores.float().log_softmax(2).numpy()]))
         tags = self.tagger(states[:, 1:]).argmax(2).tolist()
         relations = self.label(states, heads).argmax(2).tolist()
-        for row in zip(tags, self.inflect(states).argmax(3).tolist(), heads.tolist(), relations, strict=True):
-            yield [
+        return [
+            [
                 (*self.tags[tag], self.spell(numbers), head, self.relations[relation])
                 for tag, numbers, head, relation in zip(*row, strict=True)
             ]
+            for row in zip(tags, self.inflect(states).argmax(3).tolist(), heads.tolist(), relations, strict=True)
+        ]
 
     def spell(self, numbers):
         chosen = zip(self.values.items(), numbers, strict=True)
@@ -176,22 +186,20 @@ def score(teacher, language):
 def train(kind, path):
     teacher = Teacher(kind).train()
     lessons = [(each.words, name) for name, copies in COPIES[kind].items() for each in training_part(name) * copies]
-    steps = batches(lessons, 220, lambda lesson: len(lesson[0]))
+    steps = batches(lessons, WORDS_IN_A_STEP, lambda lesson: len(lesson[0]))
     pretrained = [weights for weights in teacher.encoder.parameters() if weights.requires_grad]
     new = [weights for name, weights in teacher.named_parameters() if not name.startswith("encoder.")]
-    groups = [{"params": pretrained, "lr": 2.5e-4}, {"params": new, "lr": 1.5e-3}]
+    groups = [{"params": pretrained, "lr": teacher.rate}, {"params": new, "lr": 1e-3}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
-    updates = len(steps) // 2
     schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / 80, 1.3 * (1 - step / updates), 1)
+        optimizer, lambda step: min((step + 1) / 80, 1.3 * (1 - step / len(steps)), 1)
     )
-    for number, batch in enumerate(progress_bar("teacher", steps, unit=" batches"), 1):
-        (teacher.loss(batch) / 440).backward()
-        if number % 2 == 0:
-            nn.utils.clip_grad_norm_(teacher.parameters(), 2.0)
-            optimizer.step()
-            schedule.step()
-            optimizer.zero_grad()
+    for batch in progress_bar("teacher", steps, unit=" batches"):
+        (teacher.loss(batch) / WORDS_IN_A_STEP).backward()
+        nn.utils.clip_grad_norm_(teacher.parameters(), 2.0)
+        optimizer.step()
+        schedule.step()
+        optimizer.zero_grad()
     save_model(teacher, path)
     for language, name in MAIN.items():
         if name in COPIES[kind]:
@@ -199,14 +207,14 @@ def train(kind, path):
 
 
 def raw_sentences(language, words_in_all):
-    """Return distinct sentences of 3 to 45 words, drawn at random from the language's corpora."""
+    """Return distinct sentences of 3 to 60 words, drawn at random from the language's corpora."""
     split = segment if language == "en" else splitter(language).split
     chosen = []
     for name, share in SHARES[language].items():
         found = {}
-        for document in Source(corpus_path(name)):
-            words = split([document.text])
-            found |= {tuple(words.forms(a, b)): None for a, b in pairwise(words.sentences.tolist()) if 3 <= b - a <= 45}
+        for text in raw_texts(name):
+            words = split([text])
+            found |= {tuple(words.forms(a, b)): None for a, b in pairwise(words.sentences.tolist()) if 3 <= b - a <= 60}
         wanted = words_in_all * share / sum(SHARES[language].values())
         shuffled = random.sample(list(found), len(found))
         chosen += islice(shuffled, int(np.searchsorted(np.cumsum([len(sentence) for sentence in shuffled]), wanted)))
@@ -214,12 +222,9 @@ def raw_sentences(language, words_in_all):
 
 
 def parse(language, path, words_in_all):
-    teacher = Teacher("en" if language == "en" else "multilingual")
+    teacher = Teacher(language if language in ENCODERS else "multilingual")
     load_model(teacher, path)
-    # Products of 8-bit numbers are about twice as fast.
-    teacher.encoder = torch.ao.quantization.quantize_dynamic(
-        teacher.encoder.eval(), {nn.Linear: torch.ao.quantization.per_channel_dynamic_qconfig}
-    )
+    teacher.bfloat16()
     score(teacher, language)
     for batch in batches(raw_sentences(language, int(words_in_all)), 1000):
         for sentence, parsed in zip(batch, teacher.parse(batch, language), strict=True):

@@ -39,6 +39,7 @@ class LiteralUses:
         shares = shares.clip(0.01, 0.95)
         self._log_odds = np.log(shares / (1 - shares))
         self._constructions = constructions
+        self._is_no_name = self.is_judged & np.array([each.description.title.islower() for each in constructions])
 
     def among(self, hits: Hits) -> np.ndarray:
         """Return a boolean for each hit, which says whether it is a literal use."""
@@ -48,6 +49,8 @@ class LiteralUses:
             log_odds, buckets, values = self.features(hits.where(is_literal))
             scores = (weights["features"][buckets] * values).sum(axis=1) + weights["estimate"] * log_odds
             is_literal[is_literal.copy()] = scores + weights["bias"] > 0
+            is_name = np.array([upos == "PROPN" for upos, _ in hits.table.tagset])[hits.table.tags[hits.heads]]
+            is_literal |= is_name & self._is_no_name[hits.ids]  # "Die Hard" is a film.
         return is_literal
 
     def features(self, hits: Hits) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -41,31 +41,25 @@ class Sentence:
 
     def with_roles(self, form: Pattern, fillings: list[Filling]) -> list[Filling]:
         """Return a hit's fillings with each role's own words, and with a subject that the pattern left out."""
+        heads = {head for *_, head in fillings}
+        fillings = [self._narrowed(each, heads) if each[0].name in form.roles else each for each in fillings]
         filled = {step.name: head for step, *_, head in fillings}
         for verb, role in reversed(form.subject_roles):
             if verb in filled and role.name not in filled:
                 subject = self._subject(filled[verb])
                 if subject is not None and not any(first <= subject < end for _, first, end, _ in fillings):
-                    fillings = [self._whole_phrase(role, subject, fillings), *fillings]
+                    fillings = [self._noun_phrase(role, subject, heads), *fillings]
                     break
-        if form.subject_roles:
-            fillings = [self._with_antecedent(each, fillings) for each in fillings]
-        heads = {head for *_, head in fillings}
-        return [self._narrowed(each, heads) if each[0].name in form.roles else each for each in fillings]
+        return [self._with_antecedent(each, heads) for each in fillings] if form.subject_roles else fillings
 
-    def _whole_phrase(self, role: Step, head: int, others: list[Filling]) -> Filling:
-        """Return a role's filling with a word's phrase, without the parts that hold any of the `others`."""
-        taken = {word for *_, word in others}
-        parts = (list(self._subtree(word)) for word in self._dependents.get(head, ()))
-        first, end = min(self._subtree(head)), max(self._subtree(head)) + 1
-        for words in [[word] for word in taken - {head}] + [part for part in parts if not taken.isdisjoint(part)]:
-            if words[0] < head:
-                first = max(first, min(head, max(words) + 1))
-            else:
-                end = min(end, max(head + 1, min(words)))
-        return role, first, end, head
+    def _noun_phrase(self, role: Step, head: int, heads: set[int]) -> Filling:
+        """Return a role's filling with a word's phrase, without its preposition and up to the other slots' `heads`."""
+        words = list(self._subtree(head))
+        first = max([min(words), *(word + 1 for word in (*heads, *self._below(head, "case")) if word < head)])
+        end = min([max(words) + 1, *(word for word in heads if word > head)])
+        return self._narrowed((role, first, end, head), heads)
 
-    def _with_antecedent(self, filling: Filling, others: list[Filling]) -> Filling:
+    def _with_antecedent(self, filling: Filling, heads: set[int]) -> Filling:
         """Return a filling as it is, unless it is a relative pronoun, as in "the genes [that] encode it"."""
         step, first, end, word = filling
         clause = self._heads[word]
@@ -74,7 +68,7 @@ class Sentence:
         assert self.table.relations
         if self.table.relations[clause] != "acl:relcl" or fold(self.table.words.form(word)) not in _RELATIVE_PRONOUNS:
             return filling
-        return self._whole_phrase(step, self._heads[clause], others) if self._heads[clause] < word else filling
+        return self._noun_phrase(step, self._heads[clause], heads) if self._heads[clause] < word else filling
 
     def _relation(self, word: int) -> str:
         assert self.table.relations
@@ -103,10 +97,9 @@ class Sentence:
             if higher not in self.words:
                 return None
             is_participle = self.table.tagset[self.table.tags[verb]][1] in ("VBG", "VBN")
-            is_bare_participle = is_participle and not self._below(verb, "mark", "aux")
-            if relation == "acl" and is_bare_participle:  # [a house] built of stone
+            if relation == "acl" and is_participle and not self._below(verb, "mark", "aux"):  # [a house] built of stone
                 return higher
-            if relation not in ("conj", "xcomp") and not (relation == "advcl" and is_bare_participle):
+            if relation not in ("conj", "xcomp") or (relation == "xcomp" and self._below(higher, "expl")):
                 return None
             objects = self._below(higher, "iobj") or self._below(higher, "obj")
             lemma = self.table.lemmas[higher] if self.table.lemmas else ""
@@ -160,9 +153,9 @@ class Sentence:
         outsiders = [*other_clauses, *self._below(head, "parataxis")]
         if is_verb:
             return outsiders
-        modifiers = (word for clause in self._below(head, "acl") for word in self._subtree(clause))
-        if not heads.isdisjoint(modifiers):  # He lives in [a town] that I love.
-            return [*outsiders, *self._below(head, "case", *_OF_A_CLAUSE), *self._negations(head)]
+        clauses = [word for word in self._below(head, "acl") if not heads.isdisjoint(self._subtree(word))]
+        if clauses:  # He lives in [a town] that I love.
+            return [*outsiders, *clauses, *self._below(head, "case", *_OF_A_CLAUSE), *self._negations(head)]
         if heads.intersection(self._below(head, "cop", *_SUBJECTS)):  # He isn't [on the line].
             return [*outsiders, *self._below(head, *_OF_A_CLAUSE), *self._negations(head)]
         return outsiders

@@ -52,6 +52,12 @@ def full_forms(tagged: Tagged, weights: Mapping[str, float]) -> dict[int, str]:
     return found
 
 
+def comes_before_participle(tagged: Tagged, word: int) -> bool:
+    """Return whether the next word is a participle that was tagged as an adjective, as in "she'd gone"."""
+    form, upos, _ = [*_following(tagged, word), _NO_WORD][0]
+    return upos == "ADJ" and "VBN" in english_tags(form)
+
+
 def clues(tagged: Tagged, word: int, contraction: str) -> list[str]:
     """Return what tells apart the words that a contraction may stand for, at the index of it or of such a word."""
     sentence = _sentence_of(tagged, word)

@@ -124,6 +124,8 @@ class TreeModel:
             traits[word, [RANK, CLASS]] = rank, self.vocabulary.classes[rank]
             if self.tagset[table.tags[word]] != ("VERB", "VBZ"):  # In "there's time", it is a main verb.
                 table.tags[word] = self.tagset.index(("AUX", contracted_verbs.TAGS[form]))
+            if form == "had" and contracted_verbs.comes_before_participle(table, word):
+                table.tags[word + 1] = self.tagset.index(("VERB", "VBN"))
         return contracted
 
     @cached_property

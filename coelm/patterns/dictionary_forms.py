@@ -162,11 +162,16 @@ def _verbal(tokens: Sequence[str], kind: str) -> list[str]:
     if not size or first == "be" or rest[size - 1] not in fixed:
         return patterns
     noun, after = _inflected(rest[size - 1]), _row(rest[size:])
-    if kind == "light verb":  # take a long walk, make two decisions
+    # A light verb's article may change, but the adjective of "have a good time" must stay.
+    is_free = kind == "light verb" and _DETERMINERS.issuperset(
+        " ".join(_fixed(rest[: size - 1])).replace("/", " ").split()
+    )
+    if is_free:  # take a long walk, make two decisions
         patterns.append(f"{start} ...{{0,4}} noun:{noun} {after}; {MAIN} -obj-> noun")
-    modifiers = "" if kind == "light verb" else _row(rest[: size - 1])
+    modifiers = "" if is_free else _row(rest[: size - 1])
     passive = f"{modifiers} noun:{noun} ...{{0,4}} {MAIN}:{verb} {after}"
-    return [*patterns, f"{passive}; {MAIN} -nsubj:pass-> noun", f"{passive}; noun -acl-> {MAIN}"]
+    is_its_object = f"noun -acl-> {MAIN}; {MAIN} !-obj-> NOUN"
+    return [*patterns, f"{passive}; {MAIN} -nsubj:pass-> noun", f"{passive}; {is_its_object}"]
 
 
 def _phrasal(start: str, particle: str, rest: Sequence[str]) -> list[str]:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 
 from coelm.progress import without_controls
 
+_SEPARATOR = "¦"
+"""Any printable character will do, and a rare one is fastest."""
 _SPACES = re.compile(r"\s+")
 
 
@@ -15,11 +17,11 @@ def printable(text: str) -> str:
 
 def all_printable(texts: Sequence[str]) -> list[str]:
     """Return what `printable` does for each text. Most have at worst a paragraph break, which is quick to replace."""
-    joined = "".join(texts)
-    if joined.isprintable() and "  " not in joined:
-        return list(texts)
-    texts = [text.replace("\n\n", " ") for text in texts]
-    return [text if text.isprintable() and "  " not in text else printable(text) for text in texts]
+    joined = _SEPARATOR.join(texts).replace("\n\n", " ")
+    parts = joined.split(_SEPARATOR)
+    if len(parts) != len(texts):
+        return list(map(printable, texts))
+    return parts if joined.isprintable() and "  " not in joined else list(map(printable, parts))
 
 
 def table(rows: Sequence[Sequence[str]], align: str) -> str:

@@ -333,7 +333,7 @@ constructions:
     head: verb
     labels: [INTRAN_RES]
     patterns:
-      - verb:[upos="VERB" & !@linking & !@judging & !@not-moving & lemma!="make"] -xcomp-> result:ADJ; verb !-obj|iobj-> *; result !-cop|mark-> *
+      - verb:[upos="VERB" & !@linking & !@judging & !@not-moving & !@influencing & lemma!="make|try|play|study" | lemma="get" & upos="VERB"] -xcomp-> result:ADJ; verb !-obj|iobj-> *; result !-cop|mark-> *
       - verb:[lemma="end|wind" & upos="VERB"] up result:[upos!="PUNCT"] REST; verb !-obj-> *
       - verb:{turn} out result:(to be|ADV? ADJ|DET) REST
       - verb:[lemma="get|go|turn|grow|fall" & upos="VERB"] ADV{0,2} result:[upos="ADJ" & deprel!="amod" & xpos!="JJR|JJS"] _after:[upos!="NOUN|ADJ|PROPN"]
@@ -349,6 +349,10 @@ constructions:
       - verb:[lemma="fall|come|get" & upos="VERB"] result:(in love|asleep|ill|true|together|to power|to life|to an end|into effect|into force|into being)
       - verb:[lemma="become" & upos="VERB"]
       - verb:[lemma="get|grow" & upos="VERB"] ADV? result:[xpos="JJR" & deprel!="amod"] _after:[upos!="NOUN|ADJ|PROPN|ADP"]
+      - verb:[lemma="go" & upos="VERB"] ADV? result:wrong|bad|crazy|mad|missing|blind|bankrupt|broke|wild|sour|quiet|silent
+      - verb:[lemma="come" & upos="VERB"] result:(to know|to believe|to think|to realize|to realise|to understand|to love|to be) REST
+    unless:
+      - verb:{get} rid|done
     links: verb ?-nsubj-> patient:*
     examples: [The pond froze solid., The door swung open., The vase smashed to pieces.]
     near_misses: [The pond looks solid.]
@@ -397,7 +401,7 @@ constructions:
       - verb:[lemma="enter|reach|cross|approach|flee|exit" & upos="VERB"] -obj-> path:*
       - verb:[lemma="leave" & upos="VERB"] -obj-> path:[@place | upos="PROPN" | word="home|town|work"]; verb !-xcomp-> *
       - verb:[@motion & upos="VERB"] ADV? path:[word="to|from|into" & upos="ADP"] REST; verb !-obj-> *
-      - verb:[lemma="sit|lie|pull|back|drop|turn" & upos="VERB"] path:[word="down|in|back|by|around|over|left|right"]; verb !-obj-> *
+      - verb:[lemma="sit|lie|pull|back|drop|turn" & upos="VERB"] path:[word="down|in|back|by|around|over|left|right" & deprel!="case"]; verb !-obj-> *
     unless:
       - verb:[lemma="go|carry|move"] on _after:[upos="PUNCT|ADP|CCONJ|SCONJ" | xpos="VBG"]
     links: verb ?-nsubj-> theme:*
@@ -428,7 +432,7 @@ constructions:
       - verb:[@with-of & upos="VERB"] ADV? of theme:(NP|[upos!="NUM"] REST)
       - verb:[@with-in & upos="VERB"] ADV? in theme:(NP|[upos!="NUM"] REST)
       - verb:[@with-at & upos="VERB"] (at|after|into|forward to) theme:(NP|* REST)
-      - verb:[@needing-object & upos="VERB"]; verb !-xcomp|compound:prt-> *
+      - verb:[@needing-object & upos="VERB" & (xpos!="VBN" | deprel!="case|mark|advcl|amod")]; verb !-xcomp|compound:prt-> *
       - verb:[xpos="VB" & deprel="acl" & !@motion & !@not-moving]; verb !-obl|compound:prt-> *; theme:[!@content & !@time] -acl-> verb
       - verb:[upos="VERB" & deprel="conj" & !@motion]; _first:VERB -conj-> verb; _first -obj-> theme:*; verb << theme
       - verb:[@asking & upos="VERB" & lemma!="look|matter|care"] theme:([@wh | word="if|whether|that"] *) REST
@@ -436,8 +440,9 @@ constructions:
       - verb:[upos="VERB" & deprel="acl:relcl" & !@motion & !@not-moving] -nsubj-> _subject:[xpos!="WDT|WP"]; verb !-advmod-> @wh; verb !-obl-> WDT|WP; theme:* -acl:relcl-> verb
       - verb:[upos="VERB" & !@motion] about theme:NP
     unless:
+      - verb:need not
       - verb:[deprel="amod"]
-      - verb:{do} so|well|better|worse|fine|great
+      - verb:{do} (much|very|really|pretty)? so|well|better|worse|fine|great
       - verb:{take} place|part
       - verb:[lemma="need|have|use"] to ADV? VB; verb -xcomp-> _action:*
     links: verb ?-nsubj-> agent:*
@@ -929,8 +934,8 @@ constructions:
     head: auxiliary
     labels: [Interrogative-Polar-Direct]
     patterns:
-      - <s> [upos="PUNCT|CCONJ|INTJ|ADV|NUM|X" & !@wh]{0,3} auxiliary:[@auxiliary & xpos!="VBG|VBN"] n't? subject:* ...{0,80} _mark:@question-mark
-      - _before:[word=",|-|--" | word=":" | upos="CCONJ" | @quote] auxiliary:[@auxiliary & xpos!="VBG|VBN"] n't? subject:[upos="PRON|DET|PROPN"] [upos!="PUNCT"] ...{0,40} _mark:@question-mark
+      - <s> [upos="PUNCT|CCONJ|INTJ|ADV|NUM|X" & !@wh]{0,3} auxiliary:[@auxiliary & xpos!="VBG|VBN"] n't? subject:(SUBJ|DET [upos="ADJ|NOUN|PROPN"]{1,3}|*) ...{0,70} _mark:@question-mark
+      - _before:[word=",|-|--" | word=":" | upos="CCONJ" | @quote] auxiliary:[@auxiliary & xpos!="VBG|VBN"] n't? subject:(SUBJ|[upos="PRON|DET|PROPN"]) [upos!="PUNCT"] ...{0,40} _mark:@question-mark
       - <s> [upos="PUNCT|CCONJ|INTJ"]{0,2} auxiliary:[@auxiliary & upos="AUX" & word!="had|should|were|be|being|having"] n't? subject:[@subject-pronoun | word="anyone|anybody"]
     unless:
       - '@wh [upos!="PUNCT|AUX|VERB"]{0,4} ,? auxiliary:*'
@@ -1570,7 +1575,7 @@ constructions:
     roles: {degree: the degree word, quality: the quality, thing: what has it}
     head: degree
     patterns:
-      - degree:so|too|how|as|that|this|however quality:[(upos="ADJ" | xpos="VBN") & word!="much|many|such|few|more|most|little|late|early|possible|practicable|follows"] of? a|an thing:(ADJ? NOUN)
+      - degree:so|too|how|as|that|this|however quality:[(upos="ADJ" | xpos="VBN" | word="fine|hard|high|deep") & word!="much|many|such|few|more|most|little|late|early|possible|practicable|follows"] of? a|an thing:(ADJ? NOUN)
     unless:
       - degree:however|that|as VBN
       - degree:so|too|as certain|sure|fond|afraid|aware|capable|proud|full|tired of
@@ -1935,7 +1940,7 @@ constructions:
     meaning: An action is done for a purpose.
     roles: {purpose: what is aimed at}
     patterns:
-      - (in order|so as) (for NP)? not? to not|ADV? purpose:[upos!="DET|PUNCT"] REST
+      - (in order|so as) (for NP)? purpose:(not? to not? ADV? [upos!="DET|PUNCT"]) REST
     examples: [She left early in order to catch the train.]
     near_misses: [Put the books in order.]
     foils: ["to > for"]

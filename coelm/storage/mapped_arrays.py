@@ -2,7 +2,7 @@
 
 import json
 import mmap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -58,14 +58,18 @@ class MappedArrays:
 
     def items(self, name: str, indices: np.ndarray) -> list[bytes]:
         """Return some items of a list."""
-        bounds, base = self._arrays[f"{name}.bounds"], self._starts[name]
-        indices = indices.astype(np.int64)
-        spans = zip(bounds[indices].tolist(), bounds[indices + 1].tolist(), strict=True)
-        return [self._memory[base + start : base + end] for start, end in spans]
+        return [self._memory[start:end] for start, end in self._spans(name, indices)]
 
     def texts(self, name: str, indices: np.ndarray) -> list[str]:
         """Return some items of a list whose items came from `as_bytes`."""
-        return [item.decode("utf-8", "surrogatepass") for item in self.items(name, indices)]
+        with memoryview(self._memory) as view:
+            return [str(view[start:end], "utf-8", "surrogatepass") for start, end in self._spans(name, indices)]
+
+    def _spans(self, name: str, indices: np.ndarray) -> Iterator[tuple[int, int]]:
+        """Return where some items of a list begin and end in the file."""
+        bounds, indices = self._arrays[f"{name}.bounds"], indices.astype(np.int64)
+        starts, ends = (self._starts[name] + bounds[each].astype(np.int64) for each in (indices, indices + 1))
+        return zip(starts.tolist(), ends.tolist(), strict=True)
 
 
 def as_bytes(text: str) -> bytes:

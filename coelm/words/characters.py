@@ -1,6 +1,7 @@
 """Turns text into code points, sorts characters into kinds, and decides when two spellings are the same word."""
 
 import unicodedata
+from functools import cache
 
 import numpy as np
 
@@ -67,12 +68,14 @@ def decompose(word: str) -> str:
 
     Each character is folded without regard to its neighbours, so that the kernels can do the same from a table.
     """
-    parts = []
-    for character in word:
-        lowered = unicodedata.normalize("NFKD", character).lower()
-        parts.append(unicodedata.normalize("NFKD", lowered).translate(_SIMPLER_PUNCTUATION))
+    return "".join(map(_decomposed_character, word))
+
+
+@cache
+def _decomposed_character(character: str) -> str:
+    lowered = unicodedata.normalize("NFKD", character).lower()
     # A capital sigma is always lowered to σ here, so the form that ends a word must become σ too.
-    return "".join(parts).replace("ς", "σ")
+    return unicodedata.normalize("NFKD", lowered).translate(_SIMPLER_PUNCTUATION).replace("ς", "σ")
 
 
 def _kind(character: str) -> int:

@@ -107,7 +107,8 @@ def plain_blimp(score, rows):
     """Return, for each phenomenon, whether the good sentence won each of its pairs."""
     wins = defaultdict(list)
     for row in rows:
-        wins[row["linguistics_term"]].append(score(row["sentence_good"]) > score(row["sentence_bad"]))
+        good, bad = (score(f" {row[name]}") for name in ("sentence_good", "sentence_bad"))
+        wins[row["linguistics_term"]].append(good > bad)
     return wins
 
 

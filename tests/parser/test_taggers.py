@@ -75,5 +75,6 @@ def test_retagging_keeps_the_words_and_the_tree(write):
     assert rows[0][3:5] == ["NOUN", "NNS"]
 
 
-def test_missing_xpos_is_named(write):
-    assert "has no XPOS tags" in run("tag", write("a.conllu", conllu("Dogs/NOUN bark/VERB"))).err
+def test_a_level_of_tags_that_no_tagger_gives_is_named(write):
+    said = run("tag", write("a.conllu", conllu("Hunde/NOUN bellen/VERB")), "--language", "de").err
+    assert "has no XPOS tags" in said

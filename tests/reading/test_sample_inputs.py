@@ -66,7 +66,7 @@ def test_conllu_plus_is_read_by_its_columns():
 def test_a_vertical_file_gives_its_words_lemmas_and_attributes():
     found = search("elbowed * way", "vertical.vrt")
     assert (found["hits"], found["words"], found["lines"][0]["year"]) == (1, 7, "1890")
-    assert "2\telbowed\telbow\t_\tVVD" in run("tag", INPUTS / "vertical.vrt").out
+    assert "2\telbowed\telbow\tVERB\tVVD" in run("tag", INPUTS / "vertical.vrt").out
 
 
 def test_word_tags_are_read_by_a_flag_that_a_warning_names():

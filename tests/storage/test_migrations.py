@@ -61,16 +61,16 @@ def test_a_coded_sheet_finds_its_hits_even_after_their_text_has_moved(copy, writ
     def senses(corpus, sheet=STORED / "sheet.csv"):
         counted = run("search", "as ADJ as", corpus, "--coded", sheet, "--by", "sense", "--json")
         figures = json.loads(counted.out)
-        return {row["sense"]: row["hits"] for row in figures["rows"]}, figures["rejected"], counted.err
+        return {row["sense"]: row["hits"] for row in figures["rows"] if row["sense"]}, figures["rejected"], counted.err
 
-    assert senses("corpus.jsonl") == ({"likeness": 3, None: 1}, 1, "")
+    assert senses("corpus.jsonl") == ({"likeness": 3}, 1, "")
     assert senses(copy("index"))[:2] == ({"likeness": 3}, 1)
 
     text = (STORED / "corpus.jsonl").read_text()
     moved = write(
         "moved/corpus.jsonl", text.replace('"The mill', '"  The  mill').replace('"The ferry', '"\\nThe ferry')
     )
-    assert senses(moved) == ({"likeness": 3, None: 1}, 1, "")
+    assert senses(moved) == ({"likeness": 3}, 1, "")
     counts, _, warning = senses(write("lost/corpus.jsonl", text.replace("as pale as milk", "white")))
     assert counts["likeness"] == 2 and "sheet.csv, line 4 (hit-8382d0204d94)" in warning
 

@@ -49,11 +49,17 @@ _MOST_CHECKED_TREES = 200_000
 
 
 def train_tree_model(
-    sentences: Sequence[Document], epochs: int = 4, language: str = "", size: float = 1, seed: int = 0
+    sentences: Sequence[Document],
+    epochs: int = 4,
+    language: str = "",
+    size: float = 1,
+    seed: int = 0,
+    parser_shape: tuple[int, int] | None = None,
 ) -> TreeModel:
     """Return a model that has learnt the sentences' tags, and the lemmas, trees and features of those that have them.
 
     It uses the dictionary of the `language`. `size` scales its networks' tables. It has no splitter yet.
+    `parser_shape` gives the rows and the width of the parser's table. Millions of words can train a wider one.
     """
     words = [word for sentence in sentences for word in sentence.words]
     gold = Tagged.of(given_table(sentences, Needs.TAGS).words, list(map(_refined_tags, words)))
@@ -62,7 +68,8 @@ def train_tree_model(
     if has_lemmas.any():
         model = replace(model, lemmatizer=train_lemmatizer(model, sentences, lessons.tags, language))
     if has_tree.any():
-        relations, parser = lessons.teach_parser(sentences, sentence_bounds(gold.words)[has_tree])
+        shape = parser_shape or (int(size * _PARSER_ROWS), _PARSER_WIDTH)
+        relations, parser = lessons.teach_parser(sentences, sentence_bounds(gold.words)[has_tree], shape)
         model = replace(model, relations=relations, parser=parser.quantised())
         model = replace(model, morphology=train_morphology(model, sentences, lessons.rng))
     return model
@@ -160,7 +167,9 @@ class _Lessons:
                 traits, chunk, self._model.is_verb, *network.layers, self.tags, network.squares, rate, self._dropout
             )
 
-    def teach_parser(self, sentences: Sequence[Document], bounds: np.ndarray) -> tuple[list[str], Network]:
+    def teach_parser(
+        self, sentences: Sequence[Document], bounds: np.ndarray, shape: tuple[int, int]
+    ) -> tuple[list[str], Network]:
         """Train a parser on the sentences with these bounds, and return its relations and its network."""
         parsed = [sentence for sentence in sentences if given_columns(sentence)[1]]
         for sentence in parsed[:_MOST_CHECKED_TREES]:
@@ -173,8 +182,7 @@ class _Lessons:
         right = (heads, np.array([numbers.get(word.deprel, 0) for word in words], np.int32))
 
         tags = self._realistic_tags(bounds)
-        rows = _PARSER_ROWS * len(self._model.tagger.table) // _TAGGER_ROWS
-        network = Network.untrained(rows, _PARSER_WIDTH, ACTION_COUNT + 2 * len(relations), self.rng)
+        network = Network.untrained(*shape, ACTION_COUNT + 2 * len(relations), self.rng)
         for traits, chunk, rate, progress in self._chunks(bounds, 2 * self.passes, "trees"):
             learning: tuple[Any, ...] = (network.squares, rate, self._dropout, 0.9 if progress > 0.1 else 0.0)
             parse_words(traits, tags, chunk, self._model.is_verb, *network.layers, *right, *learning)
