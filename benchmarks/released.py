@@ -100,14 +100,15 @@ def demo():
 
     def run(tree):
         figures = timed(tree, "demo", "-o", FOLDER / f"{tree}.demo", "--overwrite", "--workers", 1)
-        bits[tree] = re.findall(r".*bits per byte.*", (FOLDER / "out").read_text())[-1]
+        bits[tree] = float(re.findall(r"\n  all +([\d.]+)", (FOLDER / "out").read_text())[-1])
         return figures
 
     return compared(run, 1) | {"scores": bits}
 
 
 def cores():
-    corpus = write_corpus(FOLDER / "corpus.jsonl", mixed(4_000_000))
+    corpus = write_corpus(FOLDER / "corpus.jsonl", mixed(12_000_000))
+    small = write_corpus(FOLDER / "small.jsonl", mixed(300_000))
     works = [
         ["search", "VERB IOBJ OBJ", corpus],
         ["match", corpus, "--format", "jsonl"],
@@ -117,6 +118,7 @@ def cores():
     ]
     results = {}
     for words in works:
+        timed("today", *(small if word == corpus else word for word in words))  # This compiles the kernels.
         two, one = (timed("today", *words, "--workers", workers)[1] for workers in (2, 1))
         results[words[0]] = {"one": one, "two": two, "ratio": one / two}
     return results

@@ -67,6 +67,14 @@ def _fill(keys: np.ndarray, values: np.ndarray, bits: int, new_keys: np.ndarray,
         values[index] = new_values[i]
 
 
+def _look_up_in_rounds(keys: np.ndarray, values: np.ndarray, bits: int, wanted_keys: Any) -> np.ndarray:
+    entries: Any = fibonacci_hash(wanted_keys, bits)
+    while (goes_on := (keys[entries] != wanted_keys) & (values[entries] != 0)).any():
+        entries = (entries + goes_on) % len(keys)
+    return values[entries]
+
+
+@in_numpy(_look_up_in_rounds)
 @kernel
 def _look_up(keys: np.ndarray, values: np.ndarray, bits: int, wanted_keys: np.ndarray) -> np.ndarray:
     wanted_values = np.empty(len(wanted_keys), np.int32)

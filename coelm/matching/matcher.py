@@ -77,7 +77,7 @@ class Matcher:
 
     @cached_property
     def _idioms(self) -> np.ndarray:
-        return np.unique([rule.owner for rule in self._rules if rule.group == IDIOMS])
+        return np.array(list({rule.owner for rule in self._rules if rule.group == IDIOMS}), np.int32)
 
     @cached_property
     def _trie(self) -> RunMatcher:

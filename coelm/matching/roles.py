@@ -68,7 +68,8 @@ class Sentence:
         assert self.table.relations
         if self.table.relations[clause] != "acl:relcl" or fold(self.table.words.form(word)) not in _RELATIVE_PRONOUNS:
             return filling
-        return self._noun_phrase(step, self._heads[clause], heads) if self._heads[clause] < word else filling
+        antecedent = self._heads[clause]
+        return self._noun_phrase(step, antecedent, heads) if antecedent < word and antecedent not in heads else filling
 
     def _relation(self, word: int) -> str:
         assert self.table.relations

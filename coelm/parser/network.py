@@ -29,7 +29,7 @@ class Network:
     """
 
     @classmethod
-    def untrained(cls, rows: int, width: int, outputs: int, rng: np.random.Generator) -> "Network":
+    def untrained(cls, rows: int, width: int, outputs: int, rng: "np.random.Generator") -> "Network":
         """Return a network with small random weights."""
         table = rng.normal(0, 0.02, (rows, width)).astype(np.float32)
         weights = rng.normal(0, 0.1, (outputs, width + 1)).astype(np.float32)

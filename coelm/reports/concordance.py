@@ -24,6 +24,7 @@ _FILLER_CELLS = {
 @lru_cache(256)
 def _fitted(id: str) -> str:
     """Return a document's id in the width of its column. Its end tells most."""
+    id = printable(id)
     return id.ljust(_ID_WIDTH) if len(id) <= _ID_WIDTH else f"…{id[1 - _ID_WIDTH :]}"
 
 
@@ -33,11 +34,12 @@ def concordance_lines(concordance: Concordance, context: int, colour: bool) -> I
     lines = iter(concordance.lines)
     size = 1  # The first lines come at once.
     while rows := [values for values, _ in islice(lines, size)]:
-        ids, lefts, texts, rights = (all_printable([row[column] for row in rows]) for column in range(4))
+        ids, *cells = islice(zip(*rows, strict=True), 4)
+        lefts, texts, rights = map(all_printable, cells)
         yield "".join(
             [
-                f"{_fitted(id)}  {left.rjust(context)}{before}{text}{after}{right}\n"
-                for id, left, text, right in zip(ids, lefts, texts, rights, strict=True)
+                f"{id}  {left.rjust(context)}{before}{text}{after}{right}\n"
+                for id, left, text, right in zip(map(_fitted, ids), lefts, texts, rights, strict=True)
             ]
         )
         size = min(size + size // 8 + 1, _MOST_LINES_AT_ONCE)

@@ -90,12 +90,17 @@ def _labels(result: Result, row: Mapping[str, Any]) -> list[str]:
 
 
 def _cells(result: Result, top: int) -> list[list[str]]:
-    def cell(format: str, row: Mapping[str, Any]) -> str:
-        return "" if any(row[name] is None for name in re.findall(r"{(\w+)", format)) else format.format_map(row)
-
     formats = VIEWS[result.kind].cells
-    rows = ([*_labels(result, row), *(cell(each, row) for each in formats.values())] for row in _shown(result, top))
+    shown = _shown(result, top)
+    columns = (_column(format, shown) for format in formats.values())
+    rows = (_labels(result, row) + cells for row, *cells in zip(shown, *columns, strict=True))
     return [[*result.columns[: result.label_count], *formats], *rows]
+
+
+def _column(format: str, rows: list[dict[str, Any]]) -> list[str]:
+    """Return each row's cell, which is empty if the row lacks a value for it."""
+    names = re.findall(r"{(\w+)", format)
+    return ["" if None in map(row.get, names) else format.format_map(row) for row in rows]
 
 
 def _page(result: Result, top: int) -> str:

@@ -16,19 +16,16 @@ def printable(text: str) -> str:
 
 
 def all_printable(texts: Sequence[str]) -> list[str]:
-    """Return what `printable` does for each text. Most have at worst a paragraph break, which is quick to replace."""
-    joined = _SEPARATOR.join(texts).replace("\n\n", " ")
+    """Return what `printable` does for each text. Most have at worst line breaks, which are quick to replace."""
+    joined = _SEPARATOR.join(texts).replace("\n", " ")
+    while "  " in joined:
+        joined = joined.replace("  ", " ")
     parts = joined.split(_SEPARATOR)
-    if len(parts) != len(texts):
-        return list(map(printable, texts))
-    return parts if joined.isprintable() and "  " not in joined else list(map(printable, parts))
+    return parts if len(parts) == len(texts) and joined.isprintable() else list(map(printable, texts))
 
 
 def table(rows: Sequence[Sequence[str]], align: str) -> str:
     """Return the rows as indented lines with even columns. `align` has < (left) or > (right) for each column."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = []
-    for row in rows:
-        cells = (f"{printable(cell):{side}{width}}" for cell, side, width in zip(row, align, widths, strict=True))
-        lines.append("  " + "  ".join(cells).rstrip())
-    return "\n".join(lines)
+    columns = list(zip(*rows, strict=True))
+    line = "".join(f"  {{:{side}{max(map(len, column))}}}" for side, column in zip(align, columns, strict=True))
+    return "\n".join(map(str.rstrip, map(line.format, *map(all_printable, columns))))

@@ -203,6 +203,7 @@ constructions:
     labels: [PASSIVE]
     patterns:
       - verb:[@two-objects & upos="VERB"] -aux:pass-> *; verb -obj-> theme:*; verb ?-nsubj:pass-> recipient:*
+      - verb:VERB -aux:pass-> *; verb -nsubj:pass|expl-> _dummy:it; verb -ccomp|csubj-> theme:*
       - verb:VERB -aux:pass-> *; verb ?-nsubj:pass-> theme:*
       - verb:[xpos="VBN" & deprel="acl|advcl"]; verb !-aux-> *; verb !-obj-> *; verb ?-nsubj:pass-> theme:*
       - verb:[xpos="VBN" & deprel="conj"]; _first:* -conj-> verb; _first -aux:pass-> *; verb !-obj|aux-> *; verb ?-nsubj:pass-> theme:*
@@ -213,9 +214,9 @@ constructions:
     near_misses: [They have rebuilt the bridge.]
     foils: ["been > being", "was|is > has", "were|are > have", "be > have"]
     precision: 0.76
-    recall: 0.83
+    recall: 0.9
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 11957, encyclopedia: 164919, fiction: 25017, government: 42437, law: 58537, science: 46837}
+    frequencies: {conversation: 12976, encyclopedia: 170082, fiction: 27102, government: 44720, law: 62238, science: 48501}
 
   - name: ditransitive
     title: Ditransitive
@@ -238,10 +239,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [He baked his aunt a pie., She told me that it was late., They promised the workers a bonus.]
     near_misses: [He baked a pie last week.]
-    precision: 0.81
-    recall: 0.79
+    precision: 0.83
+    recall: 0.83
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 4060, encyclopedia: 8931, fiction: 7172, government: 2208, law: 1239, science: 614}
+    frequencies: {conversation: 3980, encyclopedia: 9344, fiction: 7428, government: 2246, law: 1314, science: 482}
 
   - name: passive-ditransitive
     title: Ditransitive in the passive
@@ -255,10 +256,10 @@ constructions:
     examples: [She was given a book., They were offered a room by the manager.]
     near_misses: [The book was given to her.]
     foils: ["been > being", "was|is > does", "were|are > do"]
-    precision: 0.75
-    recall: 0.8
+    precision: 0.85
+    recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 69, encyclopedia: 1844, fiction: 166, government: 298, law: 544, science: 93}
+    frequencies: {conversation: 69, encyclopedia: 1904, fiction: 155, government: 277, law: 524, science: 103}
 
   - name: caused-motion
     title: Caused motion
@@ -290,10 +291,10 @@ constructions:
     examples: [She blew the crumbs off the table., He sneezed the stamp off the envelope.]
     near_misses: [She ate the crumbs at the table.]
     foils: ["into|onto|to|off|toward|towards > during"]
-    precision: 0.73
-    recall: 0.59
+    precision: 0.74
+    recall: 0.74
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 4058, encyclopedia: 19467, fiction: 10351, government: 4770, law: 3685, science: 1474}
+    frequencies: {conversation: 4717, encyclopedia: 25446, fiction: 11615, government: 6352, law: 5006, science: 2393}
 
   - name: resultative
     title: Resultative
@@ -320,10 +321,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [They painted the gate green., She hammered the tin flat., The news made us happy.]
     near_misses: [They painted the green gate., I found the book dull.]
-    precision: 0.85
-    recall: 0.63
+    precision: 0.86
+    recall: 0.7
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 6097, encyclopedia: 11984, fiction: 6327, government: 3637, law: 1858, science: 1084}
+    frequencies: {conversation: 8419, encyclopedia: 14218, fiction: 6967, government: 4243, law: 2645, science: 1374}
 
   - name: intransitive-resultative
     title: Intransitive resultative
@@ -356,10 +357,10 @@ constructions:
     links: verb ?-nsubj-> patient:*
     examples: [The pond froze solid., The door swung open., The vase smashed to pieces.]
     near_misses: [The pond looks solid.]
-    precision: 0.69
-    recall: 0.49
+    precision: 0.74
+    recall: 0.56
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 4240, encyclopedia: 12832, fiction: 3929, government: 1616, law: 1194, science: 875}
+    frequencies: {conversation: 4392, encyclopedia: 13296, fiction: 4017, government: 1638, law: 1185, science: 848}
 
   - name: attributive
     title: Attributive
@@ -377,10 +378,10 @@ constructions:
     examples: [The soup is cold., She seems tired.]
     near_misses: [The soup is boiling over.]
     foils: ["is|was > does", "are|were > do"]
-    precision: 0.94
+    precision: 0.95
     recall: 0.95
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 142588, encyclopedia: 110409, fiction: 77355, government: 32756, law: 36736, science: 25976}
+    frequencies: {conversation: 143112, encyclopedia: 108560, fiction: 77133, government: 31860, law: 35924, science: 25498}
 
   - name: intransitive-motion
     title: Intransitive motion
@@ -408,10 +409,10 @@ constructions:
     examples: [A cart rattled down the lane., She went home., A bee buzzed into the kitchen.]
     near_misses: [She looked into the kitchen.]
     foils: ["into|onto|to|off|toward|towards > during"]
-    precision: 0.86
-    recall: 0.63
+    precision: 0.84
+    recall: 0.67
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 9930, encyclopedia: 24792, fiction: 17417, government: 3157, law: 2496, science: 1209}
+    frequencies: {conversation: 10481, encyclopedia: 31993, fiction: 20062, government: 3821, law: 3080, science: 1674}
 
   - name: transitive
     title: Transitive
@@ -448,10 +449,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [She wrote a letter., I think that he left.]
     near_misses: [The baby slept.]
-    precision: 0.84
-    recall: 0.91
+    precision: 0.85
+    recall: 0.92
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 210731, encyclopedia: 363768, fiction: 168383, government: 87304, law: 86716, science: 69568}
+    frequencies: {conversation: 207663, encyclopedia: 352802, fiction: 165451, government: 86706, law: 85558, science: 68077}
 
   - name: intransitive
     title: Intransitive
@@ -467,10 +468,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [The baby slept., We sat by the fire.]
     near_misses: [She wrote a letter.]
-    precision: 0.64
-    recall: 0.66
+    precision: 0.69
+    recall: 0.7
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 46102, encyclopedia: 104056, fiction: 66214, government: 24866, law: 23704, science: 13145}
+    frequencies: {conversation: 45657, encyclopedia: 98971, fiction: 64585, government: 21213, law: 19810, science: 11775}
 
   # More argument structure
   - name: to-dative
@@ -485,10 +486,10 @@ constructions:
     examples: [She handed the keys to her brother., The prize was given to a student.]
     near_misses: [She walked to the station., That gave rise to a quarrel.]
     foils: ["to > at"]
-    precision: 0.55
+    precision: 0.85
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 466, encyclopedia: 5590, fiction: 1577, government: 1572, law: 1449, science: 420}
+    frequencies: {conversation: 470, encyclopedia: 6162, fiction: 1732, government: 1803, law: 1704, science: 455}
 
   - name: for-dative
     title: Dative with "for"
@@ -509,10 +510,10 @@ constructions:
     examples: [He baked a pie for his aunt., I bought a scarf for her.]
     near_misses: [He baked the pie for an hour.]
     foils: ["for > to"]
-    precision: 0.45
+    precision: 0.55
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 145, encyclopedia: 144, fiction: 174, government: 48, law: 16, science: 4}
+    frequencies: {conversation: 144, encyclopedia: 151, fiction: 190, government: 60, law: 18, science: 5}
 
   - name: way
     title: The way-construction
@@ -531,7 +532,7 @@ constructions:
     precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 41, encyclopedia: 228, fiction: 188, government: 35, law: 10, science: 1}
+    frequencies: {conversation: 41, encyclopedia: 228, fiction: 187, government: 35, law: 10, science: 1}
 
   - name: conative
     title: Conative
@@ -553,7 +554,7 @@ constructions:
     precision: 0.8
     recall: 0.8
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 20, encyclopedia: 123, fiction: 143, government: 17, law: 5, science: 3}
+    frequencies: {conversation: 23, encyclopedia: 125, fiction: 150, government: 18, law: 5, science: 3}
 
   - name: causative-with
     title: Filling or covering "with"
@@ -569,10 +570,10 @@ constructions:
     examples: [They filled the cart with hay., The wall was sprayed with paint.]
     near_misses: [They pushed the cart with care.]
     foils: ["with > by"]
-    precision: 0.9
-    recall: 0.9
+    precision: 0.75
+    recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 80, encyclopedia: 788, fiction: 610, government: 70, law: 36, science: 185}
+    frequencies: {conversation: 77, encyclopedia: 798, fiction: 606, government: 78, law: 38, science: 199}
 
   - name: into-causative
     title: The into-causative
@@ -589,10 +590,10 @@ constructions:
     examples: [We talked her into staying., He was tricked into signing the form.]
     near_misses: [We looked into buying a house., They put money into the building.]
     foils: ["into > onto"]
-    precision: 0.85
-    recall: 0.9
+    precision: 0.9
+    recall: 0.85
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 20, encyclopedia: 120, fiction: 23, government: 8, law: 7, science: 6}
+    frequencies: {conversation: 20, encyclopedia: 122, fiction: 24, government: 7, law: 7, science: 5}
 
   - name: time-away
     title: The time-away construction
@@ -612,7 +613,7 @@ constructions:
     precision: 0.5
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2, encyclopedia: 5, fiction: 16}
+    frequencies: {conversation: 2, encyclopedia: 5, fiction: 17}
 
   - name: get-passive
     title: The get-passive
@@ -627,10 +628,10 @@ constructions:
     examples: [He got fired., Our flight keeps getting delayed.]
     near_misses: [He got a letter., We got rid of it.]
     foils: ["got > did", "get > do", "gets > does"]
-    precision: 0.75
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 964, encyclopedia: 237, fiction: 133, government: 22, law: 6, science: 17}
+    frequencies: {conversation: 1094, encyclopedia: 266, fiction: 130, government: 26, law: 6, science: 16}
 
   - name: verb-particle
     title: Phrasal verb
@@ -648,7 +649,7 @@ constructions:
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 9188, encyclopedia: 14855, fiction: 11729, government: 2502, law: 2295, science: 995}
+    frequencies: {conversation: 8266, encyclopedia: 14516, fiction: 10959, government: 2536, law: 2315, science: 969}
 
   - name: split-particle
     title: Split phrasal verb
@@ -664,10 +665,10 @@ constructions:
       - verb:* PRP$ way
     examples: [He picked the phone up., Please turn it off.]
     near_misses: [He picked up the phone.]
-    precision: 0.8
-    recall: 0.8
+    precision: 0.85
+    recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 3902, encyclopedia: 2588, fiction: 2796, government: 339, law: 196, science: 93}
+    frequencies: {conversation: 3803, encyclopedia: 2558, fiction: 2726, government: 336, law: 195, science: 87}
 
   - name: make-causative
     title: Causative with a bare infinitive
@@ -687,10 +688,10 @@ constructions:
     examples: [She made him wait., They let the children play outside.]
     near_misses: [She made him a cake., Let's go.]
     foils: ["made > forced", "make|let > force", "makes > forces", "making > forcing"]
-    precision: 0.8
-    recall: 0.9
+    precision: 0.85
+    recall: 0.85
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2390, encyclopedia: 1095, fiction: 2100, government: 534, law: 97, science: 124}
+    frequencies: {conversation: 2383, encyclopedia: 1082, fiction: 2093, government: 538, law: 96, science: 126}
 
   - name: have-something-done
     title: Having something done
@@ -705,10 +706,10 @@ constructions:
       - verb:* ...{1,5} called|named|required|known|based|involved
     examples: [I had my hair cut., We must get the roof repaired.]
     near_misses: [I have cut my hair.]
-    precision: 0.8
+    precision: 0.75
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 327, encyclopedia: 608, fiction: 365, government: 109, law: 158, science: 36}
+    frequencies: {conversation: 364, encyclopedia: 658, fiction: 398, government: 131, law: 173, science: 38}
 
   - name: prevent-from
     title: Preventing "from"
@@ -721,9 +722,9 @@ constructions:
     near_misses: [She kept a letter from home.]
     foils: ["from > to"]
     precision: 1.0
-    recall: 0.8
+    recall: 0.85
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 63, encyclopedia: 712, fiction: 154, government: 211, law: 465, science: 55}
+    frequencies: {conversation: 62, encyclopedia: 710, fiction: 154, government: 212, law: 467, science: 54}
 
   - name: perception-complement
     title: Seeing someone do something
@@ -738,10 +739,10 @@ constructions:
     examples: [I saw him leave., We heard the children singing.]
     near_misses: [I saw that he had left.]
     foils: ["saw|heard|watched|felt > wanted", "see|hear|watch|feel > want"]
-    precision: 0.7
+    precision: 0.85
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 1362, encyclopedia: 465, fiction: 961, government: 60, law: 12, science: 9}
+    frequencies: {conversation: 1493, encyclopedia: 572, fiction: 1076, government: 67, law: 14, science: 11}
 
   - name: object-infinitive
     title: Object with an infinitive
@@ -755,9 +756,9 @@ constructions:
     near_misses: [She wanted to leave.]
     foils: ["to > for"]
     precision: 0.85
-    recall: 0.95
+    recall: 0.85
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 1146, encyclopedia: 8953, fiction: 2904, government: 2491, law: 1935, science: 720}
+    frequencies: {conversation: 1083, encyclopedia: 8774, fiction: 2725, government: 2449, law: 2098, science: 802}
 
   - name: as-predicative
     title: The as-predicative
@@ -771,10 +772,10 @@ constructions:
     examples: [They regard him as a friend., The plan was described as reckless.]
     near_misses: [They saw him as he was leaving.]
     foils: ["as > than"]
-    precision: 0.95
-    recall: 0.95
+    precision: 0.85
+    recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 427, encyclopedia: 9855, fiction: 593, government: 519, law: 1024, science: 843}
+    frequencies: {conversation: 437, encyclopedia: 10416, fiction: 610, government: 560, law: 1133, science: 923}
 
   - name: light-verb
     title: Light verb
@@ -787,10 +788,10 @@ constructions:
     examples: [We took a walk., She gave the door a push., They made a quick decision.]
     near_misses: [We took a taxi.]
     foils: ["take|make > do", "took|made > did"]
-    precision: 1.0
+    precision: 0.9
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 645, encyclopedia: 879, fiction: 613, government: 114, law: 83, science: 47}
+    frequencies: {conversation: 649, encyclopedia: 894, fiction: 631, government: 115, law: 83, science: 48}
 
   - name: reflexive
     title: Reflexive
@@ -804,10 +805,10 @@ constructions:
     examples: [She hurt herself., They introduced themselves.]
     near_misses: [The queen herself came.]
     foils: ["himself|herself|itself|myself > themselves", "themselves|ourselves|yourself > himself"]
-    precision: 0.9
+    precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 584, encyclopedia: 2261, fiction: 4541, government: 923, law: 413, science: 55}
+    frequencies: {conversation: 573, encyclopedia: 2225, fiction: 4481, government: 919, law: 419, science: 52}
 
   - name: reciprocal
     title: Reciprocal
@@ -836,7 +837,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 1104, encyclopedia: 1519, fiction: 1776, government: 596, law: 581, science: 686}
+    frequencies: {conversation: 1104, encyclopedia: 1524, fiction: 1778, government: 598, law: 583, science: 689}
 
   - name: go-and-verb
     title: Go and do
@@ -849,10 +850,10 @@ constructions:
     examples: [Go and see who it is., I will try and stop him.]
     near_misses: [Fashions come and go.]
     foils: ["and > but"]
-    precision: 0.9
+    precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 198, encyclopedia: 64, fiction: 480, government: 6, law: 7, science: 1}
+    frequencies: {conversation: 200, encyclopedia: 64, fiction: 480, government: 6, law: 7, science: 1}
 
   - name: spend-time-doing
     title: Spending time doing
@@ -867,10 +868,10 @@ constructions:
     examples: [She spent hours reading., Don't waste your time arguing with him.]
     near_misses: [She spent ten dollars on a book.]
     foils: ["spent > cost", "spend > cost"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 62, encyclopedia: 353, fiction: 38, government: 14, law: 1, science: 11}
+    frequencies: {conversation: 61, encyclopedia: 348, fiction: 38, government: 15, law: 1, science: 9}
 
   - name: take-time-to
     title: It takes time to
@@ -882,10 +883,10 @@ constructions:
     examples: [It took us an hour to get there., It takes courage to say no.]
     near_misses: [He took a bus to get there.]
     foils: ["took > spent", "take > spend", "takes > spends"]
-    precision: 0.75
-    recall: 1.0
+    precision: 1.0
+    recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 107, encyclopedia: 105, fiction: 44, government: 24, law: 7, science: 13}
+    frequencies: {conversation: 110, encyclopedia: 103, fiction: 44, government: 22, law: 8, science: 11}
 
   # Clauses
   - name: conditional
@@ -902,10 +903,10 @@ constructions:
       - consequence:[lemma="wonder|know|ask|see|check|sure|determine"] ...{0,2} marker:if
     examples: ["If it rains, we will stay at home.", I won't go unless you come too.]
     near_misses: [I wonder if it will rain., He acts as if he owned it.]
-    precision: 0.95
-    recall: 0.92
+    precision: 0.94
+    recall: 0.94
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 3865, encyclopedia: 3520, fiction: 5818, government: 2968, law: 4236, science: 1291}
+    frequencies: {conversation: 4053, encyclopedia: 3596, fiction: 5937, government: 3057, law: 4316, science: 1294}
 
   - name: existential
     title: Existential
@@ -923,9 +924,9 @@ constructions:
     near_misses: [She lives there.]
     foils: ["there is > there are", "there are > there is", "there was > there were", "there were > there was"]
     precision: 0.98
-    recall: 0.98
+    recall: 0.96
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 5805, encyclopedia: 6700, fiction: 6194, government: 3251, law: 3766, science: 1885}
+    frequencies: {conversation: 5924, encyclopedia: 6698, fiction: 6177, government: 3302, law: 3751, science: 1887}
 
   - name: polar-question
     title: Yes-no question
@@ -946,7 +947,7 @@ constructions:
     precision: 0.68
     recall: 0.88
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 23165, encyclopedia: 291, fiction: 4732, government: 317, law: 312, science: 72}
+    frequencies: {conversation: 23189, encyclopedia: 299, fiction: 4769, government: 321, law: 328, science: 74}
 
   - name: wh-question
     title: Wh-question
@@ -968,9 +969,9 @@ constructions:
     near_misses: [I know where you put the keys., "When you come, will you call me?"]
     foils: ["do > are", "does > is", "did > was"]
     precision: 0.92
-    recall: 0.85
+    recall: 0.88
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 30828, encyclopedia: 396, fiction: 4977, government: 247, law: 176, science: 116}
+    frequencies: {conversation: 30731, encyclopedia: 396, fiction: 4995, government: 249, law: 173, science: 113}
 
   - name: indirect-question
     title: Indirect question
@@ -990,7 +991,7 @@ constructions:
     precision: 0.7
     recall: 0.85
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 6890, encyclopedia: 2522, fiction: 4522, government: 1072, law: 2293, science: 1023}
+    frequencies: {conversation: 6855, encyclopedia: 2511, fiction: 4464, government: 1042, law: 2183, science: 1021}
 
   - name: relative-clause
     title: Relative clause
@@ -1009,10 +1010,10 @@ constructions:
     examples: [The man who called is my uncle., I lost the book you gave me.]
     near_misses: [I know that he called.]
     foils: ["who > which", "which|that > what"]
-    precision: 0.88
-    recall: 0.85
+    precision: 0.86
+    recall: 0.88
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 20035, encyclopedia: 66981, fiction: 29948, government: 22970, law: 17989, science: 12235}
+    frequencies: {conversation: 20241, encyclopedia: 67901, fiction: 30900, government: 23795, law: 18651, science: 12234}
 
   # Information structure
   - name: it-cleft
@@ -1036,10 +1037,10 @@ constructions:
     examples: [It was Mary who called., It was in Paris that they met.]
     near_misses: [It is clear that he lied.]
     foils: ["who|that > what"]
-    precision: 0.8
+    precision: 0.65
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 265, encyclopedia: 409, fiction: 524, government: 191, law: 97, science: 28}
+    frequencies: {conversation: 328, encyclopedia: 406, fiction: 531, government: 185, law: 101, science: 29}
 
   - name: wh-cleft
     title: Wh-cleft
@@ -1059,10 +1060,10 @@ constructions:
     examples: [What I need is a rest., What surprised us was the price.]
     near_misses: ["What is the price?", I know what it is.]
     foils: ["what > that"]
-    precision: 0.5
+    precision: 0.4
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 187, encyclopedia: 167, fiction: 178, government: 84, law: 103, science: 23}
+    frequencies: {conversation: 184, encyclopedia: 156, fiction: 171, government: 81, law: 97, science: 21}
 
   - name: all-cleft
     title: All-cleft
@@ -1077,7 +1078,7 @@ constructions:
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 155, encyclopedia: 51, fiction: 96, government: 20, law: 20, science: 2}
+    frequencies: {conversation: 156, encyclopedia: 51, fiction: 94, government: 20, law: 20, science: 3}
 
   - name: it-extraposition
     title: Extraposition
@@ -1095,10 +1096,10 @@ constructions:
     examples: [It is clear that he lied., It is hard to say.]
     near_misses: [It is a cat., It is ready to eat.]
     foils: ["it > this"]
-    precision: 0.9
+    precision: 0.95
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2731, encyclopedia: 3013, fiction: 2253, government: 3176, law: 3447, science: 1730}
+    frequencies: {conversation: 2748, encyclopedia: 3092, fiction: 2611, government: 3596, law: 3660, science: 1789}
 
   - name: object-extraposition
     title: Extraposition from the object
@@ -1111,10 +1112,10 @@ constructions:
     examples: [I find it hard to believe., She made it clear that we were late.]
     near_misses: [I found it in the garden.]
     foils: ["it > this"]
-    precision: 0.95
+    precision: 0.9
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 65, encyclopedia: 346, fiction: 267, government: 369, law: 293, science: 80}
+    frequencies: {conversation: 64, encyclopedia: 353, fiction: 267, government: 391, law: 303, science: 79}
 
   - name: tough
     title: The tough-construction
@@ -1128,10 +1129,10 @@ constructions:
       - a|an ADV? quality:[@tough & word!="good|great|nice"] subject:NOUN to action:VB; action !-obj|ccomp-> *
     examples: [This book is hard to read., Her brother is easy to please.]
     near_misses: [It is hard to read this book., Her brother is eager to please.]
-    precision: 0.9
+    precision: 0.65
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 883, encyclopedia: 507, fiction: 208, government: 101, law: 47, science: 188}
+    frequencies: {conversation: 857, encyclopedia: 502, fiction: 204, government: 103, law: 42, science: 185}
 
   - name: tag-question
     title: Tag question
@@ -1143,10 +1144,10 @@ constructions:
     examples: ["It's cold, isn't it?", "You won't tell him, will you?"]
     near_misses: ["Isn't it cold?"]
     foils: ["it|he|she > they", "they|you|we > it"]
-    precision: 0.75
-    recall: 1.0
+    precision: 0.8
+    recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 608, encyclopedia: 15, fiction: 604, government: 7, law: 7}
+    frequencies: {conversation: 539, encyclopedia: 12, fiction: 545, government: 2}
 
   - name: negative-inversion
     title: Negative inversion
@@ -1161,9 +1162,9 @@ constructions:
     near_misses: [I have never seen such a mess.]
     foils: ["never|seldom|rarely|hardly|scarcely > always", "not only > and also"]
     precision: 0.85
-    recall: 0.9
+    recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 62, encyclopedia: 133, fiction: 170, government: 121, law: 91, science: 9}
+    frequencies: {conversation: 60, encyclopedia: 126, fiction: 169, government: 130, law: 95, science: 10}
 
   - name: so-do-i
     title: So do I
@@ -1178,7 +1179,7 @@ constructions:
     precision: 0.8
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 395, encyclopedia: 37, fiction: 152, government: 51, law: 70, science: 9}
+    frequencies: {conversation: 394, encyclopedia: 39, fiction: 153, government: 54, law: 65, science: 10}
 
   - name: quotative-inversion
     title: Quotative inversion
@@ -1191,10 +1192,10 @@ constructions:
       - _end:, verb:said|says speaker:(PROPN+|he|she|@determiner ADJ{0,2} NOUN{1,2}) _after:PUNCT
     examples: ["\"No,\" said Alice.", "\"Who is there?\" asked the old man."]
     near_misses: ['"No," Alice said.']
-    precision: 0.95
+    precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 3, encyclopedia: 168, fiction: 10832, government: 11, law: 43, science: 4}
+    frequencies: {conversation: 3, encyclopedia: 171, fiction: 11012, government: 11, law: 44, science: 3}
 
   - name: conditional-inversion
     title: Conditional by inversion
@@ -1216,10 +1217,10 @@ constructions:
       - auxiliary:had @reflexive
     examples: ["Had I known, I would have come.", "Should you need help, call me."]
     near_misses: ["Had you met him before?", I had known him for years.]
-    precision: 0.55
+    precision: 0.75
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 62, encyclopedia: 261, fiction: 436, government: 291, law: 120, science: 23}
+    frequencies: {conversation: 61, encyclopedia: 273, fiction: 455, government: 299, law: 120, science: 24}
 
   - name: what-a-exclamative
     title: Exclamation with "what"
@@ -1238,7 +1239,7 @@ constructions:
     precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 307, encyclopedia: 20, fiction: 485, government: 4, science: 3}
+    frequencies: {conversation: 310, encyclopedia: 21, fiction: 484, government: 4, science: 3}
 
   - name: how-exclamative
     title: Exclamation with "how"
@@ -1254,10 +1255,10 @@ constructions:
     examples: [How tall you are!, "Oh, how quickly they grow!"]
     near_misses: ["How tall are you?"]
     foils: ["how > what"]
-    precision: 0.95
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 66, encyclopedia: 12, fiction: 427, government: 5, law: 1}
+    frequencies: {conversation: 65, encyclopedia: 12, fiction: 433, government: 5, law: 1}
 
   # Comparison and degree
   - name: comparative-correlative
@@ -1273,10 +1274,10 @@ constructions:
     examples: ["The longer we wait, the worse it gets.", The more the merrier.]
     near_misses: [The older boy sat with the younger girl.]
     foils: [", the > , a"]
-    precision: 0.9
-    recall: 0.95
+    precision: 1.0
+    recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 32, encyclopedia: 61, fiction: 104, government: 41, law: 9, science: 34}
+    frequencies: {conversation: 33, encyclopedia: 63, fiction: 102, government: 40, law: 9, science: 34}
 
   - name: equative
     title: Equative
@@ -1290,10 +1291,10 @@ constructions:
     examples: [She is as tall as her mother., We don't have as much time as we thought.]
     near_misses: [He sells bread as well as cakes., She works as a nurse.]
     foils: ["as > than"]
-    precision: 0.95
+    precision: 0.85
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 1059, encyclopedia: 1511, fiction: 1693, government: 693, law: 298, science: 244}
+    frequencies: {conversation: 1061, encyclopedia: 1521, fiction: 1714, government: 700, law: 302, science: 243}
 
   - name: comparative
     title: Comparative
@@ -1308,10 +1309,10 @@ constructions:
     examples: [She is taller than her mother., He drove more slowly than before.]
     near_misses: [We walked rather than drove.]
     foils: ["than > as"]
-    precision: 0.95
+    precision: 0.85
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2310, encyclopedia: 6384, fiction: 3669, government: 2881, law: 1673, science: 2513}
+    frequencies: {conversation: 2311, encyclopedia: 6380, fiction: 3672, government: 2884, law: 1673, science: 2511}
 
   - name: superlative
     title: Superlative
@@ -1330,10 +1331,10 @@ constructions:
     examples: [That is the tallest tree in the park., She gave the most useful answer.]
     near_misses: [Most people stayed at least an hour.]
     foils: ["the > a"]
-    precision: 0.85
-    recall: 0.95
+    precision: 0.95
+    recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 7682, encyclopedia: 16220, fiction: 4432, government: 4312, law: 641, science: 2224}
+    frequencies: {conversation: 7771, encyclopedia: 16581, fiction: 4664, government: 4521, law: 679, science: 2301}
 
   - name: more-and-more
     title: Repeated comparative
@@ -1344,10 +1345,10 @@ constructions:
     examples: [It got colder and colder., More and more people work at home.]
     near_misses: [It got colder and darker.]
     foils: ["and > or"]
-    precision: 1.0
-    recall: 0.9
+    precision: 0.95
+    recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 53, encyclopedia: 78, fiction: 204, government: 101, law: 8, science: 14}
+    frequencies: {conversation: 54, encyclopedia: 77, fiction: 207, government: 102, law: 8, science: 14}
 
   - name: so-that
     title: So much that
@@ -1366,10 +1367,10 @@ constructions:
     examples: [I was so tired that I fell asleep., He spoke so softly we could not hear.]
     near_misses: [I left early so that I could sleep.]
     foils: ["so > too"]
-    precision: 0.9
+    precision: 0.8
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 440, encyclopedia: 549, fiction: 1123, government: 367, law: 240, science: 31}
+    frequencies: {conversation: 443, encyclopedia: 545, fiction: 1121, government: 361, law: 241, science: 31}
 
   - name: such-that
     title: Such a thing that
@@ -1385,10 +1386,10 @@ constructions:
     examples: [They made such a noise that nobody slept., She spoke with such force that we believed her.]
     near_misses: [I like fruit such as pears.]
     foils: ["such > quite"]
-    precision: 0.7
+    precision: 0.75
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 53, encyclopedia: 101, fiction: 191, government: 113, law: 139, science: 16}
+    frequencies: {conversation: 53, encyclopedia: 102, fiction: 190, government: 112, law: 140, science: 17}
 
   - name: too-to
     title: Too much to
@@ -1402,10 +1403,10 @@ constructions:
     examples: [I was too tired to walk., The box is too heavy for one person to lift.]
     near_misses: [I too want to walk.]
     foils: ["too > so"]
-    precision: 0.85
+    precision: 0.8
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 218, encyclopedia: 379, fiction: 513, government: 137, law: 66, science: 39}
+    frequencies: {conversation: 220, encyclopedia: 380, fiction: 513, government: 137, law: 67, science: 40}
 
   - name: enough-to
     title: Enough to
@@ -1417,10 +1418,10 @@ constructions:
     examples: [She is old enough to vote., We have enough money to buy it.]
     near_misses: [That is enough for me.]
     foils: ["to > than"]
-    precision: 0.95
+    precision: 0.85
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 218, encyclopedia: 690, fiction: 621, government: 140, law: 148, science: 94}
+    frequencies: {conversation: 218, encyclopedia: 695, fiction: 623, government: 140, law: 149, science: 93}
 
   - name: as-possible
     title: As much as possible
@@ -1435,7 +1436,7 @@ constructions:
     precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 52, encyclopedia: 196, fiction: 218, government: 216, law: 33, science: 38}
+    frequencies: {conversation: 52, encyclopedia: 197, fiction: 221, government: 216, law: 33, science: 38}
 
   # Formal idioms
   - name: let-alone
@@ -1464,7 +1465,7 @@ constructions:
     examples: ["He can't read, much less write."]
     near_misses: [This one costs much less than that.]
     foils: ["much > many"]
-    precision: 0.85
+    precision: 0.8
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 4, encyclopedia: 7, fiction: 27, government: 12, law: 7, science: 3}
@@ -1497,7 +1498,7 @@ constructions:
     examples: [Just because he is rich doesn't mean he is happy.]
     near_misses: [I left just because I was tired.]
     foils: ["because > since"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 29, encyclopedia: 3, fiction: 1, science: 1}
@@ -1514,7 +1515,7 @@ constructions:
     examples: ["What's this fly doing in my soup?", "What are you doing reading my diary?"]
     near_misses: ["What are you doing tomorrow?"]
     foils: ["doing > making"]
-    precision: 0.75
+    precision: 0.45
     recall: 0.8
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 15, encyclopedia: 9, fiction: 16, government: 1}
@@ -1537,7 +1538,7 @@ constructions:
     precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 193, encyclopedia: 714, fiction: 466, government: 324, law: 182, science: 122}
+    frequencies: {conversation: 192, encyclopedia: 714, fiction: 475, government: 328, law: 184, science: 123}
 
   - name: aann
     title: A beautiful five days
@@ -1548,10 +1549,10 @@ constructions:
     examples: [We had a tiring three weeks., An astonishing 200 people came.]
     near_misses: [We had three tiring weeks.]
     foils: ["a > one", "an > one"]
-    precision: 0.85
+    precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 23, encyclopedia: 314, fiction: 12, government: 17, law: 13, science: 28}
+    frequencies: {conversation: 30, encyclopedia: 347, fiction: 12, government: 17, law: 12, science: 26}
 
   - name: n-of-a-n
     title: A brute of a dog
@@ -1564,10 +1565,10 @@ constructions:
     examples: [He owns a brute of a dog., It was a hell of a day.]
     near_misses: [He drew a picture of a dog.]
     foils: ["of a > of the"]
-    precision: 0.8
+    precision: 0.85
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 52, encyclopedia: 13, fiction: 39, government: 2}
+    frequencies: {conversation: 52, encyclopedia: 13, fiction: 40, government: 2}
 
   - name: big-mess
     title: So fine a day
@@ -1585,7 +1586,7 @@ constructions:
     precision: 1.0
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 136, encyclopedia: 93, fiction: 396, government: 195, law: 72, science: 13}
+    frequencies: {conversation: 135, encyclopedia: 93, fiction: 401, government: 199, law: 67, science: 12}
 
   - name: either-or
     title: Either or
@@ -1602,7 +1603,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 164, encyclopedia: 944, fiction: 285, government: 338, law: 548, science: 557}
+    frequencies: {conversation: 164, encyclopedia: 943, fiction: 285, government: 338, law: 548, science: 557}
 
   - name: neither-nor
     title: Neither nor
@@ -1635,7 +1636,7 @@ constructions:
     precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 226, encyclopedia: 3264, fiction: 403, government: 663, law: 526, science: 1475}
+    frequencies: {conversation: 214, encyclopedia: 3089, fiction: 317, government: 593, law: 492, science: 1420}
 
   - name: whether-or-not
     title: Whether or not
@@ -1663,7 +1664,7 @@ constructions:
     examples: [No sooner had we sat down than the phone rang., He had hardly left when it began to rain.]
     near_misses: [It will be ready no sooner than Monday.]
     foils: ["than > then"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {encyclopedia: 1, fiction: 64, government: 5, law: 1}
@@ -1680,7 +1681,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 80, encyclopedia: 44, fiction: 25, government: 55, law: 27}
+    frequencies: {conversation: 80, encyclopedia: 44, fiction: 26, government: 55, law: 28}
 
   - name: as-if
     title: As if
@@ -1719,10 +1720,10 @@ constructions:
       - if only wish:([xpos="DT|PRP$|NNP|NNS|JJR"] [upos="ADJ|NOUN|PROPN"]{0,3} [xpos="VBD" | word="would|could"]) REST
     examples: [If only I knew!, If only the train had been on time.]
     near_misses: ["Come, if only for an hour."]
-    precision: 0.55
+    precision: 0.9
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 17, encyclopedia: 13, fiction: 44, government: 6, law: 2}
+    frequencies: {conversation: 17, encyclopedia: 14, fiction: 44, government: 6, law: 2}
 
   - name: what-if
     title: What if
@@ -1732,7 +1733,7 @@ constructions:
       - what if possibility:[word!="any|anything"] REST
     examples: ["What if it rains?"]
     near_misses: ["What, if anything, did he say?"]
-    precision: 0.85
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 63, encyclopedia: 17, fiction: 29, government: 2}
@@ -1746,7 +1747,7 @@ constructions:
     examples: ["How about lunch?", "What about the children?"]
     near_misses: ["What is it about?"]
     foils: ["how|what > why"]
-    precision: 0.9
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 2375, encyclopedia: 8, fiction: 34, law: 1, science: 2}
@@ -1760,10 +1761,10 @@ constructions:
       - why do n't you|we|i ADV|all|both? action:[upos="VERB|NOUN" & lemma!="like|want|know|believe|think|care|understand"] REST
     examples: ["Why not ask her?", "Why don't we eat out?"]
     near_misses: ["Why did he not ask her?"]
-    precision: 0.8
+    precision: 0.85
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 87, encyclopedia: 16, fiction: 68, government: 3}
+    frequencies: {conversation: 87, encyclopedia: 16, fiction: 69, government: 3}
 
   - name: wh-the-hell
     title: What on earth
@@ -1791,7 +1792,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 36, encyclopedia: 12, fiction: 122, government: 3}
+    frequencies: {conversation: 37, encyclopedia: 12, fiction: 122, government: 3}
 
   - name: might-as-well
     title: Might as well
@@ -1802,7 +1803,7 @@ constructions:
     examples: [We might as well go home.]
     near_misses: [We might go as well.]
     foils: ["as > so"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 22, encyclopedia: 9, fiction: 93, government: 5, law: 3, science: 2}
@@ -1816,10 +1817,10 @@ constructions:
     examples: [The book is worth reading.]
     near_misses: [The book is worth nothing.]
     foils: ["worth > worthy"]
-    precision: 1.0
+    precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 128, encyclopedia: 50, fiction: 105, government: 16, law: 1, science: 47}
+    frequencies: {conversation: 128, encyclopedia: 50, fiction: 106, government: 16, law: 1, science: 47}
 
   - name: no-point-in
     title: No point in
@@ -1832,10 +1833,10 @@ constructions:
     examples: [There is no point in waiting., It's no use crying.]
     near_misses: [There is no point on the map.]
     foils: ["in > at"]
-    precision: 1.0
+    precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 9, encyclopedia: 6, fiction: 84, government: 2, law: 2}
+    frequencies: {conversation: 9, encyclopedia: 6, fiction: 87, government: 2, law: 2}
 
   - name: the-fact-that
     title: The fact that
@@ -1850,10 +1851,10 @@ constructions:
     examples: [The fact that he lied upset her., We have no evidence that it works.]
     near_misses: [The idea that won was mine.]
     foils: ["that > which"]
-    precision: 0.95
-    recall: 0.9
+    precision: 1.0
+    recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 264, encyclopedia: 1777, fiction: 599, government: 1106, law: 2535, science: 680}
+    frequencies: {conversation: 255, encyclopedia: 1755, fiction: 584, government: 1089, law: 2545, science: 678}
 
   - name: the-thing-is
     title: The thing is
@@ -1865,10 +1866,10 @@ constructions:
       - the ADJ{0,2} noun:@shell with NP is|was content:(that *) REST
     examples: ["The thing is, I have no money.", The problem is that nobody came.]
     near_misses: [The thing is broken.]
-    precision: 1.0
+    precision: 0.85
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 105, encyclopedia: 77, fiction: 143, government: 58, law: 60, science: 25}
+    frequencies: {conversation: 105, encyclopedia: 77, fiction: 143, government: 58, law: 61, science: 25}
 
   - name: double-genitive
     title: Double genitive
@@ -1881,10 +1882,10 @@ constructions:
     examples: [She is a friend of mine., A cousin of John's is staying with us.]
     near_misses: [She is a friend of his sister.]
     foils: ["mine > my", "yours > your", "hers > her", "ours > our", "theirs > their"]
-    precision: 0.7
-    recall: 0.8
+    precision: 0.9
+    recall: 0.85
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 481, encyclopedia: 237, fiction: 471, government: 44, law: 34, science: 6}
+    frequencies: {conversation: 480, encyclopedia: 234, fiction: 469, government: 44, law: 32, science: 6}
 
   - name: one-of-the-most
     title: One of the best
@@ -1899,7 +1900,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 988, encyclopedia: 1599, fiction: 133, government: 184, law: 17, science: 67}
+    frequencies: {conversation: 1006, encyclopedia: 1613, fiction: 135, government: 186, law: 19, science: 69}
 
   - name: the-adjective
     title: The rich
@@ -1913,10 +1914,10 @@ constructions:
       - the very quality:old _after:[upos!="NOUN|ADJ|PROPN"]
     examples: [The rich should help the poor.]
     near_misses: [The rich man helped us.]
-    precision: 0.75
+    precision: 0.95
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 55, encyclopedia: 331, fiction: 325, government: 242, law: 28, science: 12}
+    frequencies: {conversation: 49, encyclopedia: 323, fiction: 319, government: 247, law: 28, science: 16}
 
   - name: hedge-kind-of
     title: Kind of
@@ -1929,10 +1930,10 @@ constructions:
     examples: [I kind of like it., It was sort of strange.]
     near_misses: [It is a kind of bird.]
     foils: ["kind|sort > type"]
-    precision: 0.85
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2215, encyclopedia: 181, fiction: 37, government: 7, law: 2}
+    frequencies: {conversation: 2222, encyclopedia: 180, fiction: 34, government: 7, law: 2}
 
   # Infinitives
   - name: in-order-to
@@ -1944,10 +1945,10 @@ constructions:
     examples: [She left early in order to catch the train.]
     near_misses: [Put the books in order.]
     foils: ["to > for"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 45, encyclopedia: 1106, fiction: 157, government: 383, law: 647, science: 525}
+    frequencies: {conversation: 46, encyclopedia: 1114, fiction: 157, government: 383, law: 647, science: 525}
 
   - name: for-to
     title: Infinitive with its own subject
@@ -1962,9 +1963,9 @@ constructions:
     near_misses: [This letter is for you.]
     foils: ["for > that"]
     precision: 0.95
-    recall: 0.7
+    recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 615, encyclopedia: 1041, fiction: 553, government: 398, law: 251, science: 115}
+    frequencies: {conversation: 690, encyclopedia: 1511, fiction: 622, government: 503, law: 350, science: 176}
 
   - name: wh-infinitive
     title: What to do
@@ -1976,10 +1977,10 @@ constructions:
     examples: [I don't know what to do., Show me how to tie it.]
     near_misses: [I don't know what he did.]
     foils: ["to > for"]
-    precision: 0.95
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 398, encyclopedia: 471, fiction: 397, government: 84, law: 28, science: 69}
+    frequencies: {conversation: 396, encyclopedia: 470, fiction: 399, government: 83, law: 28, science: 70}
 
   # Tense, aspect and mood
   - name: going-to
@@ -1996,7 +1997,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 3060, encyclopedia: 509, fiction: 664, government: 108, law: 10, science: 6}
+    frequencies: {conversation: 3058, encyclopedia: 507, fiction: 667, government: 108, law: 8, science: 6}
 
   - name: used-to
     title: Used to
@@ -2014,10 +2015,10 @@ constructions:
     examples: [She used to live here., There used to be a mill.]
     near_misses: [This knife is used to cut bread., I am used to the noise.]
     foils: ["to > for"]
-    precision: 0.85
-    recall: 0.85
+    precision: 0.75
+    recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 821, encyclopedia: 188, fiction: 334, government: 18, law: 6, science: 35}
+    frequencies: {conversation: 840, encyclopedia: 213, fiction: 345, government: 18, law: 10, science: 48}
 
   - name: be-used-to
     title: Being used to
@@ -2032,7 +2033,7 @@ constructions:
     precision: 0.75
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 59, encyclopedia: 54, fiction: 64, government: 7, law: 6, science: 6}
+    frequencies: {conversation: 59, encyclopedia: 49, fiction: 63, government: 6, law: 5, science: 5}
 
   - name: had-better
     title: Had better
@@ -2044,10 +2045,10 @@ constructions:
     examples: [You had better go., We'd better not be late.]
     near_misses: [They had better seats than we did.]
     foils: ["had > has"]
-    precision: 0.95
-    recall: 0.95
+    precision: 1.0
+    recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 53, encyclopedia: 6, fiction: 215, government: 5, law: 4}
+    frequencies: {conversation: 52, encyclopedia: 6, fiction: 223, government: 5, law: 4}
 
   - name: would-rather
     title: Would rather
@@ -2058,7 +2059,7 @@ constructions:
     examples: [I would rather stay at home., She'd sooner walk.]
     near_misses: [It would be rather cold.]
     foils: ["rather > prefer"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 110, encyclopedia: 21, fiction: 133, government: 1}
@@ -2080,7 +2081,7 @@ constructions:
     precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 4620, encyclopedia: 1784, fiction: 1048, government: 502, law: 156, science: 154}
+    frequencies: {conversation: 4593, encyclopedia: 1793, fiction: 1049, government: 501, law: 156, science: 154}
 
   - name: about-to
     title: About to
@@ -2094,7 +2095,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 78, encyclopedia: 127, fiction: 180, government: 38, law: 47, science: 1}
+    frequencies: {conversation: 78, encyclopedia: 127, fiction: 182, government: 38, law: 47, science: 1}
 
   - name: supposed-to
     title: Supposed to
@@ -2122,7 +2123,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 542, encyclopedia: 2260, fiction: 515, government: 483, law: 257, science: 407}
+    frequencies: {conversation: 542, encyclopedia: 2260, fiction: 515, government: 484, law: 257, science: 407}
 
   - name: perfect
     title: Perfect
@@ -2139,7 +2140,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 17337, encyclopedia: 36610, fiction: 28837, government: 19944, law: 11262, science: 5087}
+    frequencies: {conversation: 17506, encyclopedia: 36856, fiction: 29488, government: 20245, law: 11402, science: 5114}
 
   - name: progressive
     title: Progressive
@@ -2156,9 +2157,9 @@ constructions:
     near_misses: [She likes reading., It is going to rain.]
     foils: ["is|was > has", "are|were > have"]
     precision: 0.95
-    recall: 0.95
+    recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 13154, encyclopedia: 8232, fiction: 7917, government: 3384, law: 1083, science: 674}
+    frequencies: {conversation: 13026, encyclopedia: 8177, fiction: 7817, government: 3349, law: 998, science: 634}
 
   - name: modal-perfect
     title: Modal perfect
@@ -2170,10 +2171,10 @@ constructions:
     examples: [You should have called., He can't have seen us.]
     near_misses: [You should have a rest.]
     foils: ["have > do"]
-    precision: 1.0
-    recall: 0.9
+    precision: 0.9
+    recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2087, encyclopedia: 2729, fiction: 3937, government: 897, law: 1565, science: 337}
+    frequencies: {conversation: 2145, encyclopedia: 2764, fiction: 4122, government: 904, law: 1579, science: 339}
 
   - name: keep-doing
     title: Keep doing
@@ -2186,9 +2187,9 @@ constructions:
     near_misses: [She keeps bees.]
     foils: ["kept > held", "keep > hold", "keeps > holds"]
     precision: 1.0
-    recall: 1.0
+    recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 505, encyclopedia: 127, fiction: 195, government: 50, law: 4, science: 5}
+    frequencies: {conversation: 503, encyclopedia: 128, fiction: 191, government: 48, law: 3, science: 6}
 
   - name: end-up-doing
     title: End up doing
@@ -2220,10 +2221,10 @@ constructions:
       - verb:VB [word!=","]{0,25} @question-mark
     examples: [Close the door., Please don't go., "If it rains, take a taxi."]
     near_misses: [They close the door at six.]
-    precision: 0.5
+    precision: 0.75
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 5906, encyclopedia: 3264, fiction: 4728, government: 585, law: 1175, science: 625}
+    frequencies: {conversation: 5504, encyclopedia: 3191, fiction: 4784, government: 562, law: 1124, science: 573}
 
   - name: lets
     title: Let's
@@ -2237,7 +2238,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 672, encyclopedia: 92, fiction: 333, government: 438, law: 11, science: 38}
+    frequencies: {conversation: 672, encyclopedia: 92, fiction: 334, government: 438, law: 11, science: 38}
 
   - name: emphatic-do
     title: Emphatic "do"
@@ -2253,7 +2254,7 @@ constructions:
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2442, encyclopedia: 622, fiction: 916, government: 115, law: 202, science: 152}
+    frequencies: {conversation: 2443, encyclopedia: 620, fiction: 904, government: 113, law: 204, science: 153}
 
   - name: wish-counterfactual
     title: Wishing it were so
@@ -2265,7 +2266,7 @@ constructions:
     examples: [I wish I knew., She wishes he would call.]
     near_misses: [I wish you luck., We wish to leave.]
     foils: ["wish > want"]
-    precision: 0.95
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 753, encyclopedia: 52, fiction: 396, government: 17}
+    frequencies: {conversation: 759, encyclopedia: 55, fiction: 393, government: 17}
