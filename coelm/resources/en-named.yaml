@@ -209,6 +209,7 @@ constructions:
       - verb:[xpos="VBN" & deprel="conj"]; _first:* -conj-> verb; _first -aux:pass-> *; verb !-obj|aux-> *; verb ?-nsubj:pass-> theme:*
       - verb:[xpos="VBN" & upos="VERB" & deprel="xcomp|appos|ccomp|acl:relcl"]; verb !-aux|obj|nsubj-> *; verb ?-nsubj:pass-> theme:*
       - verb:[xpos="VBN" & upos="VERB" & deprel="conj|root|parataxis" & !@motion]; verb !-aux|obj|nsubj|xcomp|ccomp-> *; verb ?-nsubj:pass-> theme:*
+      - verb:[xpos="VBN" & upos="VERB" & deprel="acl"] -obj|xcomp-> _name:*; verb !-aux-> *; verb ?-nsubj:pass-> theme:*
     links: verb ?-obl:agent-> agent:*
     examples: [The bridge was rebuilt., The thief was caught by a neighbour.]
     near_misses: [They have rebuilt the bridge.]
@@ -216,7 +217,7 @@ constructions:
     precision: 0.76
     recall: 0.9
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 12976, encyclopedia: 170082, fiction: 27102, government: 44720, law: 62238, science: 48501}
+    frequencies: {conversation: 13060, encyclopedia: 171585, fiction: 27301, government: 44900, law: 62605, science: 48768}
 
   - name: ditransitive
     title: Ditransitive
@@ -236,13 +237,14 @@ constructions:
       - verb:[@telling & upos="VERB"] recipient:@person-pronoun theme:([@wh | word="if|whether|that"] *) REST
       - verb:[@two-objects & upos="VERB" & deprel="acl:relcl"] -iobj-> recipient:*; theme:* -acl:relcl-> verb; verb !-xcomp-> *
       - verb:[lemma="take|cost" & upos="VERB"] recipient:@person-pronoun theme:NP@time
+      - verb:[lemma="tell|ask|remind|inform|teach|show" & upos="VERB"] -iobj-> recipient:*; verb -advcl|obl-> theme:*; theme -mark|case|advmod-> if|whether|@wh|of|for
     links: verb ?-nsubj-> agent:*
     examples: [He baked his aunt a pie., She told me that it was late., They promised the workers a bonus.]
     near_misses: [He baked a pie last week.]
     precision: 0.83
-    recall: 0.83
+    recall: 0.84
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 3980, encyclopedia: 9344, fiction: 7428, government: 2246, law: 1314, science: 482}
+    frequencies: {conversation: 4123, encyclopedia: 9486, fiction: 7658, government: 2296, law: 1323, science: 484}
 
   - name: passive-ditransitive
     title: Ditransitive in the passive
@@ -285,6 +287,7 @@ constructions:
       - verb:[lemma="put|place|insert|send|throw|pour" & upos="VERB"] -obj-> theme:*; theme -nmod-> path:[!@time]; path -case-> @goal
       - verb:[@moving & upos="VERB" & deprel="acl:relcl"] -obl-> path:[!@time]; path -case-> in|on|to|into; theme:* -acl-> verb; verb -nsubj-> _subject:[xpos!="WDT|WP"]; verb !-obj-> *
       - verb:[(@giving | lemma="call|get|keep|let") & upos="VERB"] -obj-> theme:*; verb -advmod|compound:prt-> path:back|along|away|home
+      - verb:[lemma="refer|direct|invite|recommend|add|apply|attach" & upos="VERB"] -obj-> theme:*; verb -obl-> path:[!@time]; path -case-> to
     unless:
       - verb:[lemma="change|convert|reduce|increase|switch|limit|mean|need|have|hate|create"]
     links: verb ?-nsubj-> agent:*
@@ -294,7 +297,7 @@ constructions:
     precision: 0.74
     recall: 0.74
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 4717, encyclopedia: 25446, fiction: 11615, government: 6352, law: 5006, science: 2393}
+    frequencies: {conversation: 4717, encyclopedia: 25417, fiction: 11625, government: 6536, law: 5047, science: 2386}
 
   - name: resultative
     title: Resultative
@@ -318,13 +321,14 @@ constructions:
       - verb:[upos="VERB" & !@not-coercing] patient:NP result:(into VBG) REST
       - verb:[lemma="make|keep|leave|render" & upos="VERB"] patient:(PRP|@determiner ADJ? NOUN{1,2}) ADV? result:[upos="ADJ" & deprel!="amod"]
       - verb:[lemma="change|convert|turn|reduce|raise|increase|switch|limit" & upos="VERB"] -obj-> patient:*; verb -obl-> result:*; result -case-> to
+      - verb:[lemma="pick|set|dig|back|warm|knock|shut|turn|drop|pull|put" & upos="VERB"] patient:PRP result:up|off|together
     links: verb ?-nsubj-> agent:*
     examples: [They painted the gate green., She hammered the tin flat., The news made us happy.]
     near_misses: [They painted the green gate., I found the book dull.]
     precision: 0.86
     recall: 0.7
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 8419, encyclopedia: 14218, fiction: 6967, government: 4243, law: 2645, science: 1374}
+    frequencies: {conversation: 8432, encyclopedia: 14194, fiction: 6984, government: 4238, law: 2643, science: 1372}
 
   - name: intransitive-resultative
     title: Intransitive resultative
@@ -403,6 +407,9 @@ constructions:
       - verb:[lemma="leave" & upos="VERB"] -obj-> path:[@place | upos="PROPN" | word="home|town|work"]; verb !-xcomp-> *
       - verb:[@motion & upos="VERB"] ADV? path:[word="to|from|into" & upos="ADP"] REST; verb !-obj-> *
       - verb:[lemma="sit|lie|pull|back|drop|turn" & upos="VERB"] path:[word="down|in|back|by|around|over|left|right" & deprel!="case"]; verb !-obj-> *
+      - verb:[lemma="get" & upos="VERB"] path:(to|on|off|in|into) _after:[upos!="VERB|AUX"]; verb !-obj|xcomp-> *
+      - verb:[lemma="leave|retire|escape|emerge|arise|recover" & upos="VERB"] ADV? path:(from NP); verb !-obj-> *
+      - verb:[lemma="come|go|walk|drive|fly|move|head" & upos="VERB"] path:[word="in|by|overseas|inland|underground|together" & deprel!="case"]
     unless:
       - verb:[lemma="go|carry|move"] on _after:[upos="PUNCT|ADP|CCONJ|SCONJ" | xpos="VBG"]
     links: verb ?-nsubj-> theme:*
@@ -410,9 +417,9 @@ constructions:
     near_misses: [She looked into the kitchen.]
     foils: ["into|onto|to|off|toward|towards > during"]
     precision: 0.84
-    recall: 0.67
+    recall: 0.68
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 10481, encyclopedia: 31993, fiction: 20062, government: 3821, law: 3080, science: 1674}
+    frequencies: {conversation: 10637, encyclopedia: 32371, fiction: 20312, government: 3983, law: 3215, science: 1791}
 
   - name: transitive
     title: Transitive
@@ -440,7 +447,10 @@ constructions:
       - verb:[upos="VERB" & !@motion] [word="up|on|down|away" & deprel="compound:prt"] with|on|to theme:NP
       - verb:[upos="VERB" & deprel="acl:relcl" & !@motion & !@not-moving] -nsubj-> _subject:[xpos!="WDT|WP"]; verb !-advmod-> @wh; verb !-obl-> WDT|WP; theme:* -acl:relcl-> verb
       - verb:[upos="VERB" & !@motion] about theme:NP
+      - verb:[lemma="include" & xpos="VBG" & deprel="case"]; theme:* -case-> verb
+      - verb:[lemma="go|get|look|read" & upos="VERB"] through|over theme:NP
     unless:
+      - verb:[lemma="see|say|tell" & deprel="advcl|parataxis|csubj"]; verb !-obj|ccomp|iobj|xcomp-> *
       - verb:need not
       - verb:[deprel="amod"]
       - verb:{do} (much|very|really|pretty)? so|well|better|worse|fine|great
@@ -449,10 +459,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [She wrote a letter., I think that he left.]
     near_misses: [The baby slept.]
-    precision: 0.85
+    precision: 0.86
     recall: 0.92
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 207663, encyclopedia: 352802, fiction: 165451, government: 86706, law: 85558, science: 68077}
+    frequencies: {conversation: 207003, encyclopedia: 355939, fiction: 163204, government: 86666, law: 85438, science: 68467}
 
   - name: intransitive
     title: Intransitive
@@ -465,13 +475,14 @@ constructions:
       - verb:[upos="VERB" & deprel!="amod|case|compound|fixed|mark"] -nsubj|aux|obl|advmod|mark-> _other:*; verb !-xcomp-> *
       - verb:[upos="VERB" & deprel="root|conj" & xpos!="VBG|VBN"]; verb !-xcomp-> *
       - verb:[upos="VERB" & deprel="xcomp|advcl|conj|parataxis|ccomp|acl|csubj" & xpos!="VBN"]; verb !-xcomp-> *
+      - verb:[upos="AUX" & lemma="do" & deprel!="aux"]
     links: verb ?-nsubj-> agent:*
     examples: [The baby slept., We sat by the fire.]
     near_misses: [She wrote a letter.]
     precision: 0.69
-    recall: 0.7
+    recall: 0.72
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 45657, encyclopedia: 98971, fiction: 64585, government: 21213, law: 19810, science: 11775}
+    frequencies: {conversation: 50882, encyclopedia: 99548, fiction: 67889, government: 21368, law: 20082, science: 11951}
 
   # More argument structure
   - name: to-dative
