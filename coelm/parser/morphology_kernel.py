@@ -2,8 +2,17 @@
 
 import numpy as np
 
-from coelm.compiled import inline, kernel
-from coelm.parser.network_kernel import best_output, drop_units, feature, fill_hidden, learn_output, learn_rows, to_rows
+from coelm.compiled import in_numpy, inline, kernel
+from coelm.parser.network_kernel import (
+    best_among,
+    best_output,
+    drop_units,
+    feature,
+    fill_hidden,
+    learn_output,
+    learn_rows,
+    to_rows,
+)
 from coelm.parser.tree_kernel import RANK, SHAPE, SUFFIX_1, SUFFIX_2, SUFFIX_3, SUFFIX_4
 
 TELLING_RELATIONS = ("det", "case", "nsubj", "aux", "amod", "mark")
@@ -74,6 +83,20 @@ def _describe(
     rows[31] = feature(31, _trait(traits, head, SUFFIX_3) if head > word else _NONE)
 
 
+@in_numpy(lambda allowed: (allowed.sum(axis=1), (~allowed).argsort(axis=1, kind="stable")))
+@inline
+def _listed(allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return how many bundles each tag allows, and a row for each tag that begins with those."""
+    counts = np.zeros(len(allowed), np.int64)
+    options = np.zeros(allowed.shape, np.int32)
+    for tag in range(len(allowed)):
+        for bundle in range(allowed.shape[1]):
+            if allowed[tag, bundle]:
+                options[tag, counts[tag]] = bundle
+                counts[tag] += 1
+    return counts, options
+
+
 @kernel
 def choose_bundles(
     traits: np.ndarray,
@@ -100,27 +123,28 @@ def choose_bundles(
     sums = np.zeros(table.shape[1], squares.dtype)
     gradient = np.zeros_like(hidden)
     scores = np.zeros(len(weights), np.float32)
-    choices = allowed.sum(axis=1)
-    firsts = allowed.argmax(axis=1)
+    choices, options = _listed(allowed)
     for first, end in bounds:
         for place in range(2 * (end - first)):
-            word = first + place % (end - first)
+            word = first + place if place < end - first else 2 * first + place - end
             # A determiner or an adjective before its noun is looked at again, so that it can agree with that.
             head = heads[word]
             agrees = head > word and word in (dependents[head, _DETERMINER], dependents[head, _ADJECTIVE])
             if place >= end - first and not agrees:
                 continue
             if choices[tags[word]] <= 1:
-                bundles[word] = firsts[tags[word]]
+                bundles[word] = options[tags[word], 0]
                 continue
             before, after = word - 1 if word > first else _NONE, word + 1 if word + 1 < end else _NONE
             _describe(rows, word, before, after, traits, tags, heads, relations, dependents, bundles)
             to_rows(rows, 12, len(table))
             fill_hidden(hidden, sums, table, rows)
-            if rate > 0:
-                drop_units(hidden, 0.1)
+            if rate == 0:
+                bundles[word] = best_among(hidden, weights, options[tags[word], : choices[tags[word]]])
+                continue
+            drop_units(hidden, 0.1)
             bundles[word] = best_output(hidden, weights, scores, 0, len(weights), allowed, tags[word])
-            is_lesson = rate > 0 and allowed[tags[word], right[word]]
+            is_lesson = allowed[tags[word], right[word]]
             if is_lesson and learn_output(hidden, weights, scores, 0, len(weights), right[word], gradient, rate):
                 learn_rows(hidden, table, rows, squares, gradient, rate)
     return bundles

@@ -86,6 +86,17 @@ def best_output(
 
 
 @arithmetic
+def best_among(hidden: np.ndarray, weights: np.ndarray, outputs: np.ndarray) -> int:
+    """Return the best of some outputs. Where few of many are allowed, this is faster than `best_output`."""
+    best, highest = outputs[0], np.float32(-1e30)
+    for output in outputs:
+        score = _product(hidden, weights, output) + weights[output, len(hidden)]
+        if score > highest:
+            best, highest = output, score
+    return best
+
+
+@arithmetic
 def learn_output(
     hidden: np.ndarray,
     weights: np.ndarray,

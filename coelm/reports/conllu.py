@@ -191,7 +191,8 @@ class _RawText:
         touches_next = words.touches_next.copy()
         touches_next[words.sentences[1:] - 1] = False  # The last word has no next one in its sentence.
 
-        contractions, tokens = {}, {}
+        contractions: dict[int, str] = {}
+        tokens: dict[int, str] = {}
         misc_numbers = touches_next.astype(int)
         for first, last in self._contractions():
             token = _on_one_line(words.text[words.starts[first] : words.ends[first]])

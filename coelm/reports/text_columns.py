@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from json.encoder import encode_basestring_ascii
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,12 @@ from coelm.corpus.index.tables import ranges
 from coelm.words.characters import code_points
 
 _SECONDS_FOR_A_CHARACTER = 5e-9
+_ENCODINGS: list[Any] = [
+    (0x100, np.uint8, "latin-1"),
+    (0xD800, np.uint16, "utf-16-le"),
+    (0x110000, np.uint32, "utf-32-le"),
+]
+"""Below each of these code points, one number of a type is one character."""
 _JSON_WIDTHS = np.array([len(encode_basestring_ascii(chr(code))) - len('""') for code in range(129)], np.int32)
 """How many characters JSON writes for each code point. The last entry holds for all others up to U+FFFF."""
 
@@ -76,9 +83,11 @@ class Lines:
             starts[number], lengths[number] = shift + column.starts, column.ends - column.starts
             shift += len(column.codes)
         self._bounds = np.append(0, lengths.sum(axis=0).cumsum())
+        codes = np.concatenate([column.codes for column in cells])
+        dtype, encoding = next(narrowest for limit, *narrowest in _ENCODINGS if codes.max(initial=0) < limit)
         with interpreted_if_small(self._bounds[-1] * _SECONDS_FOR_A_CHARACTER):
-            codes = _stretches(np.concatenate([column.codes for column in cells]), starts, lengths)
-        self._text = str(codes.data, "utf-32-le", "surrogatepass")
+            joined = _stretches(codes.astype(dtype), starts, lengths)
+        self._text = str(joined.data, encoding, "surrogatepass")
 
     def between(self, first: int, end: int) -> str:
         """Return the rows from `first` up to `end` as one text."""
@@ -89,7 +98,7 @@ class Lines:
 @kernel
 def _stretches(codes: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """Return stretches of `codes`, one after another. The other arrays have the shape (columns, rows)."""
-    joined = np.empty(lengths.sum(), np.uint32)
+    joined = np.empty(lengths.sum(), codes.dtype)
     size = np.uint64(0)  # Unsigned indices spare the check for negative ones.
     for row in range(starts.shape[1]):
         for column in range(len(starts)):
