@@ -158,12 +158,14 @@ class Collection:
         Every domain can be read many times.
         """
         names = [source.name for source in self.sources]
-        paths = [{file.path.resolve() for file in source.files} or {source.path} for source in self.sources]
         tagging = self.tagging_for()
         domains = {}
-        for number, source in enumerate(self.sources):
-            if shared := paths[number] & set().union(*paths[:number]):
+        named: set[Path] = set()
+        for source in self.sources:
+            paths = {file.path.resolve() for file in source.files} or {source.path}
+            if shared := paths & named:
                 raise CorpusError(f"{min(shared)} is named twice, by itself or in a folder. Name each file once.")
+            named |= paths
             name = source.name if names.count(source.name) == 1 else source.source
             domains[name] = replace(self, sources=[source], tagging=tagging).lasting()
         return domains

@@ -67,7 +67,7 @@ class TextSearch:
         batch, table, words = hits.documents, hits.table, hits.table.words
         if self._tally.lemmas is not None:
             self._tally.lemmas.update(_lemma_counts(table))
-        if words.are_given and not self._tagging.retag:
+        if words.are_given and not self._tagging.retag and not self._has_warned:
             self._warn_of_missing_tags(table, batch[0].source)
 
         earlier_words = []
@@ -113,7 +113,7 @@ class TextSearch:
         own_tags = {xpos for _, xpos in table.tagset}
         others = sorted(tag for tag in own_tags - PENN if tag[0].isalpha())
         missing = (xpos_tags(self._inventory) & PENN) - own_tags if others else set()
-        if missing and not self._has_warned:
+        if missing:
             self._has_warned = True
             tag = min(missing)
             log.warning(f"{source} has no tag {tag}, but tags such as <{others[0]}>. Name those, or pass --retag.")

@@ -191,16 +191,10 @@ class Hits:
         for first, end in pairwise(self.table.words.sentences_of(place).tolist()):
             yield first, end, word_starts.item(first), word_ends.item(end - 1)
 
-    def words_around(self, word: int) -> range:
-        """Return the words of the sentence that has a word."""
-        sentences = self.table.words.sentences
-        number = sentences.searchsorted(word, "right")
-        return range(*sentences[number - 1 : number + 1].tolist())
-
     def sentence_at(self, word: int) -> Sentence:
         """Return the tree of the sentence that has a word. Hits come in order, so the latest is kept."""
         if not self._latest or word not in self._latest[0].words:
-            self._latest[:] = [Sentence(self.table, self.words_around(word))]
+            self._latest[:] = [Sentence(self.table, self.table.words.sentence_around(word))]
         return self._latest[0]
 
     @cached_property
@@ -323,7 +317,7 @@ class Hit:
     def place(self) -> Place:
         """Where the hit stands in its batch's word table, for those who read the words around it."""
         hits, row = self._hits, self._row
-        sentence = hits.words_around(hits.starts.item(row))
+        sentence = hits.table.words.sentence_around(hits.starts.item(row))
         word_starts, word_ends = hits.offsets
         text = self.document.text[word_starts[sentence[0]] : word_ends[sentence[-1]]]
         words = range(hits.starts.item(row), hits.ends.item(row))

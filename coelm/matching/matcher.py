@@ -77,6 +77,7 @@ class Matcher:
 
     @cached_property
     def _idioms(self) -> np.ndarray:
+        # np.unique would import numpy.ma, which slows the start of every search.
         return np.array(list({rule.owner for rule in self._rules if rule.group == IDIOMS}), np.int32)
 
     @cached_property

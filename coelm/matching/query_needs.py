@@ -8,7 +8,7 @@ import numpy as np
 from coelm.matching.query_kernel import FAIL, RELATION, TAG, NeedTables
 from coelm.matching.word_tests import WordTests
 from coelm.patterns.conditions import Condition, Has
-from coelm.patterns.pattern import Node, Pattern, Step, steps_in
+from coelm.patterns.pattern import Node, Pattern, Step
 
 _MOST_NEEDS = 8
 
@@ -67,11 +67,9 @@ class RuleNeeds:
 
 def _needed_conditions(pattern: Pattern) -> list[Condition]:
     """Return conditions, each of which is met by some word of any match."""
-    links = [link for link in pattern.links if not link.sign]
-    in_row = set(steps_in(pattern.sequence))
-    linked = (step for link in links for step in (link.head, link.dependent) if step not in in_row)
-    steps = (node for node in (*pattern.sequence, *linked) if isinstance(node, Step) and _tests_its_word(node))
-    return [*(link.relation for link in links), *(step.condition for step in steps)]
+    relations = (link.relation for link in pattern.links if not link.sign)
+    steps = (node for node in pattern.needed_nodes if isinstance(node, Step) and _tests_its_word(node))
+    return [*relations, *(step.condition for step in steps)]
 
 
 def _tests_its_word(step: Step) -> bool:

@@ -73,15 +73,14 @@ def clues(tagged: Tagged, word: int, contraction: str) -> list[str]:
 
 def _sentence_of(tagged: Tagged, word: int) -> range:
     """Return the words of a word's sentence. The limit keeps the time linear in a text without full stops."""
-    number = tagged.words.sentences.searchsorted(word, "right")
-    first, end = tagged.words.sentences[number - 1 : number + 1].tolist()
-    return range(max(first, word - _FARTHEST), min(end, word + _FARTHEST))
+    sentence = tagged.words.sentence_around(word)
+    return range(max(sentence.start, word - _FARTHEST), min(sentence.stop, word + _FARTHEST))
 
 
 def _following(tagged: Tagged, word: int) -> list[_Word]:
     """Return the next few words of a word's sentence."""
     words = tagged.words
-    end = min(word + _WORDS_AHEAD, words.sentences.item(words.sentences.searchsorted(word, "right")))
+    end = min(word + _WORDS_AHEAD, words.sentence_around(word).stop)
     tags = (tagged.tagset[tag] for tag in tagged.tags[word + 1 : end].tolist())
     return [(fold(form), upos, xpos) for form, (upos, xpos) in zip(words.forms(word + 1, end), tags, strict=True)]
 

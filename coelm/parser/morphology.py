@@ -21,7 +21,8 @@ class Morphology:
     def features(self, parsed: Tagged, traits: np.ndarray, bounds: np.ndarray) -> Column:
         """Return the features of a table that has trees. `traits` and `bounds` are as for `tree_kernel.py`."""
         network = self.network
-        chosen = choose_bundles(traits, *syntax_of(parsed), bounds, *network.layers, NO_ANSWERS, network.squares, 0.0)
+        layers = (*network.layers, *network.listed_outputs)
+        chosen = choose_bundles(traits, *syntax_of(parsed), bounds, *layers, NO_ANSWERS, network.squares, 0.0)
         return Column(chosen, self.bundles)
 
 

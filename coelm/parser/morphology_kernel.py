@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from coelm.compiled import in_numpy, inline, kernel
+from coelm.compiled import inline, kernel
 from coelm.parser.network_kernel import (
     best_among,
     best_output,
@@ -83,20 +83,6 @@ def _describe(
     rows[31] = feature(31, _trait(traits, head, SUFFIX_3) if head > word else _NONE)
 
 
-@in_numpy(lambda allowed: (allowed.sum(axis=1), (~allowed).argsort(axis=1, kind="stable")))
-@inline
-def _listed(allowed: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Return how many bundles each tag allows, and a row for each tag that begins with those."""
-    counts = np.zeros(len(allowed), np.int64)
-    options = np.zeros(allowed.shape, np.int32)
-    for tag in range(len(allowed)):
-        for bundle in range(allowed.shape[1]):
-            if allowed[tag, bundle]:
-                options[tag, counts[tag]] = bundle
-                counts[tag] += 1
-    return counts, options
-
-
 @kernel
 def choose_bundles(
     traits: np.ndarray,
@@ -108,6 +94,8 @@ def choose_bundles(
     table: np.ndarray,
     weights: np.ndarray,
     allowed: np.ndarray,
+    choices: np.ndarray,
+    options: np.ndarray,
     right: np.ndarray,
     squares: np.ndarray,
     rate: float,
@@ -115,6 +103,7 @@ def choose_bundles(
     """Return each word's bundle of features, as an index into the rows of `weights`. The rows of `allowed` are tags.
 
     `dependents` has a column for each of the `TELLING_RELATIONS`, and a last row of -1 for the head of a root.
+    `choices` and `options` are `Network.listed_outputs`.
     With a `rate` above 0, the network learns the `right` answers.
     """
     bundles = np.full(len(traits), _NONE, np.int32)
@@ -123,7 +112,6 @@ def choose_bundles(
     sums = np.zeros(table.shape[1], squares.dtype)
     gradient = np.zeros_like(hidden)
     scores = np.zeros(len(weights), np.float32)
-    choices, options = _listed(allowed)
     for first, end in bounds:
         for place in range(2 * (end - first)):
             word = first + place if place < end - first else 2 * first + place - end

@@ -1,6 +1,7 @@
 """Holds the arrays of a network that `network_kernel.py` runs."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -54,6 +55,11 @@ class Network:
     def layers(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The table, the weights and the allowed outputs, as the kernels take them."""
         return self.table, self.weights, self.allowed
+
+    @cached_property
+    def listed_outputs(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each context, how many outputs it allows, and a row of all outputs that begins with those."""
+        return self.allowed.sum(axis=1), (~self.allowed).argsort(axis=1, kind="stable")
 
     def has_shape(self, outputs: int) -> bool:
         """Return whether the arrays are what the kernels expect of a stored network. The kernels check no bounds."""

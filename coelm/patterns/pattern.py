@@ -285,12 +285,17 @@ class Pattern:
                 needed.append(sorted({form for of_leaf in forms for form in of_leaf}))
         return needed
 
+    @property
+    def needed_nodes(self) -> tuple[Node, ...]:
+        """The row of slots, and then the slots outside it that the links must fill."""
+        in_row = set(steps_in(self.sequence))
+        linked = dict.fromkeys(step for link in self.links if not link.sign for step in (link.head, link.dependent))
+        return self.sequence + tuple(step for step in linked if step not in in_row)
+
     @cached_property
     def needed_leaves(self) -> list[list[Has]]:
         """Lists of conditions, such that a sentence can match only if it has a word that meets one from each list."""
-        in_row = set(steps_in(self.sequence))
-        linked = dict.fromkeys(step for link in self.links if not link.sign for step in (link.head, link.dependent))
-        return _needed_leaves(self.sequence + tuple(step for step in linked if step not in in_row))
+        return _needed_leaves(self.needed_nodes)
 
     def __str__(self) -> str:
         return self.text

@@ -84,7 +84,8 @@ class Lines:
             shift += len(column.codes)
         self._bounds = np.append(0, lengths.sum(axis=0).cumsum())
         codes = np.concatenate([column.codes for column in cells])
-        dtype, encoding = next(narrowest for limit, *narrowest in _ENCODINGS if codes.max(initial=0) < limit)
+        highest = codes.max(initial=0)
+        dtype, encoding = next(narrowest for limit, *narrowest in _ENCODINGS if highest < limit)
         with interpreted_if_small(self._bounds[-1] * _SECONDS_FOR_A_CHARACTER):
             joined = _stretches(codes.astype(dtype), starts, lengths)
         self._text = str(joined.data, encoding, "surrogatepass")

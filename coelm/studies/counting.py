@@ -21,16 +21,15 @@ def count_long(inventory: Inventory, corpus: Collection) -> Result:
     """Return a row for each work and construction. Only an inventory of a thousand or more has no rows for zeros."""
     counts = WorkCounts(inventory, corpus)
     table, words = counts.by_part(counts.works)
-    labels = inventory.labels
     rows = []
     for work, (fields, size) in enumerate(zip(counts.fields_of_works(), words.tolist(), strict=True)):
         name, others = fields.pop("work"), renamed(fields, _LONG)
         own = _row(table, work)
         for id in range(len(inventory)) if len(inventory) <= _MOST_WITH_ZEROS else own:
             hits = own.get(id, 0)
-            rate = 1e6 * hits / max(size, 1)
+            label, rate = inventory.labels[id], 1e6 * hits / max(size, 1)
             rows.append(
-                {"work": name, "construction": labels[id], "hits": hits, "words": size, "per_million": rate, **others}
+                {"work": name, "construction": label, "hits": hits, "words": size, "per_million": rate, **others}
             )
     return Result.of("counts", "The constructions in each work", rows, _LONG[:2], _figures(counts))
 

@@ -96,6 +96,11 @@ class Words:
         first, last = self.sentences.searchsorted(self.documents[document : document + 2])
         return self.sentences[first : last + 1]
 
+    def sentence_around(self, word: int) -> range:
+        """Return the words of the sentence that has a word."""
+        number = self.sentences.searchsorted(word, "right")
+        return range(*self.sentences[number - 1 : number + 1].tolist())
+
     @cached_property
     def is_word(self) -> np.ndarray:
         """Whether each token has a letter or a digit, which is what makes it a word in every rate and total."""

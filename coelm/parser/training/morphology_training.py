@@ -51,7 +51,9 @@ def train_morphology(model: TreeModel, sentences: Sequence[Document], rng: np.ra
         disguised[rng.random(len(traits)) < 1 / (1 + uses), RANK] = 0
         bounds = rng.permutation(sentence_bounds(gold.words))
         rate = _RATE * (1 - number / _PASSES)
-        choose_bundles(disguised, *syntax, bounds, *network.layers, right, network.squares, rate)
+        choose_bundles(
+            disguised, *syntax, bounds, *network.layers, *network.listed_outputs, right, network.squares, rate
+        )
     return Morphology(network.quantised(), bundles)
 
 
