@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from coelm.matching.roles import Filling, Sentence
+from coelm.matching.roles import Filling, with_roles
+from coelm.matching.sentence_trees import Sentence
 from coelm.patterns.pattern import ROLES, Pattern, Step
 from coelm.reading.documents import Document
 from coelm.words.characters import fold
@@ -276,7 +277,7 @@ class Hit:
             groups: dict[object, list[Filling]] = {}
             fillings = self._hits.fillings_of(self._row)
             if self.form.roles and self.form.reads_tree:
-                fillings = self._hits.sentence_at(fillings[0][1]).with_roles(self.form, fillings)
+                fillings = with_roles(self._hits.sentence_at(fillings[0][1]), self.form, fillings)
             for filling in fillings:
                 groups.setdefault(filling[0].slot, []).append(filling)
             self._slots = tuple(map(self._filled_slot, groups.values()))

@@ -181,9 +181,29 @@ class Pattern:
     @cached_property
     def subject_roles(self) -> list[tuple[str, Step]]:
         """The roles that an optional link gives to a subject, each after the name of the slot whose subject it is."""
-        links = (link for variant in self.variants for link in variant.links if link.sign == "?")
-        of_subjects = (link for link in links if any(leaf.value.startswith("nsubj") for leaf in link.relation.leaves()))
-        return [(link.head.name, link.dependent) for link in of_subjects if link.dependent.name in self.roles]
+        return self._linked_roles("nsubj", "?")
+
+    @cached_property
+    def object_roles(self) -> list[tuple[str, Step]]:
+        """The roles that some alternative's link must give to an object, each after the name of its verb's slot."""
+        return self._linked_roles("obj", "")[:1]
+
+    def _linked_roles(self, relation: str, sign: str) -> list[tuple[str, Step]]:
+        links = (link for variant in self.variants for link in variant.links if link.sign == sign)
+        fitting = (link for link in links if any(leaf.value.startswith(relation) for leaf in link.relation.leaves()))
+        return [(link.head.name, link.dependent) for link in fitting if link.dependent.name in self.roles]
+
+    @cached_property
+    def phrase_roles(self) -> frozenset[Step]:
+        """The steps of the roles that take their word's whole phrase, since they stand at the end of a link."""
+        ends = (step for variant in self.variants for link in variant.links for step in (link.head, link.dependent))
+        return frozenset(step for step in ends if step.name in self.roles and step.name != "verb" and not step.phrase)
+
+    @cached_property
+    def open_roles(self) -> frozenset[Step]:
+        """The steps of the roles that REST runs on."""
+        found = (step for variant in self.variants for step in _run_on(variant.sequence))
+        return frozenset(step for step in found if step.name in self.roles)
 
     @cached_property
     def columns(self) -> dict[object, str]:
@@ -321,6 +341,19 @@ def steps_in(sequence: tuple[Node, ...]) -> Iterator[Step]:
         elif isinstance(node, Choice):
             for option in node.options:
                 yield from steps_in(option)
+
+
+def _run_on(sequence: tuple[Node, ...], rest_follows: bool = False) -> Iterator[Step]:
+    """Yield the steps that can stand last before a REST."""
+    for node in reversed(sequence):
+        if isinstance(node, Step) and rest_follows:
+            yield node
+        elif isinstance(node, Repeat):
+            yield from _run_on(node.body, rest_follows)
+        elif isinstance(node, Choice):
+            for option in node.options:
+                yield from _run_on(option, rest_follows)
+        rest_follows = node == Mark("REST")
 
 
 def length_range(sequence: tuple[Node, ...]) -> tuple[int, int]:

@@ -136,7 +136,7 @@ lists:
   not-coercing: >-
     look go come run get put fall enter turn translate pour invest channel throw take bring divide incorporate
     delve move settle be slip venture expand sink
-  not-time-away: be have take stay live spend stand lie sit remain locate get keep put give send
+  not-time-away: be have need want throw suck take stay live spend stand lie sit remain locate get keep put give send
 
   # Adjectives and nouns
   person: >-
@@ -152,6 +152,9 @@ lists:
     court line consideration congress yard laboratory address country city town
   not-given: >-
     rise way birth attention effect heed regard consideration weight place suit action case question subject matter
+  not-made: >-
+    name excuse argument case adjustment career conversation feel sense room way time allowance provision difference
+    answer solution reputation thing life point decision choice apology arrangement exception respect use sympathy
   relational: picture photo portrait kind sort type part role life death name idea story image case son daughter wife
   result: >-
     open shut closed flat dry clean solid free loose smooth awake asleep dead empty full tight taut straight hoarse
@@ -352,7 +355,7 @@ constructions:
       - verb:[lemma="get|turn" & upos="VERB"] result:(to be) REST
       - verb:[lemma="turn" & upos="VERB"] result:NUM
       - verb:[lemma="fall|come|get" & upos="VERB"] result:(in love|asleep|ill|true|together|to power|to life|to an end|into effect|into force|into being)
-      - verb:[lemma="become" & upos="VERB"]
+      - verb:[lemma="become" & upos="VERB"] (result:[upos="ADV|ADJ|DET|NOUN|PROPN|VERB"] REST)?
       - verb:[lemma="get|grow" & upos="VERB"] ADV? result:[xpos="JJR" & deprel!="amod"] _after:[upos!="NOUN|ADJ|PROPN|ADP"]
       - verb:[lemma="go" & upos="VERB"] ADV? result:wrong|bad|crazy|mad|missing|blind|bankrupt|broke|wild|sour|quiet|silent
       - verb:[lemma="come" & upos="VERB"] result:(to know|to believe|to think|to realize|to realise|to understand|to love|to be) REST
@@ -368,8 +371,8 @@ constructions:
 
   - name: attributive
     title: Attributive
-    meaning: Something is said to have a property, an identity or a place.
-    roles: {theme: what is described, verb: the link, attribute: what is said of it}
+    meaning: Something is said to have a property, an identity or a place, or just to exist.
+    roles: {theme: what is described, verb: the link, attribute: "what is said of it, unless it is just said to exist"}
     group: argument-structure
     head: verb
     labels: [ATTR]
@@ -377,6 +380,7 @@ constructions:
       - verb:[deprel="cop"]; attribute:* -cop-> verb; attribute ?-nsubj|csubj-> theme:*
       - verb:[@linking & upos="VERB"] -xcomp-> attribute:[upos!="VERB"]; verb !-obj-> *; verb ?-nsubj-> theme:*
       - verb:[lemma="seem|look|sound|feel|appear|taste|smell" & upos="VERB"] (to PRP|more)? attribute:(as if|as though|like) REST; verb ?-nsubj-> theme:*
+      - verb:[lemma="be" & deprel!="aux|cop"] {not}? attribute:[upos="SCONJ|ADJ|ADP" | xpos="TO" | @wh] REST; verb !-expl-> *; verb ?-nsubj-> theme:*
       - verb:[lemma="be" & deprel!="aux|cop"]; verb ?-nsubj-> theme:*
       - verb:[lemma="seem|appear" & upos="VERB"] -xcomp|ccomp|csubj-> attribute:*; verb ?-nsubj-> theme:*
     examples: [The soup is cold., She seems tired.]
@@ -395,7 +399,7 @@ constructions:
     head: verb
     labels: [INTRAN_MOT]
     patterns:
-      - verb:[@motion & upos="VERB"] -obl-> path:[!@time]; path -case-> [@goal & word!="in"]; verb !-obj|xcomp-> *
+      - verb:[@motion & upos="VERB"] -obl-> path:[!@time & upos!="NUM"]; path -case-> [@goal & word!="in"]; verb !-obj|xcomp-> *
       - verb:[@motion & upos="VERB"] -advmod|compound:prt-> path:@direction; verb !-obj|xcomp-> *
       - verb:[upos="VERB" & !@not-moving] -obl-> path:[!@time]; path -case-> [@path & word!="under|up"]; verb !-obj|xcomp|ccomp-> *; verb << path
       - verb:[@motion & upos="VERB"] path:([word="up|down"] @determiner ADJ{0,2} NOUN)
@@ -411,6 +415,7 @@ constructions:
       - verb:[lemma="leave|retire|escape|emerge|arise|recover" & upos="VERB"] ADV? path:(from NP); verb !-obj-> *
       - verb:[lemma="come|go|walk|drive|fly|move|head" & upos="VERB"] path:[word="in|by|overseas|inland|underground|together" & deprel!="case"]
     unless:
+      - verb:{leave} [word="no|little|some|enough|ample|much|more"]? room
       - verb:[lemma="go|carry|move"] on _after:[upos="PUNCT|ADP|CCONJ|SCONJ" | xpos="VBG"]
     links: verb ?-nsubj-> theme:*
     examples: [A cart rattled down the lane., She went home., A bee buzzed into the kitchen.]
@@ -433,13 +438,13 @@ constructions:
       - verb:[upos="VERB" & lemma!="go|have|seem|appear|use|tend|happen|come"] -xcomp-> theme:*
       - verb:[upos="VERB" & deprel="acl:relcl" & !@motion] -nsubj-> _subject:[xpos!="WDT|WP"]; verb !-obl-> *; verb !-advmod-> @wh; theme:* -acl:relcl-> verb
       - verb:[@with-about & upos="VERB"] -obl-> theme:*; theme -case-> about
-      - verb:[@with-on & upos="VERB"] ADV? on theme:(NP|[upos!="NUM"] REST)
-      - verb:[@with-for & upos="VERB"] ADV? for theme:(NP|[upos!="NUM"] REST)
-      - verb:[@with-to & upos="VERB"] ADV? to theme:(NP|[upos!="NUM"] REST)
-      - verb:[@with-with & upos="VERB"] ADV? with theme:(NP|[upos!="NUM"] REST)
-      - verb:[@with-of & upos="VERB"] ADV? of theme:(NP|[upos!="NUM"] REST)
-      - verb:[@with-in & upos="VERB"] ADV? in theme:(NP|[upos!="NUM"] REST)
-      - verb:[@with-at & upos="VERB"] (at|after|into|forward to) theme:(NP|* REST)
+      - verb:[@with-on & upos="VERB"] ADV? on theme:(NP|[upos!="NUM|PUNCT|CCONJ"] REST)
+      - verb:[@with-for & upos="VERB"] ADV? for theme:(NP|[upos!="NUM|PUNCT|CCONJ"] REST)
+      - verb:[@with-to & upos="VERB"] ADV? to theme:(NP|[upos!="NUM|PUNCT|CCONJ"] REST)
+      - verb:[@with-with & upos="VERB"] ADV? with theme:(NP|[upos!="NUM|PUNCT|CCONJ"] REST)
+      - verb:[@with-of & upos="VERB"] ADV? of theme:(NP|[upos!="NUM|PUNCT|CCONJ"] REST)
+      - verb:[@with-in & upos="VERB"] ADV? in theme:(NP|[upos!="NUM|PUNCT|CCONJ"] REST)
+      - verb:[@with-at & upos="VERB"] (at|after|into|forward to) theme:(NP|[upos!="PUNCT|CCONJ"] REST)
       - verb:[@needing-object & upos="VERB" & (xpos!="VBN" | deprel!="case|mark|advcl|amod")]; verb !-xcomp|compound:prt-> *
       - verb:[xpos="VB" & deprel="acl" & !@motion & !@not-moving]; verb !-obl|compound:prt-> *; theme:[!@content & !@time] -acl-> verb
       - verb:[upos="VERB" & deprel="conj" & !@motion]; _first:VERB -conj-> verb; _first -obj-> theme:*; verb << theme
@@ -452,6 +457,7 @@ constructions:
     unless:
       - verb:[lemma="see|say|tell" & deprel="advcl|parataxis|csubj"]; verb !-obj|ccomp|iobj|xcomp-> *
       - verb:need not
+      - verb:{have} ADV{0,2} VBN [upos="PRON|DET|ADP|SCONJ"]
       - verb:[deprel="amod"]
       - verb:{do} (much|very|really|pretty)? so|well|better|worse|fine|great
       - verb:{take} place|part
@@ -508,10 +514,11 @@ constructions:
     roles: {agent: who makes or gets it, verb: how, theme: what is made or got, recipient: who is to have it}
     head: verb
     patterns:
-      - verb:[@making-or-getting & upos="VERB"] -obj|nsubj:pass-> theme:*; verb -obl-> recipient:@person; recipient -case-> for; verb !-xcomp-> *
+      - verb:[@making-or-getting & upos="VERB"] -obj|nsubj:pass-> theme:*; verb -obl-> recipient:@person; recipient -case-> for; verb !-xcomp|compound:prt-> *; verb << recipient
       - verb:[@making-or-getting & upos="VERB"] -obj-> theme:*; theme -nmod-> recipient:@person; recipient -case-> for; verb !-xcomp-> *
-      - verb:[lemma="bake|cook|knit|sew|buy|fetch|pour|brew|carve|order|reserve|book" & upos="VERB"] theme:NP for recipient:(PROPN|PRON)
+      - verb:[lemma="bake|cook|knit|sew|buy|fetch|pour|brew|carve|order|reserve|book" & upos="VERB"] theme:NP for recipient:([upos="PROPN|PRON" & deprel!="nmod:poss|compound|amod"])
     unless:
+      - verb:[lemma="make|get|find"] -obj|nsubj:pass-> [@not-made]
       - verb:{make} sense|it|room|way|time|allowance|provision
       - verb:{make}|{find}|{get}|{write}|{choose}|{save} ...{1,6} for * to VB
       - verb:made for
@@ -613,8 +620,13 @@ constructions:
     head: verb
     patterns:
       - verb:[upos="VERB|NOUN" & !@not-time-away] time:([upos="DET|ADJ" | xpos="PRP$" | word="half|most|of"]{1,5} NOUN? @time) away
-      - verb:[upos="VERB" & !@not-time-away] away time:([upos="DET|ADJ|NUM" | xpos="PRP$"]{1,3} @time)
+      - verb:[upos="VERB" & !@not-time-away] away time:([upos="DET|ADJ|NUM" & word!="a" | xpos="PRP$"]{0,1} [upos="DET|ADJ" | xpos="PRP$"]{1,3} @time)
     unless:
+      - verb:* away last|next|this @time
+      - verb:* away the moment|next|minute
+      - verb:* ...{0,6} away to
+      - verb:* away ...{0,3} @time NOUN
+      - verb:[deprel="nsubj|obj|obl|nmod" & upos="NOUN"]
       - verb:* ...{0,6} away from
       - verb:[@motion | lemma="pass|give|put|throw|send|turn|look"] away
     links: verb ?-nsubj-> agent:*
@@ -728,7 +740,7 @@ constructions:
     roles: {verb: the kind of preventing, causee: who is held back, action: what does not happen}
     head: verb
     patterns:
-      - verb:[@preventing & upos!="NOUN"] causee:[upos!="PUNCT" & word!="from"]{0,9} from ADV? action:VBG REST
+      - verb:[@preventing & upos!="NOUN"] causee:[upos!="PUNCT" & word!="from"]{0,9} from ADV? action:[xpos="VBG" & deprel!="amod"] REST
     examples: [The rain kept us from leaving., He was barred from entering the club.]
     near_misses: [She kept a letter from home.]
     foils: ["from > to"]
@@ -841,7 +853,7 @@ constructions:
     roles: {verb: the speaker's qualification, action: what the subject does}
     head: verb
     patterns:
-      - verb:({seem}|{appear}|{tend}|{happen}|{turn} out) (to PRON)? ADV|{not}{0,2} to ADV? action:[upos="VERB|AUX"] REST
+      - verb:({seem}|{appear}|{tend}|{happen}|{turn} out) (to PRON)? ADV|{not}{0,2} to ADV? action:[upos="VERB|AUX" & deprel!="amod"] REST
     examples: [She seems to know., It turned out to be false.]
     near_misses: ["What happened to the car?"]
     foils: ["to > for"]
@@ -856,7 +868,7 @@ constructions:
     roles: {verb: the verb that sets it off, action: the main action}
     head: verb
     patterns:
-      - verb:go|come|try|went|gone|goes ahead? and action:[upos="VERB" & lemma!="go|come"] REST
+      - verb:go|come|try|went|gone|goes ahead? and action:[upos="VERB" & lemma!="go|come" & deprel!="amod"] REST
       - verb:go|come|try and action:[upos="NOUN" & lemma!="go|error"] REST
     examples: [Go and see who it is., I will try and stop him.]
     near_misses: [Fashions come and go.]
@@ -889,7 +901,7 @@ constructions:
     meaning: An action needs so much time or effort.
     roles: {cost: the time or effort, action: what needs it}
     patterns:
-      - it [upos="AUX|ADV|PART" | word="going"]{0,4} {take} cost:[upos!="PUNCT|VERB|SCONJ" & word!="place"]{1,9} to ADV? action:VB REST
+      - it [upos="AUX|ADV|PART" | word="going"]{0,4} {take} cost:[upos!="PUNCT|VERB|SCONJ" & word!="place"]{1,9} to ADV? action:[xpos="VB" & deprel!="amod"] REST
       - cost:(how [word="long|much|many"] NOUN?) ...{0,2} it AUX? {take} ...{0,4} to action:VB REST
     examples: [It took us an hour to get there., It takes courage to say no.]
     near_misses: [He took a bus to get there.]
@@ -996,7 +1008,7 @@ constructions:
       - governor:[lemma="wonder|know|ask|see|check|sure|determine|decide|tell|find|matter|doubt|unclear|idea|curious|remember|inquire|hear|depend"] (me|us|you|him|her|them|out|on)? asked:if
       - governor:[lemma="wonder|know|ask|sure|decide|remember"] asked:when
       - asked:whether; _clause:[deprel!="advcl"] -mark-> asked
-      - asked:[@wh & word!="when"]; _clause:[deprel="ccomp"] -advmod|obj|nsubj|obl-> asked; governor:@asking -ccomp-> _clause; governor << asked; _clause !-punct-> @question-mark
+      - governor:@asking [upos!="VERB"]{0,8} asked:[@wh & word!="when"]; _clause:[deprel="ccomp"] -advmod|obj|nsubj|obl-> asked; _clause !-punct-> @question-mark
     examples: [I wonder where she went., Let me know if you are coming.]
     near_misses: ["Where did she go?", I will come if you do.]
     precision: 0.7
@@ -1012,10 +1024,10 @@ constructions:
     labels: [rc-*]
     patterns:
       - clause:[deprel="acl:relcl|advcl:relcl"]; antecedent:* -*-> clause
-      - antecedent:[upos="NOUN|PROPN" & !@interrogative | word="something|anything|everything|someone|anyone|those|one"] ,? ADP? who|which|whom|whose|where [upos="PRON|AUX|ADV|PART|DET|NOUN|PROPN"]{0,4} clause:[upos="VERB|ADJ" & deprel!="amod"] REST
-      - antecedent:[upos="NOUN|PROPN" & !@interrogative | word="something|anything|everything|someone|anyone|those|one"] that [upos="AUX|ADV|PART"]{0,3} clause:[upos="VERB" & deprel!="amod"] REST
-      - antecedent:[upos="NOUN" & !@time & !@content & deprel!="compound|obl:unmarked|discourse|vocative" | word="something|anything|everything|all"] that? i|we|you|they|he|she [upos="AUX|ADV|PART"]{0,3} clause:[upos="VERB" & deprel!="root"]; clause !-obj|ccomp|xcomp-> *
-      - _before:[upos="ADP|AUX|VERB" & !@asking] antecedent:what|whatever|whoever [upos="PRON|AUX|ADV|PART|DET|NOUN|PROPN"]{1,4} clause:VERB REST
+      - antecedent:(@determiner? [deprel="amod|compound|nummod"]{0,3} [upos="NOUN|PROPN" & !@interrogative | word="something|anything|everything|someone|anyone|those|one"]) ,? clause:(ADP? [word="who|which|whom|whose|where"] [upos="PRON|AUX|ADV|PART|DET|NOUN|PROPN"]{0,4} [upos="VERB|ADJ" & deprel!="amod"]) REST
+      - antecedent:(@determiner? [deprel="amod|compound|nummod"]{0,3} [upos="NOUN|PROPN" & !@interrogative | word="something|anything|everything|someone|anyone|those|one"]) clause:(that [upos="AUX|ADV|PART"]{0,3} [upos="VERB" & deprel!="amod"]) REST
+      - antecedent:(@determiner? [deprel="amod|compound|nummod"]{0,3} [upos="NOUN" & !@time & !@content & deprel!="compound|obl:unmarked|discourse|vocative" | word="something|anything|everything|all"]) clause:(that? [word="i|we|you|they|he|she"] [upos="AUX|ADV|PART"]{0,3} [upos="VERB" & deprel!="root"]) REST; clause !-obj|ccomp|xcomp-> *
+      - _before:[upos="ADP|AUX|VERB" & !@asking] antecedent:what|whatever|whoever clause:([upos="PRON|AUX|ADV|PART|DET|NOUN|PROPN"]{1,4} VERB) REST
     unless:
       - the [xpos="JJR|RBR" | @comparative] ...{0,3} clause:*; _degree:[xpos="JJR|RBR"] -*-> clause
     examples: [The man who called is my uncle., I lost the book you gave me.]
@@ -1059,13 +1071,13 @@ constructions:
     roles: {background: what is taken as known, focus: the answer}
     head: marker
     patterns:
-      - _before:<s>|[upos="PUNCT|CCONJ|SCONJ|ADV|INTJ" | lemma="think|say|guess|suppose"] marker:what background:([!@auxiliary & upos!="PUNCT"] [upos!="PUNCT" & word!="is|was"]{0,12}) (, [upos!="PUNCT"]{1,4})? ,? is|was focus:[upos!="PUNCT" & xpos!="VBG"] REST
-      - _before:<s>|[upos="PUNCT|CCONJ|SCONJ"] marker:what background:(AUX ADV? [upos="ADJ|VERB"] [upos!="PUNCT" & word!="is|was"]{0,8}) is|was focus:[upos!="PUNCT"] REST
+      - _before:<s>|[upos="PUNCT|CCONJ|SCONJ|ADV|INTJ" | lemma="think|say|guess|suppose"] marker:what background:([!@auxiliary & upos!="PUNCT"] [upos!="PUNCT" & word!="is|was"]{0,12}) (, [upos!="PUNCT"]{1,4})? ,? is|was focus:[deprel!="punct" & xpos!="VBG|VBN"] REST
+      - _before:<s>|[upos="PUNCT|CCONJ|SCONJ"] marker:what background:(AUX ADV? [upos="ADJ|VERB"] [upos!="PUNCT" & word!="is|was"]{0,8}) is|was focus:[deprel!="punct" & xpos!="VBN"] REST
     unless:
-      - marker:what [upos="NOUN"]{1,2} is|was
+      - marker:what [upos!="PUNCT" & word!="is|was"]{1,12} is|was ADV{0,2} [upos="ADJ" & deprel!="amod"]
+      - marker:what the @expletive
+      - marker:what [upos="DET|PRON|NOUN|PROPN|ADJ"]{1,3} is|was
       - marker:what a|an|if|about|else
-      - marker:what @subject-pronoun|DT NOUN? is|was
-      - marker:what [upos="ADJ|NOUN|PROPN"]{1,3} is|was
       - marker:what in|on the? world|earth
       - marker:what [!@stop]{1,25} @question-mark
     examples: [What I need is a rest., What surprised us was the price.]
@@ -1081,8 +1093,8 @@ constructions:
     meaning: The part after "be" is the only thing of which the clause holds.
     roles: {background: what is taken as known, focus: the only such thing}
     patterns:
-      - _before:<s>|[upos!="ADP|AUX|PRON|DET" & word!="at|after"] all background:(that? [xpos="PRP|NNP|DT|PRP$" & word!="that|this|these|those"] NOUN{0,2} [upos="ADV|AUX"]{0,3} [upos="VERB" | lemma="do|have"] [upos!="PUNCT|SCONJ|CCONJ" & word!="is|was"]{0,7}) is|was focus:* REST
-      - all background:(that [upos="ADV|AUX"]{0,2} [upos="VERB" | word="left"] [upos!="PUNCT|SCONJ|CCONJ"]{0,4}) is|was focus:* REST
+      - _before:<s>|[upos!="ADP|AUX|PRON|DET" & word!="at|after"] all background:(that? [xpos="PRP|NNP|DT|PRP$" & word!="that|this|these|those"] NOUN{0,2} [upos="ADV|AUX"]{0,3} [upos="VERB" | lemma="do|have"] [upos!="PUNCT|SCONJ|CCONJ" & word!="is|was"]{0,7}) is|was focus:[deprel!="punct" | @quote] REST
+      - all background:(that [upos="ADV|AUX"]{0,2} [upos="VERB" | word="left"] [upos!="PUNCT|SCONJ|CCONJ"]{0,4}) is|was focus:[deprel!="punct" | @quote] REST
     examples: [All I want is a room., All she did was smile.]
     near_misses: [All the milk is gone.]
     foils: ["all > every"]
@@ -1313,7 +1325,7 @@ constructions:
     roles: {quality: what is compared, standard: what it is compared with}
     head: marker
     patterns:
-      - quality:([xpos="JJR|RBR" | @comparative] [upos="ADJ|ADV"]?) [word!="than|rather|other" & !@stop]{0,9} marker:than standard:(NP|*) REST
+      - quality:([xpos="JJR|RBR" | @comparative] [upos="ADJ|ADV"]?) [word!="than|rather|other" & !@stop]{0,9} marker:than standard:(NP|[upos!="PUNCT" | @quote]) REST
     unless:
       - rather|other marker:than
       - no sooner ...{0,15} marker:than
@@ -1332,7 +1344,7 @@ constructions:
     head: quality
     patterns:
       - quality:[xpos="JJS|RBS" & word!="most|least"]
-      - most|least quality:[upos="ADJ|ADV" & word!="other|such" | xpos="VBN" & deprel="amod"]
+      - quality:([word="most|least"] [upos="ADJ|ADV" & word!="other|such" | xpos="VBN" & deprel="amod"])
       - the quality:most|least _after:[upos="NOUN|PUNCT" & word!="part"]
     unless:
       - at|a least|most quality:*
@@ -1367,7 +1379,7 @@ constructions:
     roles: {quality: the quality, result: what results}
     head: quality
     patterns:
-      - so quality:[upos="ADJ|ADV" | xpos="VBN|VBG"] [!@stop & word!="that|so|but"]{0,10} result:([word="that" & upos="SCONJ"] *) REST
+      - so quality:[upos="ADJ|ADV" | xpos="VBN|VBG"] [!@stop & word!="that|so|but"]{0,10} result:([word="that" & upos="SCONJ"] [deprel!="punct"]) REST
       - so quality:[upos="ADJ|ADV" | xpos="VBN|VBG"] [upos!="PUNCT|VERB|SCONJ"]{0,3} result:(that [upos="PRON|DET|NOUN|PROPN|ADV"]) REST
       - _before:[upos="AUX|VERB"] so quality:[upos="ADJ|ADV" & word!="glad|happy|sorry|sure|far|much|long|excited|pleased"] result:(@subject-pronoun [upos="AUX|VERB|ADV"]) REST
     unless:
@@ -1408,7 +1420,7 @@ constructions:
     roles: {quality: what there is too much of, action: what it rules out}
     head: quality
     patterns:
-      - too quality:[upos="ADJ|ADV" | xpos="VBN|VBG"] [upos!="PUNCT|VERB|AUX|SCONJ" & word!="to" | word="for"]{0,7} to ADV? action:[xpos="VB" | upos="VERB"] REST
+      - too quality:[upos="ADJ|ADV" | xpos="VBN|VBG"] [upos!="PUNCT|VERB|AUX|SCONJ" & word!="to" | word="for"]{0,7} to ADV? action:[xpos="VB" | upos="VERB" & deprel!="amod"] REST
     unless:
       - only|all too quality:glad|happy|willing|ready|eager|pleased
     examples: [I was too tired to walk., The box is too heavy for one person to lift.]
@@ -1425,7 +1437,7 @@ constructions:
     roles: {quality: what there is enough of, action: what it allows}
     head: marker
     patterns:
-      - quality:[upos="ADJ|ADV|NOUN" | xpos="VBN"]? marker:enough [upos!="PUNCT|VERB|AUX|SCONJ" & word!="to" | word="for|left"]{0,6} to ADV? action:[xpos="VB" | upos="VERB"] REST
+      - quality:[upos="ADJ|ADV|NOUN" | xpos="VBN"]? marker:enough [upos!="PUNCT|VERB|AUX|SCONJ" & word!="to" | word="for|left"]{0,6} to ADV? action:[xpos="VB" | upos="VERB" & deprel!="amod"] REST
     examples: [She is old enough to vote., We have enough money to buy it.]
     near_misses: [That is enough for me.]
     foils: ["to > than"]
@@ -1472,7 +1484,7 @@ constructions:
     patterns:
       - _before:[upos="PUNCT"] and? much|still marker:less greater:[word!="than|so" & upos!="PUNCT|ADJ"] REST
       - _negative:@negative ...{1,20} much marker:less greater:[upos="VERB|DET|ADP|PRON|NUM|PROPN" & word!="than|of" & xpos!="VBN"] REST
-      - _negative:@negative ...{1,20} _before:, much marker:less greater:* REST
+      - _negative:@negative ...{1,20} _before:, much marker:less greater:[deprel!="punct" | @quote] REST
     examples: ["He can't read, much less write."]
     near_misses: [This one costs much less than that.]
     foils: ["much > many"]
@@ -1487,8 +1499,8 @@ constructions:
     roles: {first: what is expected, second: what is added}
     head: marker
     patterns:
-      - not|n't marker:only|merely first:[word!="but"]{1,40} but also? second:* REST
-      - not|n't marker:only|just|simply first:(* REST) ...{0,30} (but ...{0,3})? also|too second:* REST
+      - not|n't marker:only|merely first:[word!="but"]{1,40} but also? second:[deprel!="punct" | @quote] REST
+      - not|n't marker:only|just|simply first:(* REST) ...{0,30} (but ...{0,3})? also|too second:[deprel!="punct" | @quote] REST
       - not marker:only first:@auxiliary REST
     examples: [She is not only clever but also kind., "Not only did he lie, he also stole."]
     near_misses: [She is not the only one.]
@@ -1504,8 +1516,8 @@ constructions:
     roles: {fact: what is granted, conclusion: what does not follow}
     head: marker
     patterns:
-      - just|simply|merely marker:because fact:*{1,25} {do} not|n't ADV? mean|make|give|imply|prove conclusion:* REST
-      - just marker:because fact:*{1,25} {be} (no|{not} DT) reason|excuse|guarantee conclusion:* REST
+      - just|simply|merely marker:because fact:*{1,25} {do} not|n't ADV? mean|make|give|imply|prove conclusion:[deprel!="punct" | @quote] REST
+      - just marker:because fact:*{1,25} {be} (no|{not} DT) reason|excuse|guarantee conclusion:[deprel!="punct" | @quote] REST
     examples: [Just because he is rich doesn't mean he is happy.]
     near_misses: [I left just because I was tired.]
     foils: ["because > since"]
@@ -1519,9 +1531,11 @@ constructions:
     meaning: The speaker finds a state of affairs odd or wrong, and wants it explained.
     roles: {subject: who or what is out of place, situation: the odd state}
     patterns:
-      - what (the @expletive|on earth|ADV)? {be} subject:[upos!="PUNCT|AUX|SCONJ" & !@wh]{1,7} doing situation:[@goal & word!="to|over|about" | word="here|there|with|at|without|home|awake|so|still|back" | xpos="VBG|VBN"] REST
-      - what subject:[upos!="PUNCT|VERB|AUX"]{1,5} {be} doing situation:[word="in|on|here|there|under|at|out|up|inside|behind" | xpos="VBG"] REST
+      - what (the @expletive|on earth|ADV)? {be} subject:[upos!="PUNCT|AUX|SCONJ" & !@wh & deprel!="cc"]{1,7} doing situation:[@goal & word!="to|over|about" | word="here|there|with|at|without|home|awake|so|still|back" | xpos="VBG|VBN"] REST
+      - what (the @expletive|on earth)? subject:[upos!="PUNCT|VERB|AUX"]{1,5} {be} doing situation:[word="here|there" | xpos="VBG"] REST
+      - _asking:[lemma="wonder|ask|understand|explain|puzzle|puzzling|imagine|demand"] ...{0,2} what (the @expletive|on earth)? subject:[upos!="PUNCT|VERB|AUX"]{1,5} {be} doing situation:[word="in|on|under|at|out|up|inside|behind"] REST
     unless:
+      - what ...{1,8} doing (so that|in order)
       - what ...{1,8} doing ...{1,2} @time
     examples: ["What's this fly doing in my soup?", "What are you doing reading my diary?"]
     near_misses: ["What are you doing tomorrow?"]
@@ -1605,7 +1619,7 @@ constructions:
     roles: {first: one alternative, second: the other}
     head: marker
     patterns:
-      - marker:either first:([upos!="PUNCT"] [word!="or"]{0,25}) or second:* REST
+      - marker:either first:([upos!="PUNCT"] [word!="or"]{0,25}) or second:[deprel!="punct" | @quote] REST
     unless:
       - marker:either side|way|of|case|end
     examples: [You can have either tea or coffee.]
@@ -1621,7 +1635,7 @@ constructions:
     meaning: None of two alternatives holds.
     roles: {first: one alternative, second: the other}
     patterns:
-      - neither first:[word!="nor"]{1,26} nor second:* REST
+      - neither first:[word!="nor"]{1,26} nor second:[deprel!="punct" | @quote] REST
     examples: [She neither smokes nor drinks.]
     near_misses: [Neither answer is right.]
     foils: ["nor > and"]
@@ -1654,7 +1668,7 @@ constructions:
     meaning: Both a possibility and its opposite are left open.
     roles: {possibility: what may or may not be so}
     patterns:
-      - whether or not possibility:* REST
+      - whether or not possibility:[deprel!="punct" | @quote] REST
       - whether possibility:[word!="or"]{1,20} or not
     examples: [We will go whether or not it rains., "Whether you like it or not, he is coming."]
     near_misses: [I asked whether he was not well.]
@@ -1669,9 +1683,9 @@ constructions:
     meaning: One event follows at once upon another.
     roles: {first: the earlier event, second: what follows at once}
     patterns:
-      - no sooner first:[word!="than|when"]{1,26} than|when second:* REST
-      - hardly|scarcely|barely first:(had [word!="when|before|than" & !@stop]{1,20}) when|before|than second:* REST
-      - had hardly|scarcely|barely first:[word!="when|before" & !@stop]{1,16} when|before second:* REST
+      - no sooner first:[word!="than|when"]{1,26} than|when second:[deprel!="punct" | @quote] REST
+      - hardly|scarcely|barely first:(had [word!="when|before|than" & !@stop]{1,20}) when|before|than second:[deprel!="punct" | @quote] REST
+      - had hardly|scarcely|barely first:[word!="when|before" & !@stop]{1,16} when|before second:[deprel!="punct" | @quote] REST
     examples: [No sooner had we sat down than the phone rang., He had hardly left when it began to rain.]
     near_misses: [It will be ready no sooner than Monday.]
     foils: ["than > then"]
@@ -1699,7 +1713,7 @@ constructions:
     meaning: Something is described by a situation that it resembles, and that may not be real.
     roles: {likeness: the imagined situation}
     patterns:
-      - as if|though likeness:* REST
+      - as if|though likeness:[deprel!="punct" | @quote] REST
     examples: [He acts as if he owned the place., It looks as though it will rain.]
     near_misses: [Ask if he owns it.]
     foils: ["as > than"]
@@ -1855,7 +1869,7 @@ constructions:
     roles: {noun: the kind of thought, content: what it says}
     head: noun
     patterns:
-      - noun:[@content & upos="NOUN"] content:([word="that" & xpos!="WDT"] [upos!="VERB|AUX|PUNCT"]) REST
+      - noun:[@content & upos="NOUN"] content:([word="that" & xpos!="WDT" & deprel!="det"] [upos!="VERB|AUX|PUNCT"]) REST
       - noun:fact content:(that *) REST
     unless:
       - in noun:fact
@@ -1983,7 +1997,7 @@ constructions:
     meaning: A question about what one should or can do is put without a subject.
     roles: {asked: the question word, action: what is to be done}
     patterns:
-      - asked:([@wh & word!="which|whom" | word="whether"] [upos="NOUN" | word="much|many|long|far|best|else|often"]{0,2}) (or not)? not? to ADV? action:[xpos="VB" | upos="VERB"] REST
+      - asked:([@wh & word!="which|whom" | word="whether"] [upos="NOUN" | word="much|many|long|far|best|else|often"]{0,2}) (or not)? not? to ADV? action:[xpos="VB" | upos="VERB" & deprel!="amod"] REST
       - _before:[upos!="ADP"] asked:([word="which|whom"] [upos="NOUN|NUM"]{0,2}) to ADV? action:VB REST
     examples: [I don't know what to do., Show me how to tie it.]
     near_misses: [I don't know what he did.]
@@ -2000,7 +2014,7 @@ constructions:
     roles: {action: what will happen}
     patterns:
       - going to ADV|{not}? action:[upos="VERB|AUX" & word!="bed"] REST
-      - gon na ADV? action:* REST
+      - gon na ADV? action:[deprel!="punct" | @quote] REST
       - '{be} ADV|{not}? going to action:[word="rain|snow|work|help|cost|need|hurt|win|change"] _after:[upos!="ADP|NOUN"]'
     examples: [It is going to rain., We're gonna win.]
     near_misses: [She is going to school.]
@@ -2036,8 +2050,8 @@ constructions:
     meaning: Something is familiar to someone, and so no longer troubles them.
     roles: {familiar: what has become familiar}
     patterns:
-      - '[lemma="be|get|become|grow" & word!="being"] PRON? ADV|{not}{0,3} used to familiar:[xpos!="VB|RB" & upos!="PUNCT"] REST'
-      - '{get}|{grow}|{become} ADV? used to familiar:* REST'
+      - '[lemma="be|get|become|grow" & word!="being|be"] PRON? ADV|{not}{0,3} used to familiar:[xpos!="VB|RB" & upos!="PUNCT"] REST'
+      - '{get}|{grow}|{become} ADV? used to familiar:[deprel!="punct" | @quote] REST'
     examples: [I am used to the noise., She got used to driving on the left.]
     near_misses: [She used to drive., It is used to cut bread.]
     foils: ["to > for"]
@@ -2081,7 +2095,7 @@ constructions:
     roles: {action: what is necessary}
     head: auxiliary
     patterns:
-      - auxiliary:{have} ADV? got? to ADV? action:[upos="VERB|AUX"] REST
+      - auxiliary:{have} ADV? got? to ADV? action:[upos="VERB|AUX" & deprel!="amod"] REST
       - auxiliary:got ta action:* REST
     unless:
       - auxiliary:{have} to do with
@@ -2099,7 +2113,7 @@ constructions:
     meaning: Something is on the point of happening.
     roles: {action: what is near}
     patterns:
-      - about to ADV? action:[upos="VERB|AUX"] REST
+      - about to ADV? action:[upos="VERB|AUX" & deprel!="amod"] REST
     examples: [The train is about to leave.]
     near_misses: [We talked about the train.]
     foils: ["to > for"]
@@ -2113,7 +2127,7 @@ constructions:
     meaning: Something is expected by a rule, a plan or common report.
     roles: {action: what is expected}
     patterns:
-      - supposed to ADV? action:* REST
+      - supposed to ADV? action:[deprel!="punct" | @quote] REST
     examples: [You are supposed to wear a tie.]
     near_misses: [I supposed that he was right.]
     foils: ["to > for"]
@@ -2127,7 +2141,7 @@ constructions:
     meaning: Someone has, or lacks, the ability or the chance to do something.
     roles: {action: what can or can't be done}
     patterns:
-      - able|unable ADV? to ADV? action:[upos!="PUNCT"] REST
+      - able|unable ADV? to ADV? action:[deprel!="punct"] REST
     examples: [She was able to swim ashore.]
     near_misses: [She is an able swimmer.]
     foils: ["to > for"]
@@ -2142,6 +2156,7 @@ constructions:
     roles: {auxiliary: a form of "have", verb: the earlier event}
     head: auxiliary
     patterns:
+      - auxiliary:{have}|'ve|'s|'d PRON? ADV|{not}{0,3} been ADV{0,3} verb:[xpos="VBN|VBG" & upos="VERB" & deprel!="amod"]
       - auxiliary:[lemma="have" & upos="AUX"] ADV|{not}{0,3} verb:[xpos="VBN|VBD" & word!="got"]
       - auxiliary:{have}|'ve; verb:[xpos="VBN" & word!="got"] -aux-> auxiliary
       - auxiliary:{have}|'ve|'s|'d PRON? ADV|{not}{0,3} verb:been
@@ -2159,6 +2174,7 @@ constructions:
     roles: {auxiliary: a form of "be", verb: the event in progress}
     head: auxiliary
     patterns:
+      - auxiliary:{be} ADV|{not}{0,2} being ADV{0,2} verb:VBN
       - auxiliary:[lemma="be" & deprel="aux"]; verb:VBG -aux-> auxiliary
       - auxiliary:[lemma="be" & deprel!="cop"] ADV|{not}{0,2} verb:[xpos="VBG" & deprel!="amod"]
       - auxiliary:{be} ADV|{not}{0,2} verb:being
@@ -2178,7 +2194,7 @@ constructions:
     parent: perfect
     roles: {modal: the judgment, verb: the past event}
     patterns:
-      - modal:[@modal & upos="AUX"] n't? NP? ADV|{not}|to{0,3} have|'ve ADV|{not}{0,2} verb:[xpos="VBN|VBD"]
+      - modal:[@modal & upos="AUX"] n't? NP? ADV|{not}|to{0,3} have|'ve ADV|{not}{0,2} (been ADV{0,2})? verb:[xpos="VBN|VBD|VBG"]
     examples: [You should have called., He can't have seen us.]
     near_misses: [You should have a rest.]
     foils: ["have > do"]
@@ -2207,7 +2223,7 @@ constructions:
     meaning: Someone finally does something that was not planned.
     roles: {action: the outcome}
     patterns:
-      - '{end}|{wind}|wound up ADV|{not}{0,2} action:[xpos="VBG" | word=".*ing" & upos!="PRON"] REST'
+      - '{end}|{wind}|wound up ADV|{not}{0,2} action:[xpos="VBG" | word=".*ing" & upos!="PRON" & deprel!="amod"] REST'
     examples: [We ended up walking home.]
     near_misses: [He wound up the clock.]
     foils: ["up > off"]
@@ -2242,7 +2258,7 @@ constructions:
     meaning: The speaker proposes that they and the hearer do something together.
     roles: {action: what is proposed}
     patterns:
-      - let 's not|ADV|all{0,2} action:[upos!="PUNCT"] REST
+      - let 's not|ADV|all{0,2} action:[deprel!="punct"] REST
       - _before:<s>|[upos="PUNCT|CCONJ|ADV|INTJ"] let us not|ADV|all{0,2} action:[upos="VERB|AUX" & word!="know"] REST
     examples: [Let's go home., Let us begin.]
     near_misses: [They let us go home.]
