@@ -126,7 +126,8 @@ def is_by_product(file: InputFile, text_column: str) -> bool:
     if suffix in _HTML:
         return b'<meta name="generator" content="coelm">' in _first_bytes(file)[:200]
     if suffix == ".xlsx":
-        return not has_column(file, text_column) or (has_column(file, "left") and has_column(file, "right"))
+        is_concordance = all(has_column(file, column) for column in ("left", "right", "start", "end"))
+        return is_concordance or not has_column(file, text_column)
     return suffix in (".csv", ".tsv", ".json", ".jsonl") and bool(_OUR_TABLE.match(_first_bytes(file)))
 
 

@@ -7,6 +7,7 @@ import zipfile
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from coelm.errors import CorpusError
 from coelm.reading.sources import Source
@@ -217,3 +218,11 @@ def test_a_json_array_is_read_in_pieces(write, monkeypatch):
     assert texts_of(write("a.json", whole)) == texts
     with pytest.raises(CorpusError, match=r"a.json, item 29: the JSON is broken"):
         texts_of(write("a.json", whole[:-9]))
+
+
+def test_a_workbook_of_the_users_with_columns_left_and_right_is_read(tmp_path):
+    workbook = Workbook()
+    for row in (("text", "left", "right"), ("Taxes must fall.", 1, 9)):
+        workbook.active.append(row)
+    workbook.save(tmp_path / "speeches.xlsx")
+    assert [document.text for document in Source(tmp_path)] == ["Taxes must fall."]
