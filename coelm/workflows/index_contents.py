@@ -7,6 +7,7 @@ from functools import partial
 from itertools import accumulate, islice
 from pathlib import Path
 
+from coelm.errors import CorpusError
 from coelm.reading.documents import Document
 from coelm.reading.sources import Source, SourceInMemory
 from coelm.storage import file_checksum, result_key
@@ -67,7 +68,8 @@ def updated(stored: Sequence[Part], named: Sequence[Part]) -> list[Part]:
     named_files = {entry.file: entry.checksum for entry, _ in named}
     known_files = {entry.file for entry, _ in stored}
     new_checksums = {checksum for file, checksum in named_files.items() if file not in known_files} - {None}
-    new_places = {_place_in_its_folder(entry) for entry, _ in named if entry.file not in known_files} - {""}
+    new_places = {_place_in_its_folder(entry): entry for entry, _ in named if entry.file not in known_files}
+    moved_sources = {entry.source for entry, _ in stored if entry.checksum in new_checksums}
 
     def source_of(entry: IndexedFile) -> str:
         """An index of version 1 doesn't say where a file came from, so that is any named source that holds it."""
@@ -75,10 +77,17 @@ def updated(stored: Sequence[Part], named: Sequence[Part]) -> list[Part]:
         return entry.source or next(holders, "")
 
     def stays(entry: IndexedFile) -> bool:
-        has_changed = named_files.get(entry.file, entry.checksum) != entry.checksum
-        is_among_the_new = entry.checksum in new_checksums or _place_in_its_folder(entry) in new_places
-        was_moved_here = is_among_the_new and not os.path.lexists(entry.source or entry.file)
-        return not has_changed and not was_moved_here
+        if named_files.get(entry.file, entry.checksum) != entry.checksum:
+            return False
+        if os.path.lexists(entry.source or entry.file):
+            return True
+        namesake = new_places.get(_place_in_its_folder(entry)) if _place_in_its_folder(entry) else None
+        if namesake and entry.source not in moved_sources:
+            raise CorpusError(
+                f"{namesake.file} may be a new version of {entry.file}, which is in the index but is gone. "
+                f"If it is another text, rename {namesake.source}. If not, index all your sources with --overwrite."
+            )
+        return not namesake and entry.checksum not in new_checksums
 
     by_source: dict[str, list[Part]] = {source: [] for source in named_sources}
     for part in named:

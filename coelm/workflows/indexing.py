@@ -73,8 +73,8 @@ def build_index(folder: Path, corpus: Collection, workers: int, overwrite: bool,
 
     subcorpus = corpus.subcorpus()
     named = [(entry, _admitted(read, subcorpus)) for entry, read in named_parts(sources)]
-    parts = updated(update.stored_parts(), named)
     try:
+        parts = updated(update.stored_parts(), named)
         update.check_new_texts(sources, [entry for entry, _ in named])
         if executor and not update.prepare(_in_shards(progress_bar("reading", _counted(parts))), executor):
             update.give_up()

@@ -1,6 +1,7 @@
 """After any series of changes, an updated index equals a new one of the sources that were named so far."""
 
 import json
+import shutil
 import tempfile
 import zipfile
 from pathlib import Path
@@ -97,13 +98,22 @@ def test_an_index_that_is_its_own_source_is_never_overwritten(write, tmp_path):
     assert len(Corpus(tmp_path / "i").search("as * as")) == 1
 
 
-def test_an_edited_file_in_a_moved_folder_counts_once(tmp_path):
-    (tmp_path / "old" / "books").mkdir(parents=True)
-    (tmp_path / "old" / "books" / "a.txt").write_text("It was as cold as ice.")
+def test_an_edited_file_in_a_moved_folder_counts_once(write, tmp_path):
+    write("old/books/a.txt", "It was as cold as ice.")
+    write("old/books/b.txt", "We left.")
     Corpus(tmp_path / "old" / "books").index(tmp_path / "i")
     (tmp_path / "old").rename(tmp_path / "new")
-    (tmp_path / "new" / "books" / "a.txt").write_text("It was as hot as fire.")
-    assert list(Corpus(tmp_path / "new" / "books").index(tmp_path / "i")) == ["It was as hot as fire."]
+    write("new/books/a.txt", "It was as hot as fire.")
+    assert list(Corpus(tmp_path / "new" / "books").index(tmp_path / "i")) == ["It was as hot as fire.", "We left."]
+
+
+def test_a_folder_that_only_shares_its_names_with_a_deleted_one_drops_no_text(write, tmp_path):
+    Corpus(write("2023/data/a.txt", "We left.").parent).index(tmp_path / "i")
+    shutil.rmtree(tmp_path / "2023")
+    other = write("2024/data/a.txt", "They came.").parent
+    assert "may be a new version of" in refusal("index", other, "-o", tmp_path / "i")
+    assert list(Corpus(tmp_path / "i")) == ["We left."]
+    assert list(Corpus(other.rename(tmp_path / "later")).index(tmp_path / "i")) == ["We left.", "They came."]
 
 
 def test_edited_texts_from_a_program_are_not_added_to_their_earlier_version(tmp_path):
