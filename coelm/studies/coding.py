@@ -56,10 +56,11 @@ class Coding:
         self._paired = {row.id: row for row in self._rows.values()}
         """The row for each hit's id."""
         self._found: set[_Row] = set()
-        self._by_clue: dict[Hashable, list[_Row]] = defaultdict(list)
+        self._by_place: dict[str, list[_Row]] = defaultdict(list)
+        self._by_document: dict[str, list[_Row]] = defaultdict(list)
         for each in self._rows.values():
-            self._by_clue[place_of(each.id)].append(each)
-            self._by_clue[each.document, each.match].append(each)
+            self._by_place[place_of(each.id)].append(each)
+            self._by_document[each.document].append(each)
 
     def __bool__(self) -> bool:
         return bool(self._paths)
@@ -102,11 +103,23 @@ class Coding:
 
     def _likely_rows(self, hit: Hit) -> Iterator[tuple[int, _Row]]:
         """Yield the rows that may be a hit's if its id has changed, each after its rank. Rank 0 is the surest."""
-        for row in self._by_clue.get(place_of(hit.id), ()):
-            yield 0 if _agrees(row.left, row.right, hit) else 2, row
-        for row in self._by_clue.get((_bare(hit.document.id), _bare(hit.text)), ()):
-            if _agrees(row.left, row.right, hit):
+        at_its_place = self._by_place.get(place_of(hit.id), [])
+        in_its_document = self._by_document.get(_bare(hit.document.id), [])
+        if not at_its_place and not in_its_document:
+            return
+        reach = _SLACK + 2 * max(len(row.left + row.match + row.right) for row in at_its_place + in_its_document)
+        text = hit.document.text
+        left, match = _bare(text[max(0, hit.start - reach) : hit.start]), _bare(hit.text)
+        right = _bare(text[hit.end : hit.end + reach])
+        for row in at_its_place:
+            yield 0 if left.endswith(row.left) and right.startswith(row.right) else 2, row
+        for row in in_its_document:
+            begins_alike = left.endswith(row.left) and (match + right).startswith(row.match + row.right)
+            ends_alike = (left + match).endswith(row.left + row.match) and right.startswith(row.right)
+            if match == row.match and begins_alike:
                 yield 1, row
+            elif hit.form.reads_tree and row.match and (begins_alike or ends_alike):
+                yield 3, row  # Another parser, or a mended entry, may give a phrase a few words more or fewer.
 
     def _pair(self, hits: Iterable[Hit]) -> None:
         """Find the hits of those rows whose ids no hit has, since the text was moved or is read in another way."""
@@ -164,14 +177,6 @@ def _column_name(name: str) -> str:
 def _bare(text: str | None) -> str:
     """Return a text's letters and digits, which no spreadsheet and no reader changes."""
     return "".join(filter(str.isalnum, text or ""))
-
-
-def _agrees(left: str, right: str, hit: Hit) -> bool:
-    """Return whether a row's bare contexts are a hit's, as far as they go."""
-    text = hit.document.text
-    own_left = _bare(text[max(0, hit.start - 2 * len(left) - _SLACK) : hit.start])
-    own_right = _bare(text[hit.end : hit.end + 2 * len(right) + _SLACK])
-    return own_left.endswith(left) and own_right.startswith(right)
 
 
 def sheet_rows(path: Path) -> Rows:

@@ -167,3 +167,12 @@ def test_the_manuals_three_studies_run_on_the_sample(tmp_path, monkeypatch):
     assert [prefers[verb] for verb in ("give", "tell", "bring", "take")] == [True, True, False, False]
     shall = {row["decade"]: row for row in modals if row["modal"] == "shall"}
     assert shall["1950"]["low"] > shall["2000"]["high"]
+
+
+def test_a_coded_row_finds_its_hit_after_a_phrase_has_grown(write, tmp_path):
+    corpus = write("a.txt", "She sold the house on the hill. He sold a boat.")
+    run("search", "{sell} DET NOUN", corpus, "--sheet", sheet := tmp_path / "sheet.csv")
+    header, first, second = sheet.read_text().splitlines()
+    sheet.write_text("\n".join([header, first.replace(",,", ",no,", 1), second]))
+    found = run("search", "{sell} OBJ", corpus, "--coded", sheet, "--format", "jsonl")
+    assert [json.loads(line)["text"] for line in found.out.splitlines()] == ["sold a boat"]
