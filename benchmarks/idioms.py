@@ -4,20 +4,24 @@
 trained without it. `sample` prints hits to be judged blind.
 """
 
+import csv
 import gzip
 import json
 import random
 import sys
 from collections import Counter, defaultdict
+from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_matrix, hstack
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.common import DATA, mixed, one_thread, report
+from benchmarks.common import CORPORA, DATA, mixed, one_thread, report
 from coelm import Corpus, Inventory
 from coelm.inventory.literal_uses import BITS, LiteralUses
+from coelm.reading.sources import Source
 from coelm.studies.gold_labels import Agreement
 
 FOLDS = 5
@@ -28,8 +32,28 @@ def rows_of(name):
         return [json.loads(line) for line in file]
 
 
+class Use(NamedTuple):
+    number: int
+    places: frozenset
+    """The fixed words, counted by the spaces before them."""
+    is_literal: bool
+    name: str
+    main_word: int
+
+
+def labelled_sentences():
+    """Return the sentences of the six domains in which a match is model-labelled, each with its entry and reading."""
+    texts = {(path.name.split(".")[0], each.id): each.text for path in CORPORA for each in Source(path)}
+    with (Path(__file__).parent / "labels" / "idiom-uses.tsv").open() as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+    for row in rows:
+        start, end = int(row["sentence_start"]), int(row["sentence_end"])
+        row.update(words=[texts[row["domain"], row["document"]][start:end]], main_word=int(row["main_word"]) - start)
+    return rows
+
+
 def uses_in(rows):
-    """Return each match in the rows' raw text as its row and the places of its fixed words, and then its features."""
+    """Return each match in the rows' raw text, and then their features."""
     inventory = Inventory.load("en-idioms")
     inventory.keeps_literal_uses = True
     judge = LiteralUses(list(inventory))
@@ -43,7 +67,8 @@ def uses_in(rows):
                 for slot in fixed
                 for later in range(hit.document.text.count(" ", slot.start, slot.end) + 1)
             }
-            uses.append((hit.number, frozenset(places), hit.is_literal))
+            main_word = hit.place.offsets[hit.place.head]
+            uses.append(Use(hit.number, frozenset(places), hit.is_literal, hit.name, main_word))
     log_odds, buckets, values = map(np.concatenate, zip(*features, strict=True))
     bounds = np.arange(0, values.size + 1, values.shape[1])
     hashed = csr_matrix((values.ravel(), buckets.ravel(), bounds), (len(uses), 1 << BITS))
@@ -51,15 +76,16 @@ def uses_in(rows):
 
 
 class TrainingData:
-    """The matches that MAGPIE or STREUSLE has a label for. A literal or an unannotated one is the positive class."""
+    """The matches that have a label. A literal one, or one that STREUSLE leaves unannotated, is the positive class."""
 
     def __init__(self):
-        self.magpie, streusle = rows_of("magpie-train"), rows_of("streusle-train")
-        uses, features = uses_in(self.magpie + streusle)
+        self.magpie = rows_of("magpie-train")
+        rows = self.magpie + rows_of("streusle-train") + labelled_sentences()
+        uses, features = uses_in(rows)
         is_judged = ~np.isnan(features[:, -1].toarray().ravel())
         self.always_marked = {
             number
-            for (number, places, _), judged in zip(uses, is_judged, strict=True)
+            for (number, places, *_), judged in zip(uses, is_judged, strict=True)
             if not judged and number < len(self.magpie) and is_use_of(self.magpie[number], places)
         }
         counts = defaultdict(Counter)
@@ -67,18 +93,19 @@ class TrainingData:
             counts[row["idiom"]][row["label"]] += 1
         self.counts = counts
         labelled = []
-        for place, (number, places, _) in enumerate(uses):
+        for place, (number, places, _, name, main_word) in enumerate(uses):
+            row = rows[number]
             if not is_judged[place]:
                 continue
-            if number >= len(self.magpie):
-                row = streusle[number - len(self.magpie)]
+            if "reading" in row:
+                if (name, main_word) == (row["entry"], row["main_word"]):
+                    labelled.append((place, number, row["reading"] == "literal", 2))
+            elif "expressions" in row:
                 strong = [set(each["words"]) for each in row["expressions"]]
                 is_doubtful = any(len(places & set(words)) > 1 for words in [*strong, *row["weak"]])
-                labelled.append(
-                    (place, number, places not in strong, 0.5 if is_doubtful and places not in strong else 2)
-                )
-            elif is_use_of(self.magpie[number], places):
-                row = self.magpie[number]
+                if places in strong or not is_doubtful:
+                    labelled.append((place, number, places not in strong, 2))
+            elif is_use_of(row, places):
                 # An idiom's rarer reading counts for more, so that the context is learned and not just the idiom.
                 own = counts[row["idiom"]]
                 weight = (sum(own.values()) / (len(own) * own[row["label"]])) ** 0.6
@@ -132,7 +159,7 @@ def streusle():
     rows = rows_of("streusle-dev")
     expressions = ((number, each) for number, row in enumerate(rows) for each in row["expressions"])
     gold = {(number, frozenset(each["words"])) for number, each in expressions if each["category"] != "N"}
-    found = {(number, places) for number, places, is_literal in uses_in(rows)[0] if not is_literal}
+    found = {(use.number, use.places) for use in uses_in(rows)[0] if not use.is_literal}
     return Agreement(len(gold), len(found), len(gold & found)).figures()
 
 

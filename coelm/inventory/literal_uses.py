@@ -14,7 +14,7 @@ from coelm.inventory.constructions import Construction
 from coelm.matching.hits import Hits
 from coelm.storage import RESOURCES
 from coelm.words.characters import word_key
-from coelm.words.table import Column
+from coelm.words.table import Column, Words
 
 WEIGHTS = RESOURCES / "literal-uses-en.safetensors"
 BITS = 18
@@ -23,6 +23,7 @@ _WINDOW = 10
 _WINDOW_VALUE = 0.4
 """The value of the feature of a word in the window. The other features have 1."""
 _CONTENT = ("NOUN", "VERB", "ADJ")
+_PARTICLES = ("over", "off", "up", "down", "away", "aside", "apart", "open")
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -40,6 +41,7 @@ class LiteralUses:
         self._log_odds = np.log(shares / (1 - shares))
         self._constructions = constructions
         self._is_no_name = self.is_judged & np.array([each.description.title.islower() for each in constructions])
+        self._is_idiom = self.is_judged & np.array([each.description.kind == "idiom" for each in constructions])
 
     def among(self, hits: Hits) -> np.ndarray:
         """Return a boolean for each hit, which says whether it is a literal use."""
@@ -51,6 +53,7 @@ class LiteralUses:
             is_literal[is_literal.copy()] = scores + weights["bias"] > 0
             is_name = np.array([upos == "PROPN" for upos, _ in hits.table.tagset])[hits.table.tags[hits.heads]]
             is_literal |= is_name & self._is_no_name[hits.ids]  # "Die Hard" is a film.
+            is_literal |= _has_another_particle(hits) & self._is_idiom[hits.ids]
         return is_literal
 
     def features(self, hits: Hits) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -74,7 +77,8 @@ class LiteralUses:
         upos = Column(table.tags, [upos for upos, _ in table.tagset])
         columns = (table.lemmas.keys, Column(table.tags, [xpos for _, xpos in table.tagset]).keys, table.relations.keys)
         lengths = np.minimum(after - hits.starts, 8).astype(np.uint64)[:, None]
-        near = np.hstack([*(read(keys, words) for keys in columns), lengths, np.zeros_like(lengths)])
+        capitals = _begins_with_capital(table.words, after - 1)[:, None] & (after[:, None] - 1 > first)  # a title
+        near = np.hstack([*(read(keys, words) for keys in columns), lengths, capitals, np.zeros_like(lengths)])
         near += np.arange(near.shape[1], dtype=np.uint64) * _ODD
 
         window = hits.heads[:, None] + np.arange(-_WINDOW, _WINDOW + 1)
@@ -85,6 +89,20 @@ class LiteralUses:
         keys = np.hstack([near ^ names, near ^ kinds, context ^ names, context ^ kinds])
         values = np.hstack([np.ones((len(hits), 2 * near.shape[1])), context_values, context_values])
         return self._log_odds[hits.ids], (keys * _ODD >> np.uint64(64 - BITS)).astype(np.int32), values
+
+
+def _has_another_particle(hits: Hits) -> np.ndarray:
+    """Return for each hit whether its verb has a particle just after it, as in "she kicked the bucket over"."""
+    table = hits.table
+    assert table.lemmas and table.relations and table.heads is not None
+    is_particle = table.lemmas.where(_PARTICLES.__contains__)
+    is_particle &= table.relations.where(("compound:prt", "advmod").__contains__)
+    follows_verb = (hits.starts == hits.heads) & (table.heads.take(hits.ends, mode="clip") == hits.heads)
+    return follows_verb & (hits.ends < len(is_particle)) & is_particle.take(hits.ends, mode="clip")
+
+
+def _begins_with_capital(words: Words, indices: np.ndarray) -> np.ndarray:
+    return np.array([words.form(word).istitle() for word in indices.tolist()], bool)
 
 
 def _keys(texts: Sequence[str]) -> np.ndarray:

@@ -4,6 +4,7 @@ In the tree, a role's head often has dependents that belong to the sentence arou
 the adverbials of its clause, and a first conjunct has all the later clauses. These are left out here.
 """
 
+import re
 from collections.abc import Collection
 from itertools import takewhile
 
@@ -24,6 +25,17 @@ _OF_THE_SENTENCE = frozenset(
 _OF_A_TIME = ("", "in", "on", "at", "by", "for", "over", "within", "throughout", "until", "since", "before", "after")
 _OF_A_CIRCUMSTANCE = ("during", "because", "despite", "due", "according", "except", "unlike", "since", "until")
 _OF_AN_ADJECTIVE = ("than", "as", "to", "of", "with", "about", "from", "for", "at", "that")
+_OF_THE_VERB = {
+    "with": "provide supply furnish present equip endow entrust charge replace compare combine confuse share fill",
+    "of": "accuse acquit assure convict convince deprive notify remind rid rob",
+    "for": "blame criticize excuse exchange forgive mistake name praise punish reward substitute thank",
+    "from": "bar borrow derive discourage distinguish exclude keep obtain prevent prohibit protect save separate stop",
+    "as": "accept choose define describe identify know recognize regard see treat use view",
+    "on": "base blame congratulate focus impose spend",
+}
+"""After the object of one of these verbs, the preposition is the verb's: "provide [them] with food"."""
+_AFTERTHOUGHT = re.compile(r"\w+sel(f|ves)|lot|bit|bunch")
+_REFERENCE = re.compile(r"fig\w*\.?|tables?|eq\.?|see|cf\.?|al\.?")
 
 
 class RolePhrases:
@@ -42,7 +54,8 @@ class RolePhrases:
         first = max([span.start, *(word + 1 for word in others if word < head)])
         end = min([span.stop, *(word for word in others if word > head)])
         is_whole_clause = self._is_whole_clause(head)
-        has_marker &= not self._is_antecedent(head)
+        is_bare = tree.relation[head] in ("nsubj", "obj", "iobj") and not tree.is_predicate(head)
+        has_marker &= not is_bare and not self._is_antecedent(head)
         for word in tree.dependents[head]:
             own = tree.span(word)
             is_marker = not has_marker and tree.relation[word] == "case" and word < head
@@ -76,7 +89,7 @@ class RolePhrases:
     def tidied(self, words: range, head: int) -> range:
         """Return a phrase without the signs and conjunctions at its edges, but with both of a pair of brackets."""
         tree = self._tree
-        first, end = words.start, words.stop
+        first, end = words.start, self._end_without_reference(head, words.stop)
         while first < head and tree.upos[first] in ("PUNCT", "CCONJ"):
             first += 1
         while end > head + 1 and tree.upos[end - 1] in ("PUNCT", "CCONJ") and tree.form(end - 1) != "%":
@@ -95,6 +108,13 @@ class RolePhrases:
             elif excess and tree.form(first - 1) == opening:
                 first -= 1
         return range(first, end)
+
+    def _end_without_reference(self, head: int, end: int) -> int:
+        """Return where a phrase ends without a last bracket that points to a source, as "(Table 1)" does."""
+        tree = self._tree
+        bracket = next((word for word in range(end - 1, head, -1) if tree.form(word) == "("), end)
+        inside = [tree.form(word) for word in range(bracket + 1, end)]
+        return bracket if ")" not in inside[:-1] and any(map(_REFERENCE.fullmatch, inside)) else end
 
     def _is_antecedent(self, head: int) -> bool:
         """Return whether another role is in a clause that modifies this one, as in "in [a town] that I love"."""
@@ -124,6 +144,8 @@ class RolePhrases:
         if is_whole_clause:
             return relation == "cc" or (relation == "parataxis" and self._is_loose(word, head))
         if not tree.is_predicate(head) and tree.upos[head] != "ADJ":
+            if word < head and relation in ("advmod", "nmod", "obl") and tree.form(tree.span(word).stop) == ",":
+                return True  # It has, of course, [the power].
             return relation in ("cc", "mark", "discourse", "vocative", "advcl", "parataxis") and (
                 not self._is_bracketed(word)
             )
@@ -224,6 +246,8 @@ class RolePhrases:
         after_pause = self._follows_pause(tree.span(word).start)
         if after_pause and any(tree.form(each) == "v." for each in tree.span(word)[:8]) and not marker:
             return True  # A court's opinion cites a case.
+        if relation in ("advmod", "discourse") and tree.form(word) in ("then", "though", "anyway", "right", "lol"):
+            return word + 1 not in tree.words or tree.upos[word + 1] == "PUNCT"
         if is_in_clause:
             is_remark = relation == "advcl" and tree.xpos[word] == "VBG" and not marker and not tree.is_finite(word)
             return after_pause and (is_remark or relation in ("discourse", "vocative"))
@@ -238,6 +262,20 @@ class RolePhrases:
         if relation == "advmod":
             return tree.form(word) in (*_OF_THE_SENTENCE, "too")
         if relation in ("nmod", "obl"):
-            is_when = tree.is_time(word) and marker in _OF_A_TIME and not tree.is_time(tree.head[word])
-            return is_when or marker in _OF_A_CIRCUMSTANCE
+            return self._belongs_to_the_verb(word)
         return relation == "acl" and tree.form(word) == "using"
+
+    def _belongs_to_the_verb(self, word: int) -> bool:
+        """Return whether a phrase that the parser attached to a noun is more likely the verb's."""
+        tree = self._tree
+        noun, marker = tree.head[word], tree.marker(word)
+        is_when = marker == "after" or (tree.is_time(word) and marker in _OF_A_TIME)
+        if marker in _OF_A_CIRCUMSTANCE or (is_when and not tree.is_time(noun)):
+            return True
+        if tree.relation[noun] != "obj":
+            return False
+        if not marker:  # She saw [it] herself.
+            return bool(_AFTERTHOUGHT.fullmatch(tree.form(word)))
+        verb = tree.head[noun]
+        has_its_own = any(tree.marker(each) == marker for each in tree.below(verb, "obl", "advcl"))
+        return tree.lemma(verb) in _OF_THE_VERB.get(marker, "").split() and not has_its_own

@@ -16,6 +16,12 @@ _OF_THE_WHOLE_EVENT = frozenset(
 _ORDINALS = ("first", "second", "third", "last", "next", "only")
 _HAVING = ("have", "make", "express", "show", "find", "take", "get", "lose", "lack", "need", "announce", "feel")
 """The subject of such a verb is also that of an infinitive after its object: "She had no wish to go"."""
+_CONTROLLING_NOUNS = frozenset(
+    "ability attempt authority capacity decision desire determination duty effort failure freedom inability intention "
+    "obligation plan power promise refusal responsibility right tendency willingness".split()
+)
+"""Whoever has such a thing is the subject of its infinitive: "her right to vote", "the power of Congress to tax"."""
+_TOUGH = ("easy", "hard", "difficult", "tough", "impossible", "simple", "fun", "expensive", "cheap", "safe")
 
 
 def subject_of(tree: Sentence, verb: int) -> int | None:
@@ -39,6 +45,9 @@ def object_of(tree: Sentence, verb: int) -> int | None:
     for later in tree.below(verb, "conj"):  # They serve and lodge [it].
         if later - verb <= 3 and (objects := tree.below(later, "obj")):
             return objects[0]
+    if _is_tough(tree, verb):
+        subject = subject_of(tree, tree.head[verb])
+        return subject if subject is not None and tree.form(subject) != "it" else None
     for word in tree.above(verb):
         if tree.relation[word] == "acl" and tree.marker(word) in ("", "to", "that"):  # [the lads] that I hope to see
             return tree.head[word]
@@ -59,6 +68,12 @@ def antecedent_of(tree: Sentence, word: int) -> int:
     return word
 
 
+def _is_tough(tree: Sentence, verb: int) -> bool:
+    """Return whether a verb is like the last of "The book is easy to read", where the subject is its object."""
+    adjective = tree.head[verb]
+    return adjective in tree.words and tree.lemma(adjective) in _TOUGH and tree.marker(verb) == "to"
+
+
 def _own_subject(tree: Sentence, verb: int, predicate: int) -> int | None:
     """Return the subject that is nearest before a verb, or else after it. "The aim is [that we win]" has two."""
     subjects = tree.below(predicate, "nsubj", "csubj")
@@ -75,7 +90,7 @@ def _own_subject(tree: Sentence, verb: int, predicate: int) -> int | None:
 def _source_of_subject(tree: Sentence, predicate: int) -> tuple[int, bool] | None:
     """Return the word from which a clause takes its subject, and whether it is that subject or only shares it."""
     higher, relation = tree.head[predicate], tree.relation[predicate]
-    if higher not in tree.words:
+    if higher not in tree.words or _is_tough(tree, predicate):
         return None
     if relation == "conj":
         if not tree.is_finite(predicate) and tree.is_finite(higher) and not tree.below(higher, "aux", "cop"):
@@ -111,6 +126,9 @@ def _source_in_a_noun_phrase(tree: Sentence, predicate: int, noun: int) -> tuple
     is_ranked = any(tree.form(word) in _ORDINALS or tree.xpos[word] == "JJS" for word in modifiers)
     if tree.is_passive(predicate) or (is_ranked and tree.lemma(noun) not in ("time", "way", "place", "thing")):
         return noun, True  # [the first woman] to win
+    owners = [word for word in tree.below(noun, "nmod") if word < noun or tree.marker(word) == "of"]
+    if tree.lemma(noun) in _CONTROLLING_NOUNS and owners and owners[0] < predicate:
+        return owners[0], True
     if tree.relation[noun] == "obj" and tree.lemma(tree.head[noun]) in _HAVING:
         return tree.head[noun], False
     return None

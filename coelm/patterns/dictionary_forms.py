@@ -92,9 +92,14 @@ class DictionaryForm(Pattern):
         return "semi-idiomatic" if self.roles or _VARIABLE.keys() & set(self._tokens) - {","} else "idiomatic"
 
     @property
-    def specificity(self) -> tuple[int, bool]:
-        """A key that is greater for the form that should win a word: the longer, and then the one with an object."""
-        return len(self.slots), bool(self.roles)
+    def specificity(self) -> tuple[int, int, bool, bool]:
+        """A key that is greater for the form that should win a word.
+
+        That is the longer one, and then the one with more content words: "take forever" wins "took forever to come"
+        from "take to something". Next a particle wins over a preposition, and last a form with an object wins.
+        """
+        content_words = [slot for slot in self.slots[1:] if slot.value not in _PREPOSITIONS]
+        return len(self.slots), len(content_words), self._kind != "prepositional verb", bool(self.roles)
 
     def fixes(self, step: Step) -> bool:
         """The form's own words are fixed, even where it gives a choice. A light verb's article is not."""
@@ -103,9 +108,8 @@ class DictionaryForm(Pattern):
         return step.is_lexical and step.name not in self.roles and step.label != ","
 
     def may_occur(self, sentences_with: Mapping[str, set[int]]) -> bool:
-        # The text has some hyphenated words whole, and others in parts.
         choices = (
-            [*token.split("/"), *(max(word.split("-"), key=len) for word in token.split("/") if "-" in word)]
+            [*token.split("/"), *_longest_parts(token), *(_verb_lemmas(token) if self._kind == "idiom" else ())]
             for token in _fixed(self._tokens)
             if "'" not in token
         )
@@ -123,6 +127,19 @@ def _fixed(tokens: Sequence[str]) -> list[str]:
     return [token for token in tokens if token not in _OPEN and token not in _VARIABLE and token[0] != "("]
 
 
+def _longest_parts(token: str) -> list[str]:
+    """Return the longest part of each hyphenated word, since the text has some whole and others in parts."""
+    return [max(word.split("-"), key=len) for word in token.split("/") if "-" in word]
+
+
+def _verb_lemmas(token: str) -> list[str]:
+    """Return what a token's lemma may be if it is a verb in the present, as "drops" is in "the penny drops"."""
+    words = [word for word in token.split("/") if word.isalpha()]
+    if "is" in words or "are" in words:
+        return ["be"]
+    return [re.sub("(?<=[cs]h)es$|s$", "", re.sub("ies$", "y", word)) for word in words if word.endswith("s")]
+
+
 def _is_verbal(tokens: Sequence[str], kind: str) -> bool:
     """Return whether the first word may be a verb. If it is none, only the plainest pattern can match."""
     first = tokens[0].partition("/")[0]
@@ -132,12 +149,27 @@ def _is_verbal(tokens: Sequence[str], kind: str) -> bool:
 
 
 def _unbroken(tokens: Sequence[str], kind: str) -> list[str]:
-    """Return the pattern of a form that has no verb to inflect, and keeps its order."""
+    """Return the pattern of a form that keeps its order. If it is a clause, its verb may be in any tense."""
     main = tokens.index(max(_fixed(tokens), key=len))
     slots = _slots(tokens, allows_adjective=kind == "idiom")
+    verb = _verb_of_clause(tokens) if kind == "idiom" else None
+    if verb is not None:
+        lemmas = "|".join(_verb_lemmas(tokens[verb]) or [tokens[verb]])
+        slots[verb] = _any_of([*_spellings(tokens[verb]), f'[lemma="{lemmas}" & upos="VERB|AUX"]'])
     slots[main] = f"{MAIN}:{slots[main]}"
+    if verb is not None:
+        slots[verb] = f"AUX{{0,2}} ADV? {slots[verb]}"
     may_have_hyphens = len(tokens) == len(_fixed(tokens)) and (kind == "idiom" or len(tokens) > 3)
     return [(' <"-">? ' if may_have_hyphens else " ").join(slots)]
+
+
+def _verb_of_clause(tokens: Sequence[str]) -> int | None:
+    """Return the place of the word after a short subject that agrees with it, as in "the heavens open"."""
+    if tokens[0] not in ("the", "all", "someone's", "one's") or len(tokens) < 3:
+        return None
+    noun, verb = tokens[1:3]
+    is_plural = noun.endswith("s") and verb.isalpha() and verb not in {*_PREPOSITIONS, "and", "that"}
+    return 2 if "'" not in noun and (is_plural or _verb_lemmas(verb)) else None
 
 
 def _verbal(tokens: Sequence[str], kind: str) -> list[str]:
@@ -148,9 +180,12 @@ def _verbal(tokens: Sequence[str], kind: str) -> list[str]:
     start = f"{MAIN}:{verb if kind in KINDS[1:3] else _inflected(first)}"
     fixed = _fixed(rest)
     if kind == "phrasal verb" and len(fixed) == 1:
-        return _phrasal(start, fixed[0], rest)
+        return _phrasal(start, "|".join(verbs), fixed[0], rest)
     if rest[0] in _OPEN:
-        return _with_open_object(start, verb, rest)
+        patterns = _with_open_object(start, verb, rest)
+        if kind == "light verb" and len(rest) == 3 and rest[1] in ("a", "an"):  # give them one last chance
+            patterns.append(f"{start} {_row(rest[:1])} ...{{0,3}} noun:{_inflected(rest[2])}; {MAIN} -obj-> noun")
+        return patterns
 
     between = "(not|n't)? ADV{0,2}" if first == "be" else "ADV?" * (rest[0] in _PREPOSITIONS)
     patterns = [f"{start} {between} {_row(rest, inflects_last=kind != 'fixed phrase')}"]
@@ -163,18 +198,19 @@ def _verbal(tokens: Sequence[str], kind: str) -> list[str]:
         return patterns
     noun, after = _inflected(rest[size - 1]), _row(rest[size:])
     # A light verb's article may change, but the adjective of "have a good time" must stay.
-    is_free = kind == "light verb" and _DETERMINERS.issuperset(
-        " ".join(_fixed(rest[: size - 1])).replace("/", " ").split()
-    )
+    before_noun = set(" ".join(_fixed(rest[: size - 1])).replace("/", " ").split())
+    is_free = kind == "light verb" and before_noun <= _DETERMINERS - {"no"}
     if is_free:  # take a long walk, make two decisions
-        patterns.append(f"{start} ...{{0,4}} noun:{noun} {after}; {MAIN} -obj-> noun")
+        pattern = f"{start} ...{{0,4}} noun:{noun} {after}; {MAIN} -obj-> noun"
+        # To take place is not to take someone's place, or the first place.
+        patterns.append(pattern + "; noun !-nmod:poss|nummod-> *; noun !-det-> the" * (size == 1))
     modifiers = "" if is_free else _row(rest[: size - 1])
     passive = f"{modifiers} noun:{noun} ...{{0,4}} {MAIN}:{verb} {after}"
     is_its_object = f"noun -acl-> {MAIN}; {MAIN} !-obj-> NOUN"
     return [*patterns, f"{passive}; {MAIN} -nsubj:pass-> noun", f"{passive}; {is_its_object}"]
 
 
-def _phrasal(start: str, particle: str, rest: Sequence[str]) -> list[str]:
+def _phrasal(start: str, verbs: str, particle: str, rest: Sequence[str]) -> list[str]:
     """Return the patterns of a verb and its particle, between which an object may stand."""
     slot = _any_of([f'[word="{each}" & deprel!="case|mark"]' for each in particle.split("/")])
     role = next((token for token in rest if token in _OPEN), "")
@@ -189,6 +225,7 @@ def _phrasal(start: str, particle: str, rest: Sequence[str]) -> list[str]:
         f"{start} {role}:(PRON|DET|PRP$ ADJ? NOUN|DET ADJ? NOUN) {slot}",
         f"{start} particle:{word}; {MAIN} -compound:prt-> particle; {MAIN} -ccomp|xcomp-> {role}:*",
         f"{start} particle:{word}; {MAIN} -compound:prt-> particle; _noun:* -acl-> {MAIN}",
+        f'{MAIN}:[lemma="{verbs}" & xpos="VBN"] particle:{word}; {MAIN} -compound:prt-> particle; {MAIN} !-nsubj-> *',
     ]
 
 

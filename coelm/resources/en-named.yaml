@@ -152,6 +152,9 @@ lists:
     court line consideration congress yard laboratory address country city town
   not-given: >-
     rise way birth attention effect heed regard consideration weight place suit action case question subject matter
+  made-for-someone: >-
+    cake pie sandwich meal breakfast lunch dinner supper snack drink cup pot coffee tea cocktail salad soup omelette
+    dress coat hat suit sweater bed toy card copy list playlist offer promise present gift bow visit loan reply answer
   not-made: >-
     name excuse argument case adjustment career conversation feel sense room way time allowance provision difference
     answer solution reputation thing life point decision choice apology arrangement exception respect use sympathy
@@ -160,6 +163,10 @@ lists:
     open shut closed flat dry clean solid free loose smooth awake asleep dead empty full tight taut straight hoarse
     senseless unconscious silly sick crazy mad insane raw bare thin soft hard red green blue black white yellow pink
     purple brown grey gray golden orange sore wet stiff blind deaf numb sober short upright crisp threadbare ragged
+  state: >-
+    effect force being existence use disuse fashion favour favor power bloom flower swing focus view contact conflict
+    ruin decay disrepair decline silence sleep coma trance shock debt trouble shape love control influence attack
+    pressure scrutiny suspicion tear flame recession depression hiding remission labour labor bankruptcy
   fragments: piece bit shred death sleep dust tear ash powder pulp crisp smithereens splinter fragment exhaustion ribbon
   tough: >-
     easy hard difficult tough impossible simple tricky fun pleasant unpleasant awkward dangerous safe expensive cheap
@@ -205,7 +212,8 @@ constructions:
     head: verb
     labels: [PASSIVE]
     patterns:
-      - verb:[@two-objects & upos="VERB"] -aux:pass-> *; verb -obj-> theme:*; verb ?-nsubj:pass-> recipient:*
+      - verb:[@two-objects & !@naming & upos="VERB"] -aux:pass-> *; verb -obj-> theme:*; verb ?-nsubj:pass-> recipient:*
+      - verb:[@telling & upos="VERB"] -aux:pass-> *; verb -ccomp-> theme:*; verb -nsubj:pass-> recipient:[word!="it"]
       - verb:VERB -aux:pass-> *; verb -nsubj:pass|expl-> _dummy:it; verb -ccomp|csubj-> theme:*
       - verb:VERB -aux:pass-> *; verb ?-nsubj:pass-> theme:*
       - verb:[xpos="VBN" & deprel="acl|advcl"]; verb !-aux-> *; verb !-obj-> *; verb ?-nsubj:pass-> theme:*
@@ -213,6 +221,8 @@ constructions:
       - verb:[xpos="VBN" & upos="VERB" & deprel="xcomp|appos|ccomp|acl:relcl"]; verb !-aux|obj|nsubj-> *; verb ?-nsubj:pass-> theme:*
       - verb:[xpos="VBN" & upos="VERB" & deprel="conj|root|parataxis" & !@motion]; verb !-aux|obj|nsubj|xcomp|ccomp-> *; verb ?-nsubj:pass-> theme:*
       - verb:[xpos="VBN" & upos="VERB" & deprel="acl"] -obj|xcomp-> _name:*; verb !-aux-> *; verb ?-nsubj:pass-> theme:*
+    unless:
+      - verb:supposed to
     links: verb ?-obl:agent-> agent:*
     examples: [The bridge was rebuilt., The thief was caught by a neighbour.]
     near_misses: [They have rebuilt the bridge.]
@@ -224,7 +234,7 @@ constructions:
 
   - name: ditransitive
     title: Ditransitive
-    meaning: Someone causes, or means to cause, someone else to receive something.
+    meaning: Someone causes, or means to cause, someone else to receive a thing, a message or a request.
     roles: {agent: who gives, verb: how it is given, recipient: who receives, theme: what is given}
     group: argument-structure
     head: verb
@@ -241,6 +251,8 @@ constructions:
       - verb:[@two-objects & upos="VERB" & deprel="acl:relcl"] -iobj-> recipient:*; theme:* -acl:relcl-> verb; verb !-xcomp-> *
       - verb:[lemma="take|cost" & upos="VERB"] recipient:@person-pronoun theme:NP@time
       - verb:[lemma="tell|ask|remind|inform|teach|show" & upos="VERB"] -iobj-> recipient:*; verb -advcl|obl-> theme:*; theme -mark|case|advmod-> if|whether|@wh|of|for
+    unless:
+      - verb:{make} @person-pronoun [xpos="DT|PRP$|JJ"] ADJ{0,3} [upos="NOUN" & !@made-for-someone] _after:[upos!="NOUN"]
     links: verb ?-nsubj-> agent:*
     examples: [He baked his aunt a pie., She told me that it was late., They promised the workers a bonus.]
     near_misses: [He baked a pie last week.]
@@ -256,7 +268,7 @@ constructions:
     parent: ditransitive
     head: verb
     patterns:
-      - verb:[@two-objects & upos="VERB"] -aux:pass-> *; verb -obj-> theme:[!@time]; verb ?-nsubj:pass-> recipient:*
+      - verb:[@two-objects & !@naming & upos="VERB"] -aux:pass-> *; verb -obj-> theme:[!@time]; verb ?-nsubj:pass-> recipient:*
     links: verb ?-obl:agent-> agent:*
     examples: [She was given a book., They were offered a room by the manager.]
     near_misses: [The book was given to her.]
@@ -275,14 +287,14 @@ constructions:
     labels: [CAUS_MOT]
     patterns:
       - verb:[upos="VERB" & !@not-moving & !@changing] -obj-> theme:[word!="way"]; verb -obl-> path:[!@time & !@fragments]; path -case-> into|onto|off|out|across|past|down|toward|towards; theme << path
-      - verb:[@moving & upos="VERB"] -obj-> theme:[!@action & word!="place|care|part"]; verb -obl-> path:[!@time]; path -case-> @goal; theme << path
+      - verb:[@moving & upos="VERB"] -obj-> theme:[!@action & word!="place|care|part"]; verb -obl-> path:[!@time & upos!="NUM"]; path -case-> @goal; theme << path
       - verb:[@moving & upos="VERB"] -obj-> theme:*; verb -advmod-> path:@direction
       - verb:[@giving & upos="VERB"] -obj-> theme:[!@not-given]; verb -obl-> path:[!@time]; path -case-> to
       - verb:[@moving & upos="VERB"] -obj-> theme:*; verb -compound:prt-> path:back|away|in|down|over|out|off|on|around|along; theme << path
       - verb:[upos="VERB" & !@not-moving & !@needing-object & !@giving] -obj-> theme:*; verb -obl-> path:[!@time & upos="NOUN"]; path -case-> through|up|over|onto; path -det-> the; theme << path
       - verb:[upos="VERB" & !@not-way] theme:(PRP$ way) path:[@goal | @direction] REST
       - verb:[upos="VERB" & !@not-moving & !@changing & !@judging & lemma!="do|make|pay|compare|prevent|keep|stop|protect"] -obj-> theme:[!@not-given]; verb -obl-> path:[!@time & !@fragments]; path -case-> to|from; theme << path
-      - verb:[lemma="throw|toss|hurl|fling|place|put|set|leave|point|aim|shoot" & upos="VERB"] -obj-> theme:*; verb -obl-> path:[!@time & !@action]; path -case-> at|in|on|under|behind; theme << path
+      - verb:[lemma="throw|toss|hurl|fling|place|put|set|leave|point|aim|shoot" & upos="VERB"] -obj-> theme:*; verb -obl-> path:[!@time & !@action & upos!="NUM"]; path -case-> at|in|on|under|behind; theme << path
       - verb:[lemma="get|let|keep|walk|run" & upos="VERB"] theme:NP path:[word="in|out|off|back|away|down|through|into|onto|home|inside|outside"]
       - verb:[@moving & upos="VERB"] theme:NP path:[@path | word="to"] _after:(DET|PRP$|NOUN|PROPN)
       - verb:[@giving & upos="VERB"] -obj-> theme:[!@not-given]; theme -nmod-> path:[!@time]; path -case-> to
@@ -292,6 +304,7 @@ constructions:
       - verb:[(@giving | lemma="call|get|keep|let") & upos="VERB"] -obj-> theme:*; verb -advmod|compound:prt-> path:back|along|away|home
       - verb:[lemma="refer|direct|invite|recommend|add|apply|attach" & upos="VERB"] -obj-> theme:*; verb -obl-> path:[!@time]; path -case-> to
     unless:
+      - verb:{lead} the way
       - verb:[lemma="change|convert|reduce|increase|switch|limit|mean|need|have|hate|create"]
     links: verb ?-nsubj-> agent:*
     examples: [She blew the crumbs off the table., He sneezed the stamp off the envelope.]
@@ -304,8 +317,8 @@ constructions:
 
   - name: resultative
     title: Resultative
-    meaning: Someone causes something to come into a new state.
-    roles: {agent: who causes the change, verb: how it is caused, patient: what changes, result: its new state}
+    meaning: Someone causes, allows or declares something to be in a new state, or to act.
+    roles: {agent: who causes the change, verb: how it is caused, patient: what changes, result: "its new state, name or action"}
     group: argument-structure
     head: verb
     labels: [TRAN_RES]
@@ -323,6 +336,7 @@ constructions:
       - verb:[@causing|@moving] -obj-> patient:*; verb -compound:prt|advmod-> result:together|apart
       - verb:[upos="VERB" & !@not-coercing] patient:NP result:(into VBG) REST
       - verb:[lemma="make|keep|leave|render" & upos="VERB"] patient:(PRP|@determiner ADJ? NOUN{1,2}) ADV? result:[upos="ADJ" & deprel!="amod"]
+      - verb:[lemma="make" & upos="VERB"] patient:@person-pronoun result:([xpos="DT|PRP$|JJ"] ADJ{0,3} [upos="NOUN" & !@time])
       - verb:[lemma="change|convert|turn|reduce|raise|increase|switch|limit" & upos="VERB"] -obj-> patient:*; verb -obl-> result:*; result -case-> to
       - verb:[lemma="pick|set|dig|back|warm|knock|shut|turn|drop|pull|put" & upos="VERB"] patient:PRP result:up|off|together
     links: verb ?-nsubj-> agent:*
@@ -346,7 +360,7 @@ constructions:
       - verb:{turn} out result:(to be|ADV? ADJ|DET) REST
       - verb:[lemma="get|go|turn|grow|fall" & upos="VERB"] ADV{0,2} result:[upos="ADJ" & deprel!="amod" & xpos!="JJR|JJS"] _after:[upos!="NOUN|ADJ|PROPN"]
       - verb:[lemma="grow|change|turn|evolve|develop|convert|switch" & upos="VERB"] -obl-> result:[upos="NOUN" & !@time]; result -case-> to; verb !-obj-> *
-      - verb:[lemma="break|melt|clog|dry|freeze|wake|fall|burn|blow|wear|fill|heat|warm|cool|calm" & upos="VERB"] result:[word="up|down|apart|out" & deprel="compound:prt"]; verb !-obj|obl-> *
+      - verb:[lemma="break|melt|clog|dry|freeze|wake|fall|burn|blow|wear|fill|heat|warm|cool|calm|swell|shrivel|clear|heal|sober|cheer|dress|gear|quiet" & upos="VERB"] result:[word="up|down|apart|out" & deprel="compound:prt"]; verb !-obj|obl-> *
       - verb:{become} -xcomp|obj-> result:*
       - verb:[upos="VERB" & !@linking & !@judging & !@not-moving] result:[@result & word!="hard|straight|short"] _after:(PUNCT|CCONJ|ADP|SCONJ|ADV); verb !-obj-> NOUN|PRON|PROPN
       - verb:[@changing & upos="VERB"] -obl-> result:*; result -case-> into; verb !-obj-> *
@@ -357,6 +371,8 @@ constructions:
       - verb:[lemma="fall|come|get" & upos="VERB"] result:(in love|asleep|ill|true|together|to power|to life|to an end|into effect|into force|into being)
       - verb:[lemma="become" & upos="VERB"] (result:[upos="ADV|ADJ|DET|NOUN|PROPN|VERB"] REST)?
       - verb:[lemma="get|grow" & upos="VERB"] ADV? result:[xpos="JJR" & deprel!="amod"] _after:[upos!="NOUN|ADJ|PROPN|ADP"]
+      - verb:[lemma="come|fall|go|get|sink|lapse|burst|slip" & upos="VERB"] -obl-> result:@state; result -case-> into|in|under|to; verb !-obj-> *
+      - verb:[lemma="change|switch|grow|evolve|develop|turn" & upos!="NOUN"] (from [upos!="PUNCT"]{1,6})? result:([word="to|into" & upos="ADP"] [upos!="PRON|DET|PUNCT"]) REST; verb !-obj|aux:pass-> *
       - verb:[lemma="go" & upos="VERB"] ADV? result:wrong|bad|crazy|mad|missing|blind|bankrupt|broke|wild|sour|quiet|silent
       - verb:[lemma="come" & upos="VERB"] result:(to know|to believe|to think|to realize|to realise|to understand|to love|to be) REST
     unless:
@@ -383,6 +399,8 @@ constructions:
       - verb:[lemma="be" & deprel!="aux|cop"] {not}? attribute:[upos="SCONJ|ADJ|ADP" | xpos="TO" | @wh] REST; verb !-expl-> *; verb ?-nsubj-> theme:*
       - verb:[lemma="be" & deprel!="aux|cop"]; verb ?-nsubj-> theme:*
       - verb:[lemma="seem|appear" & upos="VERB"] -xcomp|ccomp|csubj-> attribute:*; verb ?-nsubj-> theme:*
+    unless:
+      - verb:{be} ADV|{not}{0,2} able|about to
     examples: [The soup is cold., She seems tired.]
     near_misses: [The soup is boiling over.]
     foils: ["is|was > does", "are|were > do"]
@@ -428,8 +446,8 @@ constructions:
 
   - name: transitive
     title: Transitive
-    meaning: Someone acts on, has, senses, says or thinks something.
-    roles: {agent: who acts, verb: the action, theme: what it bears on}
+    meaning: Someone acts on, has, senses, says, thinks, begins or tries something.
+    roles: {agent: who acts, verb: the action, theme: "what it bears on: an object, a clause, or what follows the verb's own preposition"}
     group: argument-structure
     head: verb
     labels: [TRAN_S]
@@ -452,16 +470,20 @@ constructions:
       - verb:[upos="VERB" & !@motion] [word="up|on|down|away" & deprel="compound:prt"] with|on|to theme:NP
       - verb:[upos="VERB" & deprel="acl:relcl" & !@motion & !@not-moving] -nsubj-> _subject:[xpos!="WDT|WP"]; verb !-advmod-> @wh; verb !-obl-> WDT|WP; theme:* -acl:relcl-> verb
       - verb:[upos="VERB" & !@motion] about theme:NP
+      - _quality:[@tough & upos="ADJ"] to verb:[xpos="VB" & !@motion & !@not-moving] _after:(PUNCT|CCONJ|SCONJ)
       - verb:[lemma="include" & xpos="VBG" & deprel="case"]; theme:* -case-> verb
       - verb:[lemma="go|get|look|read" & upos="VERB"] through|over theme:NP
     unless:
+      - verb:ought
+      - verb:going to VB
+      - verb:[word="following|according|pending" & deprel="case|mark"]
       - verb:[lemma="see|say|tell" & deprel="advcl|parataxis|csubj"]; verb !-obj|ccomp|iobj|xcomp-> *
       - verb:need not
       - verb:{have} ADV{0,2} VBN [upos="PRON|DET|ADP|SCONJ"]
       - verb:[deprel="amod"]
       - verb:{do} (much|very|really|pretty)? so|well|better|worse|fine|great
       - verb:{take} place|part
-      - verb:[lemma="need|have|use"] to ADV? VB; verb -xcomp-> _action:*
+      - verb:[lemma="need|have|use"] to ADV? _action:VB; verb -xcomp-> _action
     links: verb ?-nsubj-> agent:*
     examples: [She wrote a letter., I think that he left.]
     near_misses: [The baby slept.]
@@ -472,7 +494,7 @@ constructions:
 
   - name: intransitive
     title: Intransitive
-    meaning: Someone or something acts or exists, with no second party.
+    meaning: Someone or something acts or exists, with no second party. A lone "do" stands for such an action.
     roles: {agent: who acts, verb: the action}
     group: argument-structure
     head: verb
@@ -482,6 +504,9 @@ constructions:
       - verb:[upos="VERB" & deprel="root|conj" & xpos!="VBG|VBN"]; verb !-xcomp-> *
       - verb:[upos="VERB" & deprel="xcomp|advcl|conj|parataxis|ccomp|acl|csubj" & xpos!="VBN"]; verb !-xcomp-> *
       - verb:[upos="AUX" & lemma="do" & deprel!="aux"]
+    unless:
+      - the verb:following
+      - as verb:follows
     links: verb ?-nsubj-> agent:*
     examples: [The baby slept., We sat by the fire.]
     near_misses: [She wrote a letter.]
@@ -1007,6 +1032,7 @@ constructions:
       - governor:@asking [upos="PRON|ADP|ADV" & !@wh]{0,2} asked:how|why|whether _next:[upos!="PUNCT"]
       - governor:[lemma="wonder|know|ask|see|check|sure|determine|decide|tell|find|matter|doubt|unclear|idea|curious|remember|inquire|hear|depend"] (me|us|you|him|her|them|out|on)? asked:if
       - governor:[lemma="wonder|know|ask|sure|decide|remember"] asked:when
+      - governor:[upos="VERB|NOUN|ADJ"] (of|on|about|as to)? asked:whether; _clause:[deprel!="advcl"] -mark-> asked
       - asked:whether; _clause:[deprel!="advcl"] -mark-> asked
       - governor:@asking [upos!="VERB"]{0,8} asked:[@wh & word!="when"]; _clause:[deprel="ccomp"] -advmod|obj|nsubj|obl-> asked; _clause !-punct-> @question-mark
     examples: [I wonder where she went., Let me know if you are coming.]
@@ -1347,6 +1373,7 @@ constructions:
       - quality:([word="most|least"] [upos="ADJ|ADV" & word!="other|such" | xpos="VBN" & deprel="amod"])
       - the quality:most|least _after:[upos="NOUN|PUNCT" & word!="part"]
     unless:
+      - in the quality:least
       - at|a least|most quality:*
       - at quality:best|worst
       - a most quality:*
@@ -1437,7 +1464,7 @@ constructions:
     roles: {quality: what there is enough of, action: what it allows}
     head: marker
     patterns:
-      - quality:[upos="ADJ|ADV|NOUN" | xpos="VBN"]? marker:enough [upos!="PUNCT|VERB|AUX|SCONJ" & word!="to" | word="for|left"]{0,6} to ADV? action:[xpos="VB" | upos="VERB" & deprel!="amod"] REST
+      - quality:[upos="ADJ|ADV|NOUN" | xpos="VBN" & word!="said|done|had|seen|heard|got|made|learned"]? marker:enough [upos!="PUNCT|VERB|AUX|SCONJ" & word!="to" | word="for|left"]{0,6} to ADV? action:[xpos="VB" | upos="VERB" & deprel!="amod"] REST
     examples: [She is old enough to vote., We have enough money to buy it.]
     near_misses: [That is enough for me.]
     foils: ["to > than"]
@@ -1950,7 +1977,7 @@ constructions:
     roles: {hedged: the word that is softened}
     head: marker
     patterns:
-      - _before:<s>|[upos!="DET|ADJ|NUM" & xpos!="PRP$|POS|WP|WDT" & word!="that|this|what"] marker:kind|sort of hedged:[upos!="PUNCT" & word!="you"]
+      - _before:<s>|[upos!="DET|ADJ|NUM" & xpos!="PRP$|POS|WP|WDT" & word!="that|this|what"] marker:kind|sort of (a|an)? hedged:[upos!="PUNCT" & word!="you"]
       - marker:kinda|sorta hedged:[upos!="NOUN|PUNCT"]
     examples: [I kind of like it., It was sort of strange.]
     near_misses: [It is a kind of bird.]
