@@ -41,15 +41,26 @@ class Use(NamedTuple):
     main_word: int
 
 
+def labels_of(name):
+    with (Path(__file__).parent / "labels" / f"{name}.tsv").open() as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
+
+
 def labelled_sentences():
     """Return the sentences of the six domains in which a match is model-labelled, each with its entry and reading."""
     texts = {(path.name.split(".")[0], each.id): each.text for path in CORPORA for each in Source(path)}
-    with (Path(__file__).parent / "labels" / "idiom-uses.tsv").open() as file:
-        rows = list(csv.DictReader(file, delimiter="\t"))
+    rows = labels_of("idiom-uses")
     for row in rows:
         start, end = int(row["sentence_start"]), int(row["sentence_end"])
         row.update(words=[texts[row["domain"], row["document"]][start:end]], main_word=int(row["main_word"]) - start)
     return rows
+
+
+def written_sentences():
+    """Return model-written literal and idiomatic uses, such as a teacher tries, and the entries' examples."""
+    entries = Inventory.load("en-idioms")
+    examples = [{"entry": each.name, "reading": "idiomatic", "sentence": each.examples[0]} for each in entries]
+    return [row | {"words": [row["sentence"]]} for row in labels_of("idiom-sentences") + examples]
 
 
 def uses_in(rows):
@@ -80,7 +91,7 @@ class TrainingData:
 
     def __init__(self):
         self.magpie = rows_of("magpie-train")
-        rows = self.magpie + rows_of("streusle-train") + labelled_sentences()
+        rows = self.magpie + rows_of("streusle-train") + labelled_sentences() + written_sentences()
         uses, features = uses_in(rows)
         is_judged = ~np.isnan(features[:, -1].toarray().ravel())
         self.always_marked = {
@@ -98,8 +109,9 @@ class TrainingData:
             if not is_judged[place]:
                 continue
             if "reading" in row:
-                if (name, main_word) == (row["entry"], row["main_word"]):
-                    labelled.append((place, number, row["reading"] == "literal", 2))
+                if name == row["entry"] and main_word == row.get("main_word", main_word):
+                    is_literal = row["reading"] == "literal"
+                    labelled.append((place, number, is_literal, 3 if is_literal and "domain" in row else 2))
             elif "expressions" in row:
                 strong = [set(each["words"]) for each in row["expressions"]]
                 is_doubtful = any(len(places & set(words)) > 1 for words in [*strong, *row["weak"]])
@@ -173,14 +185,14 @@ def sample(size=300):
     for name in ("en-idioms", "en-named"):
         inventory = Inventory.load(name)
         hits = corpus.explain(inventory)
-        for row in random.Random(33).sample(list(hits.itertuples()), size):
+        for row in random.Random(34).sample(list(hits.itertuples()), size):
             cells = (
                 row.title,
                 row.meaning,
-                ", ".join(inventory[row.name].form.roles) if name == "en-named" else "",
+                "; ".join(map(" = ".join, inventory[row.name].form.roles.items())) if name == "en-named" else "",
                 row.text[:300],
                 row.roles if name == "en-named" else "",
-                row.sentence[:600],
+                row.sentence[:900],
             )
             print(name, *(" ".join(cell.split()) for cell in cells), sep="\t")
 

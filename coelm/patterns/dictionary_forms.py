@@ -22,11 +22,17 @@ MAIN = "main"
 """The name of the slot that has the verb, or else the longest word."""
 
 _OPEN = ("someone", "something")
-_POSSESSOR = '(PRP$|one POS|DET? ADJ? [upos="NOUN|PROPN|PRON"]{1,2} POS)'
+_POSSESSIVES = ("one's", "someone's", "something's")
+_ARTICLES = ("a", "an", "the")
+_SUBJECT = "ONE"
+"""Stands for the word "one" where that is the subject of a clause, as in "reap what one sows"."""
+_BEFORE_A_SUBJECT = ("all", "as", "know", "than", "what", "when", "while")
+_POSSESSOR = '(PRP$|her|one POS|DET? ADJ? [upos="NOUN|PROPN|PRON"]{1,2} POS)'
 _VARIABLE = {
     "someone's": _POSSESSOR,
     "something's": _POSSESSOR,
-    "one's": "(PRP$|one POS)",
+    "one's": "(PRP$|her|one POS)",
+    _SUBJECT: '[xpos="PRP" | word="one"]',
     "oneself": "myself|yourself|himself|herself|itself|oneself|ourselves|yourselves|themselves",
     ",": ",?",
 }
@@ -39,11 +45,16 @@ _PREPOSITIONS = _PARTICLES | set(
     "above after against as at before behind below between beyond for from into like of onto past to under upon with "
     "within without".split()
 )
-_DETERMINERS = frozenset("a an the no one's someone's something's".split())
+_DETERMINERS = frozenset({*_ARTICLES, *_POSSESSIVES, "no"})
 _NO_VERBS = (_PREPOSITIONS | _DETERMINERS | {*_OPEN, *"all and i if it not so that there what when you".split()}) - {
     "back",
     "round",
 }
+_TAKING_A_PLACE = frozenset(
+    "blow break call charge climb come draw drive drop fit fly get go have hurry jump keep lay lead live look move "
+    "pass pull put ride roll run sleep slip sneak stand step stick swim trade try turn walk work".split()
+)
+"""After these verbs, a word such as "down" is often a true preposition: "She ran down the stairs"."""
 _NOT_ALWAYS_AS_WRITTEN = ("a", "an", "the", "cannot", "gonna", "gotta", "outta", "wanna", "lemme", "gimme", "dunno")
 """A use may lack these articles, and the text has the other words in two parts."""
 _TOKEN = re.compile(r"\([^()]+\)|[^\s(),]+|,")
@@ -70,6 +81,9 @@ class DictionaryForm(Pattern):
         needed = (token.partition("/")[0] for token in tokens if token != "," and token[0] != "(")
         roles = {name: _ROLES[name] for name in _OPEN if name in tokens}
         self.__dict__.update(text=text, name="-".join(needed).lstrip("'"), head=MAIN, roles=roles, group=IDIOMS)
+        for place in range(1, len(tokens) - 1):
+            if tokens[place] == "one" and tokens[place - 1] in _BEFORE_A_SUBJECT and tokens[place + 1] not in _NO_VERBS:
+                tokens[place] = _SUBJECT
         self.__dict__.update(_kind=kind, _tokens=tokens)
         if stored:
             self.__dict__.update(alternatives=stored)
@@ -92,14 +106,16 @@ class DictionaryForm(Pattern):
         return "semi-idiomatic" if self.roles or _VARIABLE.keys() & set(self._tokens) - {","} else "idiomatic"
 
     @property
-    def specificity(self) -> tuple[int, int, bool, bool]:
+    def specificity(self) -> tuple[int, int, bool, bool, bool]:
         """A key that is greater for the form that should win a word.
 
         That is the longer one, and then the one with more content words: "take forever" wins "took forever to come"
-        from "take to something". Next a particle wins over a preposition, and last a form with an object wins.
+        from "take to something". Next come a possessive, a particle rather than a preposition, and an object.
         """
-        content_words = [slot for slot in self.slots[1:] if slot.value not in _PREPOSITIONS]
-        return len(self.slots), len(content_words), self._kind != "prepositional verb", bool(self.roles)
+        words = [slot.value for slot in self.slots if self._kind != "light verb" or slot.value not in _ARTICLES]
+        content_words = [word for word in words[1:] if word not in _PREPOSITIONS and word not in _ARTICLES]
+        has_variable = not _VARIABLE.keys().isdisjoint(self._tokens)
+        return len(words), len(content_words), has_variable, self._kind != "prepositional verb", bool(self.roles)
 
     def fixes(self, step: Step) -> bool:
         """The form's own words are fixed, even where it gives a choice. A light verb's article is not."""
@@ -109,7 +125,7 @@ class DictionaryForm(Pattern):
 
     def may_occur(self, sentences_with: Mapping[str, set[int]]) -> bool:
         choices = (
-            [*token.split("/"), *_longest_parts(token), *(_verb_lemmas(token) if self._kind == "idiom" else ())]
+            [*token.split("/"), *_longest_parts(token), *_verb_lemmas(token)]
             for token in _fixed(self._tokens)
             if "'" not in token
         )
@@ -154,8 +170,9 @@ def _unbroken(tokens: Sequence[str], kind: str) -> list[str]:
     slots = _slots(tokens, allows_adjective=kind == "idiom")
     verb = _verb_of_clause(tokens) if kind == "idiom" else None
     if verb is not None:
-        lemmas = "|".join(_verb_lemmas(tokens[verb]) or [tokens[verb]])
-        slots[verb] = _any_of([*_spellings(tokens[verb]), f'[lemma="{lemmas}" & upos="VERB|AUX"]'])
+        slots[verb] = _in_any_tense(tokens[verb])
+    elif kind == "idiom" and tokens[0] not in _NO_VERBS and tokens[-1] in _fixed(tokens):  # fair-weather friends
+        slots[-1] = _inflected(tokens[-1])
     slots[main] = f"{MAIN}:{slots[main]}"
     if verb is not None:
         slots[verb] = f"AUX{{0,2}} ADV? {slots[verb]}"
@@ -180,7 +197,7 @@ def _verbal(tokens: Sequence[str], kind: str) -> list[str]:
     start = f"{MAIN}:{verb if kind in KINDS[1:3] else _inflected(first)}"
     fixed = _fixed(rest)
     if kind == "phrasal verb" and len(fixed) == 1:
-        return _phrasal(start, "|".join(verbs), fixed[0], rest)
+        return _phrasal(start, verbs, fixed[0], rest)
     if rest[0] in _OPEN:
         patterns = _with_open_object(start, verb, rest)
         if kind == "light verb" and len(rest) == 3 and rest[1] in ("a", "an"):  # give them one last chance
@@ -189,7 +206,11 @@ def _verbal(tokens: Sequence[str], kind: str) -> list[str]:
 
     between = "(not|n't)? ADV{0,2}" if first == "be" else "ADV?" * (rest[0] in _PREPOSITIONS)
     patterns = [f"{start} {between} {_row(rest, inflects_last=kind != 'fixed phrase')}"]
-    if kind == "idiom" and all(map(str.isalpha, tokens)):  # state-of-the-art
+    if len(rest) > 1 and rest[0] == "and" and rest[1] in fixed:  # tossed and turned
+        patterns.append(f"{start} and {_inflected(rest[1])} {_row(rest[2:])}")
+    if (
+        kind == "idiom" and all(token.isalpha() and token in fixed for token in rest) and first.isalpha()
+    ):  # state-of-the-art
         patterns.append(f"{MAIN}:" + ' <"-"> '.join(tokens))
     if rest[0] in _PARTICLES and len(rest) == 3 and rest[1] in _DETERMINERS:  # throw the towel in
         patterns.append(f"{start} {_row([*rest[1:], rest[0]])}")
@@ -198,8 +219,8 @@ def _verbal(tokens: Sequence[str], kind: str) -> list[str]:
         return patterns
     noun, after = _inflected(rest[size - 1]), _row(rest[size:])
     # A light verb's article may change, but the adjective of "have a good time" must stay.
-    before_noun = set(" ".join(_fixed(rest[: size - 1])).replace("/", " ").split())
-    is_free = kind == "light verb" and before_noun <= _DETERMINERS - {"no"}
+    before_noun = [word for token in rest[: size - 1] if token[0] != "(" for word in token.split("/")]
+    is_free = kind == "light verb" and all(word in _ARTICLES for word in before_noun)
     if is_free:  # take a long walk, make two decisions
         pattern = f"{start} ...{{0,4}} noun:{noun} {after}; {MAIN} -obj-> noun"
         # To take place is not to take someone's place, or the first place.
@@ -210,7 +231,7 @@ def _verbal(tokens: Sequence[str], kind: str) -> list[str]:
     return [*patterns, f"{passive}; {MAIN} -nsubj:pass-> noun", f"{passive}; {is_its_object}"]
 
 
-def _phrasal(start: str, verbs: str, particle: str, rest: Sequence[str]) -> list[str]:
+def _phrasal(start: str, verbs: Sequence[str], particle: str, rest: Sequence[str]) -> list[str]:
     """Return the patterns of a verb and its particle, between which an object may stand."""
     slot = _any_of([f'[word="{each}" & deprel!="case|mark"]' for each in particle.split("/")])
     role = next((token for token in rest if token in _OPEN), "")
@@ -219,14 +240,19 @@ def _phrasal(start: str, verbs: str, particle: str, rest: Sequence[str]) -> list
     if not role:
         return [f"{start} ADV? {slot}"]
     word = _any_of(particle.split("/"))
-    return [
+    lemmas = "|".join(verbs)
+    patterns = [
         f"{start} ...{{0,6}} particle:{word}; {MAIN} -compound:prt|advmod-> particle; "
         f"{MAIN} -obj|nsubj:pass-> {role}:*",
         f"{start} {role}:(PRON|DET|PRP$ ADJ? NOUN|DET ADJ? NOUN) {slot}",
         f"{start} particle:{word}; {MAIN} -compound:prt-> particle; {MAIN} -ccomp|xcomp-> {role}:*",
         f"{start} particle:{word}; {MAIN} -compound:prt-> particle; _noun:* -acl-> {MAIN}",
-        f'{MAIN}:[lemma="{verbs}" & xpos="VBN"] particle:{word}; {MAIN} -compound:prt-> particle; {MAIN} !-nsubj-> *',
+        f'{MAIN}:[lemma="{lemmas}" & xpos="VBN"] particle:{word}; {MAIN} -compound:prt-> particle; {MAIN} !-nsubj-> *',
     ]
+    if _TAKING_A_PLACE.isdisjoint(verbs):  # The parser may take the particle of "ward off evil" for a preposition.
+        active = f'{MAIN}:[lemma="{lemmas}" & upos="VERB" & xpos!="VBN" & deprel!="acl:relcl"]'
+        patterns.append(f"{active} {word} {role}:NP; {MAIN} !-obj|ccomp|xcomp-> *")
+    return patterns
 
 
 def _with_open_object(start: str, verb: str, rest: Sequence[str]) -> list[str]:
@@ -258,8 +284,14 @@ def _slots(tokens: Sequence[str], allows_adjective: bool) -> list[str]:
             slots.append(f"({' '.join(_slots(_TOKEN.findall(token[1:-1]), False))})?")
         elif token in ("a", "an"):
             slots.append("(a|an){1}")
+        elif token in _VARIABLE:
+            slots.append(_VARIABLE[token])
+        elif place and tokens[place - 1] == _SUBJECT:
+            slots.append(_in_any_tense(token))
+        elif place and tokens[place - 1] in _POSSESSIVES:  # They held their noses.
+            slots.append(_inflected(token))
         else:
-            slots.append(_VARIABLE.get(token) or _any_of(_spellings(token)))
+            slots.append(_any_of(_spellings(token)))
         if allows_adjective and token in _DETERMINERS and place < len(tokens) - 1:
             slots[-1] += " ADJ?"
     return slots
@@ -277,6 +309,11 @@ def _inflected(token: str) -> str:
         [spelling.format(word) for word, spelling in product(words, ("{{{}}}", "{}")) if word.isalpha()]
         or _spellings(token)
     )
+
+
+def _in_any_tense(token: str) -> str:
+    lemmas = "|".join(_verb_lemmas(token) or token.split("/"))
+    return _any_of([*_spellings(token), f'[lemma="{lemmas}" & upos="VERB|AUX"]'])
 
 
 def _any_of(options: Sequence[str]) -> str:

@@ -470,7 +470,7 @@ constructions:
       - verb:[upos="VERB" & !@motion] [word="up|on|down|away" & deprel="compound:prt"] with|on|to theme:NP
       - verb:[upos="VERB" & deprel="acl:relcl" & !@motion & !@not-moving] -nsubj-> _subject:[xpos!="WDT|WP"]; verb !-advmod-> @wh; verb !-obl-> WDT|WP; theme:* -acl:relcl-> verb
       - verb:[upos="VERB" & !@motion] about theme:NP
-      - _quality:[@tough & upos="ADJ"] to verb:[xpos="VB" & !@motion & !@not-moving] _after:(PUNCT|CCONJ|SCONJ)
+      - _quality:[@tough & upos="ADJ"] to verb:[xpos="VB" & !@motion & word!="be|live|stay|sleep|wait|work|talk"] _after:(PUNCT|CCONJ|SCONJ)
       - verb:[lemma="include" & xpos="VBG" & deprel="case"]; theme:* -case-> verb
       - verb:[lemma="go|get|look|read" & upos="VERB"] through|over theme:NP
     unless:

@@ -69,12 +69,48 @@ def test_a_bad_row_is_named(row, problem, write):
         Inventory.load(write("mine.csv", TABLE + row))
 
 
+@pytest.mark.parametrize(
+    ("form", "kind", "text", "is_found"),
+    [
+        ("the coast is clear", "idiom", "The coast was clear.", True),
+        ("the penny drops", "idiom", "At last the penny has dropped.", True),
+        ("reap what one sows", "idiom", "They reaped what they sowed.", True),
+        ("hold one's nose", "idiom", "The voters held their noses.", True),
+        ("toss and turn", "idiom", "I tossed and turned all night.", True),
+        ("fair-weather friend", "idiom", "His fair-weather friends left.", True),
+        ("give someone a chance", "light verb", "They gave him one last chance.", True),
+        ("rip someone off", "phrasal verb", "I was cheated and ripped off.", True),
+        ("cordon something off", "phrasal verb", "Police cordoned off the square.", True),
+        ("run something down", "phrasal verb", "She ran down the stairs.", False),
+        ("have no idea", "light verb", "She had a better idea.", False),
+        ("take place", "light verb", "She took his place.", False),
+    ],
+)
+def test_a_form_varies_as_far_as_its_meaning_holds(form, kind, text, is_found, write):
+    assert bool(Inventory.load(write("mine.csv", f"form,kind\n{form},{kind}")).find(text)) == is_found
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("The man took forever to copy it.", "take forever"),
+        ("The view took my breath away.", "take someone's breath away"),
+        ("He had a heart attack.", "have a heart attack"),
+        ("She kicked the bucket over.", None),
+        ("I ate a piece of cake.", None),
+        ("The exam was a piece of cake.", "a piece of cake"),
+    ],
+)
+def test_the_entry_that_is_meant_wins(text, title):
+    assert [idioms()[hit.name].description.title for hit in idioms().find(text)] == [title] * bool(title)
+
+
 def test_nearly_every_entry_finds_its_own_example():
     inventory = Inventory.load("en-idioms")
     inventory.keeps_literal_uses = True
     assert len(inventory) > 5000 and all(each.meaning and each.examples for each in inventory)
     hits = Corpus.from_texts([{"id": each.name, "text": each.examples[0]} for each in inventory]).match(inventory)
-    assert (hits.id == hits.name).groupby(hits.id).any().sum() > 0.9 * len(inventory)
+    assert (hits.id == hits.name).groupby(hits.id).any().sum() > 0.97 * len(inventory)
 
 
 def test_the_first_batches_have_the_same_hits_as_with_all_patterns_compiled(monkeypatch):
@@ -123,6 +159,18 @@ def test_inventories_can_be_joined(write):
         ("She elbowed her way out of the room and left.", "caused-motion", {"path": "out of the room"}),
         ("He tried to elbow his way out.", "way", {"mover": "He"}),
         ("They told her to elbow her way out.", "way", {"mover": "her"}),
+        ("If it rains, we stay.", "conditional", {"consequence": "we stay"}),
+        ("She left without paying the bill.", "transitive", {"agent": "She"}),
+        ("It was done to save time.", "transitive", {"agent": None, "theme": "time"}),
+        ("His right to sell the farm is clear.", "transitive", {"agent": "His", "theme": "the farm"}),
+        ("The book is easy to read.", "transitive", {"agent": None, "theme": "The book"}),
+        ("I was told that it rained.", "passive", {"recipient": "I", "theme": "that it rained"}),
+        ("The drug reduced the pain (Table 1).", "transitive", {"theme": "the pain"}),
+        ("They provided the stations with films.", "transitive", {"theme": "the stations"}),
+        ("He ran up from the cellar to the door.", "intransitive-motion", {"path": "up from the cellar to the door"}),
+        ("It has been stolen.", "perfect", {"verb": "stolen"}),
+        ("We have to leave now, and they stay.", "have-to", {"action": "leave now"}),
+        ("That makes her a good actress.", "resultative", {"patient": "her", "result": "a good actress"}),
         ("The old man smiled and gave her a hat.", "ditransitive", {"agent": "The old man"}),
     ],
 )
