@@ -6,7 +6,8 @@ from pathlib import Path
 
 from coelm.errors import PatternError, did_you_mean
 from coelm.inventory.constructions import Construction, Description
-from coelm.patterns.dictionary_forms import KINDS, DictionaryForm
+from coelm.patterns.dictionary_forms import DictionaryForm
+from coelm.patterns.form_tokens import KINDS
 from coelm.reading.faults import FaultHandler
 from coelm.reading.formats import table_rows
 from coelm.storage.inputs import InputFile

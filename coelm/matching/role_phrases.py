@@ -49,6 +49,8 @@ class RolePhrases:
     def around(self, head: int, has_marker: bool = True) -> range:
         """Return the phrase of a role with this head. Without `has_marker`, it loses its preposition."""
         tree = self._tree
+        if tree.relation[head] in ("aux", "cop"):
+            return range(head, head + 1)
         others = [word for word in self._roles if word != head]
         span = tree.span(head)
         first = max([span.start, *(word + 1 for word in others if word < head)])
@@ -92,6 +94,8 @@ class RolePhrases:
         first, end = words.start, self._end_without_reference(head, words.stop)
         while first < head and tree.upos[first] in ("PUNCT", "CCONJ"):
             first += 1
+        if end > head + 2 and tree.form(end - 1) == "the":  # The parser has put its noun elsewhere.
+            end -= 1 + (tree.upos[end - 2] == "ADP")
         while end > head + 1 and tree.upos[end - 1] in ("PUNCT", "CCONJ") and tree.form(end - 1) != "%":
             end -= 1
         while tree.is_hyphen(end) and end + 1 in tree.words and end + 1 not in self._slots:  # ill-favoured
@@ -153,7 +157,7 @@ class RolePhrases:
             return not self._is_bracketed(word)
         if relation == "advmod":
             is_final = word > head and tree.form(word) in ("too", "well", "as", "all")
-            return is_final or tree.upos[word] == "PART" or tree.form(word) in _OF_THE_SENTENCE
+            return is_final or tree.form(word) in ("not", "n't", "n’t", *_OF_THE_SENTENCE)
         if relation in ("obl", "advcl"):
             return not self._completes(word, head)
         return False

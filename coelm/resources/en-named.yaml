@@ -230,7 +230,7 @@ constructions:
     precision: 0.76
     recall: 0.9
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 13060, encyclopedia: 171585, fiction: 27301, government: 44900, law: 62605, science: 48768}
+    frequencies: {conversation: 12707, encyclopedia: 171426, fiction: 27253, government: 44863, law: 62593, science: 48762}
 
   - name: ditransitive
     title: Ditransitive
@@ -259,7 +259,7 @@ constructions:
     precision: 0.83
     recall: 0.84
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 4123, encyclopedia: 9486, fiction: 7658, government: 2296, law: 1323, science: 484}
+    frequencies: {conversation: 4076, encyclopedia: 9358, fiction: 7580, government: 2274, law: 1316, science: 483}
 
   - name: passive-ditransitive
     title: Ditransitive in the passive
@@ -273,10 +273,10 @@ constructions:
     examples: [She was given a book., They were offered a room by the manager.]
     near_misses: [The book was given to her.]
     foils: ["been > being", "was|is > does", "were|are > do"]
-    precision: 0.85
+    precision: 0.9
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 69, encyclopedia: 1904, fiction: 155, government: 277, law: 524, science: 103}
+    frequencies: {conversation: 66, encyclopedia: 1866, fiction: 136, government: 236, law: 463, science: 102}
 
   - name: caused-motion
     title: Caused motion
@@ -305,15 +305,15 @@ constructions:
       - verb:[lemma="refer|direct|invite|recommend|add|apply|attach" & upos="VERB"] -obj-> theme:*; verb -obl-> path:[!@time]; path -case-> to
     unless:
       - verb:{lead} the way
-      - verb:[lemma="change|convert|reduce|increase|switch|limit|mean|need|have|hate|create"]
+      - verb:[lemma="change|convert|reduce|increase|switch|limit|receive|obtain|secure|derive|earn|mean|need|have|hate|create"]
     links: verb ?-nsubj-> agent:*
     examples: [She blew the crumbs off the table., He sneezed the stamp off the envelope.]
     near_misses: [She ate the crumbs at the table.]
     foils: ["into|onto|to|off|toward|towards > during"]
-    precision: 0.74
-    recall: 0.74
+    precision: 0.75
+    recall: 0.73
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 4717, encyclopedia: 25417, fiction: 11625, government: 6536, law: 5047, science: 2386}
+    frequencies: {conversation: 4706, encyclopedia: 23990, fiction: 11522, government: 6372, law: 4929, science: 2322}
 
   - name: resultative
     title: Resultative
@@ -345,7 +345,7 @@ constructions:
     precision: 0.86
     recall: 0.7
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 8432, encyclopedia: 14194, fiction: 6984, government: 4238, law: 2643, science: 1372}
+    frequencies: {conversation: 8483, encyclopedia: 14366, fiction: 7071, government: 4260, law: 2651, science: 1373}
 
   - name: intransitive-resultative
     title: Intransitive resultative
@@ -380,10 +380,10 @@ constructions:
     links: verb ?-nsubj-> patient:*
     examples: [The pond froze solid., The door swung open., The vase smashed to pieces.]
     near_misses: [The pond looks solid.]
-    precision: 0.74
-    recall: 0.56
+    precision: 0.73
+    recall: 0.58
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 4392, encyclopedia: 13296, fiction: 4017, government: 1638, law: 1185, science: 848}
+    frequencies: {conversation: 4484, encyclopedia: 13676, fiction: 4192, government: 1701, law: 1241, science: 864}
 
   - name: attributive
     title: Attributive
@@ -404,10 +404,10 @@ constructions:
     examples: [The soup is cold., She seems tired.]
     near_misses: [The soup is boiling over.]
     foils: ["is|was > does", "are|were > do"]
-    precision: 0.95
-    recall: 0.95
+    precision: 0.96
+    recall: 0.94
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 143112, encyclopedia: 108560, fiction: 77133, government: 31860, law: 35924, science: 25498}
+    frequencies: {conversation: 142523, encyclopedia: 107009, fiction: 76649, government: 31480, law: 35809, science: 25215}
 
   - name: intransitive-motion
     title: Intransitive motion
@@ -442,7 +442,7 @@ constructions:
     precision: 0.84
     recall: 0.68
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 10637, encyclopedia: 32371, fiction: 20312, government: 3983, law: 3215, science: 1791}
+    frequencies: {conversation: 10563, encyclopedia: 31908, fiction: 20224, government: 3927, law: 3141, science: 1780}
 
   - name: transitive
     title: Transitive
@@ -474,6 +474,7 @@ constructions:
       - verb:[lemma="include" & xpos="VBG" & deprel="case"]; theme:* -case-> verb
       - verb:[lemma="go|get|look|read" & upos="VERB"] through|over theme:NP
     unless:
+      - verb:[lemma="wait|sleep|stay|last|pause|hesitate"] a|an ADJ? @time
       - verb:ought
       - verb:going to VB
       - verb:[word="following|according|pending" & deprel="case|mark"]
@@ -487,10 +488,10 @@ constructions:
     links: verb ?-nsubj-> agent:*
     examples: [She wrote a letter., I think that he left.]
     near_misses: [The baby slept.]
-    precision: 0.86
+    precision: 0.87
     recall: 0.92
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 207003, encyclopedia: 355939, fiction: 163204, government: 86666, law: 85438, science: 68467}
+    frequencies: {conversation: 205902, encyclopedia: 356932, fiction: 162792, government: 86505, law: 85433, science: 68593}
 
   - name: intransitive
     title: Intransitive
@@ -513,7 +514,7 @@ constructions:
     precision: 0.69
     recall: 0.72
     measured: Against the ASC Treebank's development set, on which the patterns were tuned.
-    frequencies: {conversation: 50882, encyclopedia: 99548, fiction: 67889, government: 21368, law: 20082, science: 11951}
+    frequencies: {conversation: 51272, encyclopedia: 99830, fiction: 68000, government: 21355, law: 20023, science: 11826}
 
   # More argument structure
   - name: to-dative
@@ -528,7 +529,7 @@ constructions:
     examples: [She handed the keys to her brother., The prize was given to a student.]
     near_misses: [She walked to the station., That gave rise to a quarrel.]
     foils: ["to > at"]
-    precision: 0.85
+    precision: 0.65
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 470, encyclopedia: 6162, fiction: 1732, government: 1803, law: 1704, science: 455}
@@ -553,10 +554,10 @@ constructions:
     examples: [He baked a pie for his aunt., I bought a scarf for her.]
     near_misses: [He baked the pie for an hour.]
     foils: ["for > to"]
-    precision: 0.55
+    precision: 0.7
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 144, encyclopedia: 151, fiction: 190, government: 60, law: 18, science: 5}
+    frequencies: {conversation: 116, encyclopedia: 128, fiction: 147, government: 55, law: 14, science: 3}
 
   - name: way
     title: The way-construction
@@ -572,7 +573,7 @@ constructions:
     examples: [She elbowed her way out., He talked his way into the club., They made their way slowly to the door.]
     near_misses: [He changed his way of life., She lost her way in the woods., I am on my way to work.]
     foils: ["my|our|your > his", "his|her|their|its > your"]
-    precision: 1.0
+    precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 41, encyclopedia: 228, fiction: 187, government: 35, law: 10, science: 1}
@@ -613,7 +614,7 @@ constructions:
     examples: [They filled the cart with hay., The wall was sprayed with paint.]
     near_misses: [They pushed the cart with care.]
     foils: ["with > by"]
-    precision: 0.75
+    precision: 0.8
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 77, encyclopedia: 798, fiction: 606, government: 78, law: 38, science: 199}
@@ -633,7 +634,7 @@ constructions:
     examples: [We talked her into staying., He was tricked into signing the form.]
     near_misses: [We looked into buying a house., They put money into the building.]
     foils: ["into > onto"]
-    precision: 0.9
+    precision: 0.85
     recall: 0.85
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 20, encyclopedia: 122, fiction: 24, government: 7, law: 7, science: 5}
@@ -658,10 +659,10 @@ constructions:
     examples: [They danced the night away., He slept the whole afternoon away.]
     near_misses: [The exam is a week away., They took the chair away.]
     foils: ["away > off"]
-    precision: 0.5
-    recall: 0.75
-    measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2, encyclopedia: 5, fiction: 17}
+    precision: 0.87
+    recall: 0.7
+    measured: Model-labelled, on 15 random matches and 20 new sentences.
+    frequencies: {conversation: 1, fiction: 14}
 
   - name: get-passive
     title: The get-passive
@@ -676,7 +677,7 @@ constructions:
     examples: [He got fired., Our flight keeps getting delayed.]
     near_misses: [He got a letter., We got rid of it.]
     foils: ["got > did", "get > do", "gets > does"]
-    precision: 1.0
+    precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 1094, encyclopedia: 266, fiction: 130, government: 26, law: 6, science: 16}
@@ -694,7 +695,7 @@ constructions:
     links: verb ?-obj-> object:*
     examples: [She gave up., He picked up the phone.]
     near_misses: [He picked the phone up., She sat on the bench.]
-    precision: 0.95
+    precision: 0.85
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 8266, encyclopedia: 14516, fiction: 10959, government: 2536, law: 2315, science: 969}
@@ -713,7 +714,7 @@ constructions:
       - verb:* PRP$ way
     examples: [He picked the phone up., Please turn it off.]
     near_misses: [He picked up the phone.]
-    precision: 0.85
+    precision: 0.75
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 3803, encyclopedia: 2558, fiction: 2726, government: 336, law: 195, science: 87}
@@ -736,7 +737,7 @@ constructions:
     examples: [She made him wait., They let the children play outside.]
     near_misses: [She made him a cake., Let's go.]
     foils: ["made > forced", "make|let > force", "makes > forces", "making > forcing"]
-    precision: 0.85
+    precision: 0.95
     recall: 0.85
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 2383, encyclopedia: 1082, fiction: 2093, government: 538, law: 96, science: 126}
@@ -754,7 +755,7 @@ constructions:
       - verb:* ...{1,5} called|named|required|known|based|involved
     examples: [I had my hair cut., We must get the roof repaired.]
     near_misses: [I have cut my hair.]
-    precision: 0.75
+    precision: 0.6
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 364, encyclopedia: 658, fiction: 398, government: 131, law: 173, science: 38}
@@ -772,7 +773,7 @@ constructions:
     precision: 1.0
     recall: 0.85
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 62, encyclopedia: 710, fiction: 154, government: 212, law: 467, science: 54}
+    frequencies: {conversation: 62, encyclopedia: 701, fiction: 154, government: 211, law: 461, science: 51}
 
   - name: perception-complement
     title: Seeing someone do something
@@ -787,7 +788,7 @@ constructions:
     examples: [I saw him leave., We heard the children singing.]
     near_misses: [I saw that he had left.]
     foils: ["saw|heard|watched|felt > wanted", "see|hear|watch|feel > want"]
-    precision: 0.85
+    precision: 0.8
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 1493, encyclopedia: 572, fiction: 1076, government: 67, law: 14, science: 11}
@@ -803,7 +804,7 @@ constructions:
     examples: [She asked him to leave., I want you to know the truth.]
     near_misses: [She wanted to leave.]
     foils: ["to > for"]
-    precision: 0.85
+    precision: 0.95
     recall: 0.85
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 1083, encyclopedia: 8774, fiction: 2725, government: 2449, law: 2098, science: 802}
@@ -820,7 +821,7 @@ constructions:
     examples: [They regard him as a friend., The plan was described as reckless.]
     near_misses: [They saw him as he was leaving.]
     foils: ["as > than"]
-    precision: 0.85
+    precision: 0.95
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 437, encyclopedia: 10416, fiction: 610, government: 560, law: 1133, science: 923}
@@ -836,7 +837,7 @@ constructions:
     examples: [We took a walk., She gave the door a push., They made a quick decision.]
     near_misses: [We took a taxi.]
     foils: ["take|make > do", "took|made > did"]
-    precision: 0.9
+    precision: 0.75
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 649, encyclopedia: 894, fiction: 631, government: 115, law: 83, science: 48}
@@ -853,7 +854,7 @@ constructions:
     examples: [She hurt herself., They introduced themselves.]
     near_misses: [The queen herself came.]
     foils: ["himself|herself|itself|myself > themselves", "themselves|ourselves|yourself > himself"]
-    precision: 0.95
+    precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 573, encyclopedia: 2225, fiction: 4481, government: 919, law: 419, science: 52}
@@ -882,10 +883,10 @@ constructions:
     examples: [She seems to know., It turned out to be false.]
     near_misses: ["What happened to the car?"]
     foils: ["to > for"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 1104, encyclopedia: 1524, fiction: 1778, government: 598, law: 583, science: 689}
+    frequencies: {conversation: 1104, encyclopedia: 1524, fiction: 1777, government: 597, law: 583, science: 688}
 
   - name: go-and-verb
     title: Go and do
@@ -898,7 +899,7 @@ constructions:
     examples: [Go and see who it is., I will try and stop him.]
     near_misses: [Fashions come and go.]
     foils: ["and > but"]
-    precision: 0.95
+    precision: 0.9
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 200, encyclopedia: 64, fiction: 480, government: 6, law: 7, science: 1}
@@ -916,7 +917,7 @@ constructions:
     examples: [She spent hours reading., Don't waste your time arguing with him.]
     near_misses: [She spent ten dollars on a book.]
     foils: ["spent > cost", "spend > cost"]
-    precision: 0.95
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 61, encyclopedia: 348, fiction: 38, government: 15, law: 1, science: 9}
@@ -934,7 +935,7 @@ constructions:
     precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 110, encyclopedia: 103, fiction: 44, government: 22, law: 8, science: 11}
+    frequencies: {conversation: 106, encyclopedia: 102, fiction: 43, government: 22, law: 8, science: 11}
 
   # Clauses
   - name: conditional
@@ -1037,10 +1038,10 @@ constructions:
       - governor:@asking [upos!="VERB"]{0,8} asked:[@wh & word!="when"]; _clause:[deprel="ccomp"] -advmod|obj|nsubj|obl-> asked; _clause !-punct-> @question-mark
     examples: [I wonder where she went., Let me know if you are coming.]
     near_misses: ["Where did she go?", I will come if you do.]
-    precision: 0.7
+    precision: 0.73
     recall: 0.85
     measured: Against UCxn's labels of the English Web Treebank's development set, with some tuning on it.
-    frequencies: {conversation: 6855, encyclopedia: 2511, fiction: 4464, government: 1042, law: 2183, science: 1021}
+    frequencies: {conversation: 6803, encyclopedia: 2457, fiction: 4371, government: 1030, law: 2162, science: 1019}
 
   - name: relative-clause
     title: Relative clause
@@ -1086,7 +1087,7 @@ constructions:
     examples: [It was Mary who called., It was in Paris that they met.]
     near_misses: [It is clear that he lied.]
     foils: ["who|that > what"]
-    precision: 0.65
+    precision: 0.5
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 328, encyclopedia: 406, fiction: 531, government: 185, law: 101, science: 29}
@@ -1109,10 +1110,10 @@ constructions:
     examples: [What I need is a rest., What surprised us was the price.]
     near_misses: ["What is the price?", I know what it is.]
     foils: ["what > that"]
-    precision: 0.4
+    precision: 0.85
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 184, encyclopedia: 156, fiction: 171, government: 81, law: 97, science: 21}
+    frequencies: {conversation: 156, encyclopedia: 126, fiction: 124, government: 71, law: 74, science: 19}
 
   - name: all-cleft
     title: All-cleft
@@ -1127,7 +1128,7 @@ constructions:
     precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 156, encyclopedia: 51, fiction: 94, government: 20, law: 20, science: 3}
+    frequencies: {conversation: 152, encyclopedia: 50, fiction: 65, government: 20, law: 20, science: 3}
 
   - name: it-extraposition
     title: Extraposition
@@ -1161,7 +1162,7 @@ constructions:
     examples: [I find it hard to believe., She made it clear that we were late.]
     near_misses: [I found it in the garden.]
     foils: ["it > this"]
-    precision: 0.9
+    precision: 0.95
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 64, encyclopedia: 353, fiction: 267, government: 391, law: 303, science: 79}
@@ -1193,7 +1194,7 @@ constructions:
     examples: ["It's cold, isn't it?", "You won't tell him, will you?"]
     near_misses: ["Isn't it cold?"]
     foils: ["it|he|she > they", "they|you|we > it"]
-    precision: 0.8
+    precision: 0.95
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 539, encyclopedia: 12, fiction: 545, government: 2}
@@ -1225,7 +1226,7 @@ constructions:
     examples: ["She likes jazz, and so do I.", "He didn't call, and neither did his sister."]
     near_misses: ["So do you like jazz?"]
     foils: ["so > neither", "neither|nor > so"]
-    precision: 0.8
+    precision: 0.75
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 394, encyclopedia: 39, fiction: 153, government: 54, law: 65, science: 10}
@@ -1266,7 +1267,7 @@ constructions:
       - auxiliary:had @reflexive
     examples: ["Had I known, I would have come.", "Should you need help, call me."]
     near_misses: ["Had you met him before?", I had known him for years.]
-    precision: 0.75
+    precision: 0.8
     recall: 0.7
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 61, encyclopedia: 273, fiction: 455, government: 299, law: 120, science: 24}
@@ -1304,7 +1305,7 @@ constructions:
     examples: [How tall you are!, "Oh, how quickly they grow!"]
     near_misses: ["How tall are you?"]
     foils: ["how > what"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 65, encyclopedia: 12, fiction: 433, government: 5, law: 1}
@@ -1323,7 +1324,7 @@ constructions:
     examples: ["The longer we wait, the worse it gets.", The more the merrier.]
     near_misses: [The older boy sat with the younger girl.]
     foils: [", the > , a"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 33, encyclopedia: 63, fiction: 102, government: 40, law: 9, science: 34}
@@ -1340,7 +1341,7 @@ constructions:
     examples: [She is as tall as her mother., We don't have as much time as we thought.]
     near_misses: [He sells bread as well as cakes., She works as a nurse.]
     foils: ["as > than"]
-    precision: 0.85
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 1061, encyclopedia: 1521, fiction: 1714, government: 700, law: 302, science: 243}
@@ -1358,10 +1359,10 @@ constructions:
     examples: [She is taller than her mother., He drove more slowly than before.]
     near_misses: [We walked rather than drove.]
     foils: ["than > as"]
-    precision: 0.85
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2311, encyclopedia: 6380, fiction: 3672, government: 2884, law: 1673, science: 2511}
+    frequencies: {conversation: 2303, encyclopedia: 6322, fiction: 3668, government: 2880, law: 1670, science: 2501}
 
   - name: superlative
     title: Superlative
@@ -1381,10 +1382,10 @@ constructions:
     examples: [That is the tallest tree in the park., She gave the most useful answer.]
     near_misses: [Most people stayed at least an hour.]
     foils: ["the > a"]
-    precision: 0.95
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 7771, encyclopedia: 16581, fiction: 4664, government: 4521, law: 679, science: 2301}
+    frequencies: {conversation: 7767, encyclopedia: 16578, fiction: 4614, government: 4517, law: 678, science: 2301}
 
   - name: more-and-more
     title: Repeated comparative
@@ -1395,7 +1396,7 @@ constructions:
     examples: [It got colder and colder., More and more people work at home.]
     near_misses: [It got colder and darker.]
     foils: ["and > or"]
-    precision: 0.95
+    precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 54, encyclopedia: 77, fiction: 207, government: 102, law: 8, science: 14}
@@ -1420,7 +1421,7 @@ constructions:
     precision: 0.8
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 443, encyclopedia: 545, fiction: 1121, government: 361, law: 241, science: 31}
+    frequencies: {conversation: 443, encyclopedia: 528, fiction: 1095, government: 355, law: 233, science: 31}
 
   - name: such-that
     title: Such a thing that
@@ -1453,10 +1454,10 @@ constructions:
     examples: [I was too tired to walk., The box is too heavy for one person to lift.]
     near_misses: [I too want to walk.]
     foils: ["too > so"]
-    precision: 0.8
+    precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 220, encyclopedia: 380, fiction: 513, government: 137, law: 67, science: 40}
+    frequencies: {conversation: 219, encyclopedia: 378, fiction: 513, government: 137, law: 67, science: 40}
 
   - name: enough-to
     title: Enough to
@@ -1468,7 +1469,7 @@ constructions:
     examples: [She is old enough to vote., We have enough money to buy it.]
     near_misses: [That is enough for me.]
     foils: ["to > than"]
-    precision: 0.85
+    precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 218, encyclopedia: 695, fiction: 623, government: 140, law: 149, science: 93}
@@ -1483,7 +1484,7 @@ constructions:
     examples: [Come as soon as possible., He ran as fast as he could.]
     near_misses: [It is as good as new.]
     foils: ["as > than"]
-    precision: 1.0
+    precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 52, encyclopedia: 197, fiction: 221, government: 216, law: 33, science: 38}
@@ -1498,7 +1499,7 @@ constructions:
     examples: ["I can't walk, let alone run."]
     near_misses: [Let him alone.]
     foils: ["let alone > leave alone"]
-    precision: 1.0
+    precision: 0.8
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 11, encyclopedia: 16, fiction: 10, government: 2, law: 1, science: 2}
@@ -1515,7 +1516,7 @@ constructions:
     examples: ["He can't read, much less write."]
     near_misses: [This one costs much less than that.]
     foils: ["much > many"]
-    precision: 0.8
+    precision: 0.85
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 4, encyclopedia: 7, fiction: 27, government: 12, law: 7, science: 3}
@@ -1535,7 +1536,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 75, encyclopedia: 409, fiction: 251, government: 705, law: 331, science: 154}
+    frequencies: {conversation: 70, encyclopedia: 406, fiction: 249, government: 692, law: 325, science: 153}
 
   - name: just-because
     title: Just because doesn't mean
@@ -1567,10 +1568,10 @@ constructions:
     examples: ["What's this fly doing in my soup?", "What are you doing reading my diary?"]
     near_misses: ["What are you doing tomorrow?"]
     foils: ["doing > making"]
-    precision: 0.45
-    recall: 0.8
+    precision: 0.85
+    recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 15, encyclopedia: 9, fiction: 16, government: 1}
+    frequencies: {conversation: 9, encyclopedia: 6, fiction: 15}
 
   - name: npn
     title: Noun by noun
@@ -1601,7 +1602,7 @@ constructions:
     examples: [We had a tiring three weeks., An astonishing 200 people came.]
     near_misses: [We had three tiring weeks.]
     foils: ["a > one", "an > one"]
-    precision: 1.0
+    precision: 0.85
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 30, encyclopedia: 347, fiction: 12, government: 17, law: 12, science: 26}
@@ -1617,7 +1618,7 @@ constructions:
     examples: [He owns a brute of a dog., It was a hell of a day.]
     near_misses: [He drew a picture of a dog.]
     foils: ["of a > of the"]
-    precision: 0.85
+    precision: 0.9
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 52, encyclopedia: 13, fiction: 40, government: 2}
@@ -1655,7 +1656,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 164, encyclopedia: 943, fiction: 285, government: 338, law: 548, science: 557}
+    frequencies: {conversation: 164, encyclopedia: 927, fiction: 284, government: 337, law: 542, science: 555}
 
   - name: neither-nor
     title: Neither nor
@@ -1669,7 +1670,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 7, encyclopedia: 225, fiction: 322, government: 182, law: 290, science: 74}
+    frequencies: {conversation: 7, encyclopedia: 225, fiction: 322, government: 179, law: 288, science: 74}
 
   - name: both-and
     title: Both and
@@ -1703,7 +1704,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 34, encyclopedia: 100, fiction: 105, government: 43, law: 144, science: 59}
+    frequencies: {conversation: 34, encyclopedia: 100, fiction: 105, government: 42, law: 142, science: 59}
 
   - name: no-sooner-than
     title: No sooner than
@@ -1716,10 +1717,10 @@ constructions:
     examples: [No sooner had we sat down than the phone rang., He had hardly left when it began to rain.]
     near_misses: [It will be ready no sooner than Monday.]
     foils: ["than > then"]
-    precision: 0.95
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {encyclopedia: 1, fiction: 64, government: 5, law: 1}
+    frequencies: {fiction: 59, government: 5, law: 1}
 
   - name: no-matter
     title: No matter what
@@ -1730,7 +1731,7 @@ constructions:
     examples: ["No matter what he says, don't sign."]
     near_misses: [It is no matter of mine.]
     foils: ["no > any"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 80, encyclopedia: 44, fiction: 26, government: 55, law: 28}
@@ -1747,7 +1748,7 @@ constructions:
     precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 60, encyclopedia: 218, fiction: 1698, government: 44, law: 185, science: 5}
+    frequencies: {conversation: 60, encyclopedia: 216, fiction: 1672, government: 44, law: 185, science: 5}
 
   - name: rather-than
     title: Rather than
@@ -1772,7 +1773,7 @@ constructions:
       - if only wish:([xpos="DT|PRP$|NNP|NNS|JJR"] [upos="ADJ|NOUN|PROPN"]{0,3} [xpos="VBD" | word="would|could"]) REST
     examples: [If only I knew!, If only the train had been on time.]
     near_misses: ["Come, if only for an hour."]
-    precision: 0.9
+    precision: 0.8
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 17, encyclopedia: 14, fiction: 44, government: 6, law: 2}
@@ -1785,7 +1786,7 @@ constructions:
       - what if possibility:[word!="any|anything"] REST
     examples: ["What if it rains?"]
     near_misses: ["What, if anything, did he say?"]
-    precision: 1.0
+    precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 63, encyclopedia: 17, fiction: 29, government: 2}
@@ -1813,7 +1814,7 @@ constructions:
       - why do n't you|we|i ADV|all|both? action:[upos="VERB|NOUN" & lemma!="like|want|know|believe|think|care|understand"] REST
     examples: ["Why not ask her?", "Why don't we eat out?"]
     near_misses: ["Why did he not ask her?"]
-    precision: 0.85
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 87, encyclopedia: 16, fiction: 69, government: 3}
@@ -1826,7 +1827,7 @@ constructions:
       - asked:@wh (in? the bloody? @expletive|on earth|in the world|in @expletive|in [word="heaven|god"] 's name)
     examples: ["What on earth is that?", "Where the hell have you been?"]
     near_misses: ["What is the earth made of?"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 62, encyclopedia: 28, fiction: 115}
@@ -1855,7 +1856,7 @@ constructions:
     examples: [We might as well go home.]
     near_misses: [We might go as well.]
     foils: ["as > so"]
-    precision: 0.95
+    precision: 0.7
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 22, encyclopedia: 9, fiction: 93, government: 5, law: 3, science: 2}
@@ -1869,7 +1870,7 @@ constructions:
     examples: [The book is worth reading.]
     near_misses: [The book is worth nothing.]
     foils: ["worth > worthy"]
-    precision: 0.9
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 128, encyclopedia: 50, fiction: 106, government: 16, law: 1, science: 47}
@@ -1903,10 +1904,10 @@ constructions:
     examples: [The fact that he lied upset her., We have no evidence that it works.]
     near_misses: [The idea that won was mine.]
     foils: ["that > which"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 255, encyclopedia: 1755, fiction: 584, government: 1089, law: 2545, science: 678}
+    frequencies: {conversation: 252, encyclopedia: 1747, fiction: 581, government: 1089, law: 2533, science: 672}
 
   - name: the-thing-is
     title: The thing is
@@ -1918,7 +1919,7 @@ constructions:
       - the ADJ{0,2} noun:@shell with NP is|was content:(that *) REST
     examples: ["The thing is, I have no money.", The problem is that nobody came.]
     near_misses: [The thing is broken.]
-    precision: 0.85
+    precision: 0.95
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 105, encyclopedia: 77, fiction: 143, government: 58, law: 61, science: 25}
@@ -1934,7 +1935,7 @@ constructions:
     examples: [She is a friend of mine., A cousin of John's is staying with us.]
     near_misses: [She is a friend of his sister.]
     foils: ["mine > my", "yours > your", "hers > her", "ours > our", "theirs > their"]
-    precision: 0.9
+    precision: 0.85
     recall: 0.85
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 480, encyclopedia: 234, fiction: 469, government: 44, law: 32, science: 6}
@@ -1966,7 +1967,7 @@ constructions:
       - the very quality:old _after:[upos!="NOUN|ADJ|PROPN"]
     examples: [The rich should help the poor.]
     near_misses: [The rich man helped us.]
-    precision: 0.95
+    precision: 0.9
     recall: 0.75
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 49, encyclopedia: 323, fiction: 319, government: 247, law: 28, science: 16}
@@ -1982,7 +1983,7 @@ constructions:
     examples: [I kind of like it., It was sort of strange.]
     near_misses: [It is a kind of bird.]
     foils: ["kind|sort > type"]
-    precision: 0.95
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 2222, encyclopedia: 180, fiction: 34, government: 7, law: 2}
@@ -1997,7 +1998,7 @@ constructions:
     examples: [She left early in order to catch the train.]
     near_misses: [Put the books in order.]
     foils: ["to > for"]
-    precision: 0.95
+    precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 46, encyclopedia: 1114, fiction: 157, government: 383, law: 647, science: 525}
@@ -2014,7 +2015,7 @@ constructions:
     examples: [It is time for us to go., We waited for the rain to stop.]
     near_misses: [This letter is for you.]
     foils: ["for > that"]
-    precision: 0.95
+    precision: 0.9
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 690, encyclopedia: 1511, fiction: 622, government: 503, law: 350, science: 176}
@@ -2029,7 +2030,7 @@ constructions:
     examples: [I don't know what to do., Show me how to tie it.]
     near_misses: [I don't know what he did.]
     foils: ["to > for"]
-    precision: 1.0
+    precision: 0.95
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 396, encyclopedia: 470, fiction: 399, government: 83, law: 28, science: 70}
@@ -2046,10 +2047,10 @@ constructions:
     examples: [It is going to rain., We're gonna win.]
     near_misses: [She is going to school.]
     foils: ["to > for"]
-    precision: 1.0
+    precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 3058, encyclopedia: 507, fiction: 667, government: 108, law: 8, science: 6}
+    frequencies: {conversation: 2949, encyclopedia: 496, fiction: 662, government: 103, law: 8, science: 6}
 
   - name: used-to
     title: Used to
@@ -2067,7 +2068,7 @@ constructions:
     examples: [She used to live here., There used to be a mill.]
     near_misses: [This knife is used to cut bread., I am used to the noise.]
     foils: ["to > for"]
-    precision: 0.75
+    precision: 0.95
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 840, encyclopedia: 213, fiction: 345, government: 18, law: 10, science: 48}
@@ -2085,7 +2086,7 @@ constructions:
     precision: 0.75
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 59, encyclopedia: 49, fiction: 63, government: 6, law: 5, science: 5}
+    frequencies: {conversation: 57, encyclopedia: 42, fiction: 61, government: 3, law: 1, science: 2}
 
   - name: had-better
     title: Had better
@@ -2111,7 +2112,7 @@ constructions:
     examples: [I would rather stay at home., She'd sooner walk.]
     near_misses: [It would be rather cold.]
     foils: ["rather > prefer"]
-    precision: 0.95
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 110, encyclopedia: 21, fiction: 133, government: 1}
@@ -2133,7 +2134,7 @@ constructions:
     precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 4593, encyclopedia: 1793, fiction: 1049, government: 501, law: 156, science: 154}
+    frequencies: {conversation: 4593, encyclopedia: 1792, fiction: 1049, government: 501, law: 156, science: 154}
 
   - name: about-to
     title: About to
@@ -2144,7 +2145,7 @@ constructions:
     examples: [The train is about to leave.]
     near_misses: [We talked about the train.]
     foils: ["to > for"]
-    precision: 1.0
+    precision: 0.9
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 78, encyclopedia: 127, fiction: 182, government: 38, law: 47, science: 1}
@@ -2158,10 +2159,10 @@ constructions:
     examples: [You are supposed to wear a tie.]
     near_misses: [I supposed that he was right.]
     foils: ["to > for"]
-    precision: 0.9
+    precision: 1.0
     recall: 1.0
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 363, encyclopedia: 160, fiction: 52, government: 38, law: 14, science: 6}
+    frequencies: {conversation: 358, encyclopedia: 158, fiction: 52, government: 38, law: 14, science: 6}
 
   - name: able-to
     title: Able to
@@ -2225,10 +2226,10 @@ constructions:
     examples: [You should have called., He can't have seen us.]
     near_misses: [You should have a rest.]
     foils: ["have > do"]
-    precision: 0.9
+    precision: 1.0
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
-    frequencies: {conversation: 2145, encyclopedia: 2764, fiction: 4122, government: 904, law: 1579, science: 339}
+    frequencies: {conversation: 2148, encyclopedia: 2769, fiction: 4122, government: 906, law: 1581, science: 341}
 
   - name: keep-doing
     title: Keep doing
@@ -2240,7 +2241,7 @@ constructions:
     examples: [She keeps asking questions., They went on talking.]
     near_misses: [She keeps bees.]
     foils: ["kept > held", "keep > hold", "keeps > holds"]
-    precision: 1.0
+    precision: 0.95
     recall: 0.9
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 503, encyclopedia: 128, fiction: 191, government: 48, law: 3, science: 6}
@@ -2275,7 +2276,7 @@ constructions:
       - verb:VB [word!=","]{0,25} @question-mark
     examples: [Close the door., Please don't go., "If it rains, take a taxi."]
     near_misses: [They close the door at six.]
-    precision: 0.75
+    precision: 0.8
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 5504, encyclopedia: 3191, fiction: 4784, government: 562, law: 1124, science: 573}
@@ -2305,7 +2306,7 @@ constructions:
     examples: [I do like it., She did warn you.]
     near_misses: [I do not like it., "Did she warn you?"]
     foils: ["do > are", "does > is", "did > was"]
-    precision: 0.95
+    precision: 0.9
     recall: 0.95
     measured: Model-labelled, on 20 random matches and 20 new sentences.
     frequencies: {conversation: 2443, encyclopedia: 620, fiction: 904, government: 113, law: 204, science: 153}
