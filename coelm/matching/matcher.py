@@ -128,14 +128,16 @@ def _sentences_by_word(table: Tagged) -> dict[str, set[int]]:
 
 def _inside_longer(hits: Hits, idioms: np.ndarray) -> np.ndarray:
     """Return a boolean for each hit, which says whether it is a part of a longer idiom, as "at all times" has one."""
+    rows = np.flatnonzero(np.isin(hits.ids, idioms))
+    firsts, ends = hits.filled[rows].T
+    owners = np.repeat(rows, ends - firsts)
+    places = np.arange(len(owners)) + np.repeat(ends - np.cumsum(ends - firsts), ends - firsts)
+    words, steps = hits.fillings[places, 2:].T
+    distinct_steps, of_fillings = np.unique(steps, return_inverse=True)
+    is_lexical = np.array([hits.steps[step].is_lexical for step in distinct_steps.tolist()], bool)[of_fillings]
+    sizes = np.bincount(owners[is_lexical], minlength=len(hits))
+    longest = np.zeros(len(hits.table.words), int)
+    np.maximum.at(longest, words[is_lexical], sizes[owners[is_lexical]])
     is_inside = np.zeros(len(hits), bool)
-    longest: dict[int, int] = defaultdict(int)
-    sizes = {}
-    for row in np.flatnonzero(np.isin(hits.ids, idioms)).tolist():
-        words = [head for step, *_, head in hits.fillings_of(row) if step.is_lexical]
-        sizes[row] = len(words)
-        for word in words:
-            longest[word] = max(longest[word], len(words))
-    for row, size in sizes.items():
-        is_inside[row] = longest[hits.heads.item(row)] > size
+    is_inside[rows] = longest[hits.heads[rows]] > sizes[rows]
     return is_inside

@@ -1317,10 +1317,12 @@ constructions:
     roles: {cause: the scale that leads, effect: the scale that follows}
     head: first
     patterns:
-      - _before:<s>|[upos!="ADP"] first:the cause:([xpos="JJR|RBR" | @comparative] REST) ...{0,12} , the effect:[xpos="JJR|RBR" | @comparative] REST
-      - _before:<s>|[upos!="ADP"] first:the cause:([xpos="JJR|RBR" | @comparative] [upos!="PUNCT"]{0,14} [upos!="ADP|CCONJ|SCONJ|PUNCT"]) the effect:([xpos="JJR|RBR" | @comparative] [upos!="NOUN|PUNCT"] REST)
-      - _before:<s>|[upos!="ADP"] first:the cause:([xpos="JJR|RBR" | @comparative] [upos!="PUNCT"]{0,8}) ,? the effect:better|worse|merrier _after:</s>|PUNCT
-      - _before:<s>|[upos!="ADP"] first:the cause:([xpos="JJR|RBR" | @comparative] REST) , the effect:([word=".*er"] [@subject-pronoun | word="the"] REST)
+      - first:the cause:([xpos="JJR|RBR" | @comparative] REST) ...{0,12} , the effect:[xpos="JJR|RBR" | @comparative] REST
+      - first:the cause:([xpos="JJR|RBR" | @comparative] [upos!="PUNCT"]{0,14} [upos!="ADP|CCONJ|SCONJ|PUNCT"]) the effect:([xpos="JJR|RBR" | @comparative] [upos!="NOUN|PUNCT"] REST)
+      - first:the cause:([xpos="JJR|RBR" | @comparative] [upos!="PUNCT"]{0,8}) ,? the effect:better|worse|merrier _after:</s>|PUNCT
+      - first:the cause:([xpos="JJR|RBR" | @comparative] REST) , the effect:([word=".*er"] [@subject-pronoun | word="the"] REST)
+    unless:
+      - ADP first:the [xpos="JJR|RBR" | @comparative]
     examples: ["The longer we wait, the worse it gets.", The more the merrier.]
     near_misses: [The older boy sat with the younger girl.]
     foils: [", the > , a"]
