@@ -67,7 +67,7 @@ def _as_text(sentence: ExplainedSentence, colour: bool) -> str:
     for hit, construction in zip(sentence.constructs[: sentence.special], sentence.constructions, strict=False):
         title = construction.description.title
         heading = f"{title} ({construction.description.kind or construction.label})" if title else construction.label
-        lines.append(f"  {bold.format(printable(heading))}: {printable(hit.text)}")
+        lines.append(f"  {bold.format(printable(heading))}: {printable(_own_words(hit))}")
         if construction.meaning:
             lines.append(f"    {printable(construction.meaning)}")
         if hit.roles:
@@ -77,6 +77,15 @@ def _as_text(sentence: ExplainedSentence, colour: bool) -> str:
     if not sentence.constructs:
         lines.append("  No construction of the inventory was found.")
     return "\n".join(lines) + "\n\n"
+
+
+def _own_words(hit: Hit) -> str:
+    """Return a hit's text without what its roles have shed, such as the second clause of "She is tall and he isn't"."""
+    if not hit.roles:
+        return hit.text
+    start = max(hit.start, min(slot.start for slot in hit.slots))
+    end = min(hit.end, max(slot.end for slot in hit.slots))
+    return hit.document.text[start:end]
 
 
 def _sentence_fields(sentence: ExplainedSentence) -> dict[str, Any]:

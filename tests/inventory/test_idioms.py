@@ -135,6 +135,10 @@ def test_explain_says_the_idiom_and_folds_what_is_everyday():
     assert "<rt>mover</rt>" in coelm.explain("She elbowed her way out.")._repr_html_()
 
 
+def test_explain_shows_a_construct_without_the_next_clause():
+    assert "(attributive): She is tall\n" in run("explain", "--all", "--text", "She is tall and she has long hair.").out
+
+
 def test_inventories_can_be_joined(write):
     mine = write("mine.txt", "the NOUN")
     text = write("a.txt", "He kicked the bucket.")
