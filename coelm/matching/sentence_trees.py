@@ -50,12 +50,12 @@ class Sentence:
         return [word for word in self.dependents[head] if self.relation[word] in relations]
 
     def above(self, word: int) -> list[int]:
-        """Return a word, its head, that word's head, and so on. A user's file may have a cycle, which ends the list."""
-        chain: dict[int, None] = {}
-        while word in self.words and word not in chain:
-            chain[word] = None
+        """Return a word, its head, that word's head, and so on."""
+        chain = []
+        while word in self.words:
+            chain.append(word)
             word = self.head[word]
-        return list(chain)
+        return chain
 
     def span(self, word: int) -> range:
         """Return the words from the first to the last of those that depend on a word, without outer punctuation."""
