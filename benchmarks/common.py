@@ -1,5 +1,6 @@
 """What the benchmarks share. Run one from the repository's root with: python -m benchmarks.NAME"""
 
+import csv
 import json
 import os
 import re
@@ -16,6 +17,7 @@ DATA = Path(os.environ.get("COELM_DATA", Path(__file__).parents[2] / "shared" / 
 CORPORA = sorted((DATA / "corpora").glob("*.jsonl.gz"))
 TREEBANK = DATA / "treebank" / "en_ewt-ud-dev.conllu.gz"
 RESULTS = Path(__file__).parent / "results"
+LABELS = Path(__file__).parent / "labels"
 AUTHORS = DATA / "inventories" / "cxglearner-en-1.0.txt"
 
 
@@ -36,6 +38,12 @@ def documents(path, words):
 def mixed(words):
     """Return documents with this many words, in equal shares from the six domains."""
     return [document for path in CORPORA for document in documents(path, words // len(CORPORA))]
+
+
+def labels_of(name):
+    """Return the rows of a table in labels/ whose first line names its columns."""
+    with (LABELS / f"{name}.tsv").open() as file:
+        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def write_corpus(path, rows):

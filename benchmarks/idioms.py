@@ -4,13 +4,11 @@
 trained without it. `sample` prints hits to be judged blind.
 """
 
-import csv
 import gzip
 import json
 import random
 import sys
 from collections import Counter, defaultdict
-from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
@@ -18,7 +16,7 @@ import numpy as np
 from scipy.sparse import csr_matrix, hstack
 from sklearn.linear_model import LogisticRegression
 
-from benchmarks.common import CORPORA, DATA, mixed, one_thread, report
+from benchmarks.common import CORPORA, DATA, labels_of, mixed, one_thread, report
 from coelm import Corpus, Inventory
 from coelm.inventory.literal_uses import BITS, LiteralUses
 from coelm.reading.sources import Source
@@ -39,11 +37,6 @@ class Use(NamedTuple):
     is_literal: bool
     name: str
     main_word: int
-
-
-def labels_of(name):
-    with (Path(__file__).parent / "labels" / f"{name}.tsv").open() as file:
-        return list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
 
 
 def labelled_sentences():

@@ -11,10 +11,9 @@ import sys
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from statistics import fmean
 
-from benchmarks.common import CORPORA, DATA, RESULTS, TREEBANK, command, cpu_seconds, mixed, one_thread, report
+from benchmarks.common import CORPORA, DATA, LABELS, RESULTS, TREEBANK, command, cpu_seconds, mixed, one_thread, report
 from coelm import Inventory
 from coelm.inventory.files import BUILT_IN
 from coelm.parser.taggers import builtin_parser, tag_corpus
@@ -24,7 +23,6 @@ from coelm.studies.gold_labels import Agreement, GoldScorer
 from coelm.words.segmenter import segment
 from coelm.words.table import Needs
 
-LABELS = Path(__file__).parent / "labels"
 NAMED = Inventory.load("en-named")
 CLAUSES = ("conditional", "existential", "polar-question", "wh-question", "indirect-question", "relative-clause")
 OTHERS = [entry.name for entry in NAMED if not entry.form.group and entry.name not in CLAUSES]

@@ -3,7 +3,6 @@
 `english` needs spaCy's en_core_web_sm.
 """
 
-import csv
 import json
 import sys
 import tempfile
@@ -12,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import DATA, TREEBANK, command, cpu_seconds, mixed, one_thread, report
+from benchmarks.common import DATA, TREEBANK, command, cpu_seconds, labels_of, mixed, one_thread, report
 
 one_thread()
 
@@ -98,12 +97,11 @@ def lemmas():
     """Return how many forms of each kind get their lemma, and how many there are."""
     model, results = builtin_parser("en"), defaultdict(lambda: [0, 0])
     for name in ("blind", "tuned"):
-        with (Path(__file__).parent / "labels" / f"lemma-forms-{name}.tsv").open() as file:
-            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-                table = model.parse(model.split([row["sentence"]]), Needs.LEMMAS)
-                pairs = {(fold(form), fold(table.lemmas[word])) for word, form in enumerate(table.words.forms())}
-                results[f"{name} {row['kind']}"][0] += (fold(row["form"]), row["lemma"]) in pairs
-                results[f"{name} {row['kind']}"][1] += 1
+        for row in labels_of(f"lemma-forms-{name}"):
+            table = model.parse(model.split([row["sentence"]]), Needs.LEMMAS)
+            pairs = {(fold(form), fold(table.lemmas[word])) for word, form in enumerate(table.words.forms())}
+            results[f"{name} {row['kind']}"][0] += (fold(row["form"]), row["lemma"]) in pairs
+            results[f"{name} {row['kind']}"][1] += 1
     return results
 
 

@@ -18,6 +18,7 @@ from benchmarks.common import (
     AUTHORS,
     CORPORA,
     DATA,
+    LABELS,
     TREEBANK,
     command,
     documents,
@@ -44,7 +45,7 @@ from coelm.studies.gold_labels import Agreement
 from coelm.words.table import Needs
 
 WORDNET = DATA / "constructions" / "wordnet-multiwords.txt"
-JUDGMENTS = Path(__file__).parent / "labels" / "trees-judgments.tsv"
+JUDGMENTS = LABELS / "trees-judgments.tsv"
 FEWEST_CONSTRUCTS = 5
 
 

@@ -14,7 +14,7 @@ from statistics import fmean
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from benchmarks.common import command, report
+from benchmarks.common import LABELS, command, report
 from coelm import Inventory
 from coelm.models.writers import built_in_base
 from coelm.models.writing import SAMPLING, Writer
@@ -98,7 +98,7 @@ def verbs(lessons):
     trained = defaultdict(list)
     for lesson in lessons:
         trained[lesson["construction"]].append(lesson["text"])
-    others = Path(__file__).with_name("labels").joinpath("named-sentences.txt").read_text().split("# ")[1:]
+    others = (LABELS / "named-sentences.txt").read_text().split("# ")[1:]
     writer, results = Writer(), {}
     for name, *sentences in map(str.splitlines, others):
         if name in NAMED.ids and "verb" in NAMED[name].form.roles:
