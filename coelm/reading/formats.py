@@ -20,7 +20,7 @@ from coelm.reading.prose import read_markdown, read_plain_text
 from coelm.reading.subtitles import read_subtitles
 from coelm.reading.transcripts import read_chat
 from coelm.reading.word_files import read_word_file
-from coelm.reading.workbooks import has_column, workbook_rows
+from coelm.reading.workbooks import top_cells, workbook_rows
 from coelm.reading.xml_documents import read_xml
 from coelm.reading.xml_events import xml_events
 from coelm.storage.inputs import DAMAGE, InputFile, format_suffix
@@ -126,8 +126,9 @@ def is_by_product(file: InputFile, text_column: str) -> bool:
     if suffix in _HTML:
         return b'<meta name="generator" content="coelm">' in _first_bytes(file)[:200]
     if suffix == ".xlsx":
-        is_concordance = all(has_column(file, column) for column in ("left", "right", "start", "end"))
-        return is_concordance or not has_column(file, text_column)
+        names = top_cells(file)
+        is_concordance = all(tables.find_column(names, column) for column in ("left", "right", "start", "end"))
+        return is_concordance or not tables.find_column(names, text_column)
     return suffix in (".csv", ".tsv", ".json", ".jsonl") and bool(_OUR_TABLE.match(_first_bytes(file)))
 
 

@@ -34,10 +34,10 @@ def workbook_rows(file: InputFile, column: str | None) -> Rows:
         require_text_column(top_row, column or "file", str(file))
 
 
-def has_column(file: InputFile, column: str) -> bool:
-    """Return whether one of the first rows of some worksheet names a column."""
+def top_cells(file: InputFile) -> list[str]:
+    """Return the texts in the first rows of every worksheet, among which are the names of the columns."""
     heads = (cells for _, rows in _worksheets(file) for _, cells in islice(rows, MOST_TITLE_LINES))
-    return any(find_column([cell for cell in cells if cell], column) for cells in heads)
+    return [cell for cells in heads for cell in cells if cell]
 
 
 def _worksheets(file: InputFile) -> Iterator[tuple[str, Iterator[tuple[int, list[str | None]]]]]:
