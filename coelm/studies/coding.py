@@ -105,11 +105,14 @@ class Coding:
         """Yield the rows that may be a hit's if its id has changed, each after its rank. Rank 0 is the surest."""
         at_its_place = self._by_place.get(place_of(hit.id), [])
         in_its_document = self._by_document.get(_bare(hit.document.id), [])
+        match = _bare(hit.text)
+        if not hit.form.reads_tree:  # Only a parser can change how far a hit reaches.
+            in_its_document = [row for row in in_its_document if row.match == match]
         if not at_its_place and not in_its_document:
             return
         reach = _SLACK + 2 * max(len(row.left + row.match + row.right) for row in at_its_place + in_its_document)
         text = hit.document.text
-        left, match = _bare(text[max(0, hit.start - reach) : hit.start]), _bare(hit.text)
+        left = _bare(text[max(0, hit.start - reach) : hit.start])
         right = _bare(text[hit.end : hit.end + reach])
         for row in at_its_place:
             yield 0 if left.endswith(row.left) and right.startswith(row.right) else 2, row

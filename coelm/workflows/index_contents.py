@@ -81,7 +81,8 @@ def updated(stored: Sequence[Part], named: Sequence[Part]) -> list[Part]:
             return False
         if os.path.lexists(entry.source or entry.file):
             return True
-        namesake = new_places.get(_place_in_its_folder(entry)) if _place_in_its_folder(entry) else None
+        place = _place_in_its_folder(entry)
+        namesake = new_places.get(place) if place else None
         if namesake and entry.source not in moved_sources:
             raise CorpusError(
                 f"{namesake.file} may be a new version of {entry.file}, which is in the index but is gone. "
