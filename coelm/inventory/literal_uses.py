@@ -14,7 +14,7 @@ from coelm.inventory.constructions import Construction
 from coelm.matching.hits import Hits
 from coelm.storage import RESOURCES
 from coelm.words.characters import word_key
-from coelm.words.table import Column, Words
+from coelm.words.table import Words
 
 WEIGHTS = RESOURCES / "literal-uses-en.safetensors"
 BITS = 18
@@ -51,7 +51,7 @@ class LiteralUses:
             log_odds, buckets, values = self.features(hits.where(is_literal))
             scores = (weights["features"][buckets] * values).sum(axis=1) + weights["estimate"] * log_odds
             is_literal[is_literal.copy()] = scores + weights["bias"] > 0
-            is_name = np.array([upos == "PROPN" for upos, _ in hits.table.tagset])[hits.table.tags[hits.heads]]
+            is_name = hits.table.upos.where("PROPN".__eq__)[hits.heads]
             is_literal |= is_name & self._is_no_name[hits.ids]  # "Die Hard" is a film.
             is_literal |= _has_another_particle(hits) & self._is_idiom[hits.ids]
         return is_literal
@@ -74,15 +74,14 @@ class LiteralUses:
         after = hits.ends
         neighbours = (hits.starts - 2, hits.starts - 1, after - 1, after, after + 1, hits.heads, hits.heads + 1)
         words = np.column_stack([*neighbours, governors, subjects[hits.heads], subjects[governors]])
-        upos = Column(table.tags, [upos for upos, _ in table.tagset])
-        columns = (table.lemmas.keys, Column(table.tags, [xpos for _, xpos in table.tagset]).keys, table.relations.keys)
+        columns = (table.lemmas.keys, table.xpos.keys, table.relations.keys)
         lengths = np.minimum(after - hits.starts, 8).astype(np.uint64)[:, None]
         capitals = _begins_with_capital(table.words, after - 1)[:, None] & (after[:, None] - 1 > first)  # a title
         near = np.hstack([*(read(keys, words) for keys in columns), lengths, capitals, np.zeros_like(lengths)])
         near += np.arange(near.shape[1], dtype=np.uint64) * _ODD
 
         window = hits.heads[:, None] + np.arange(-_WINDOW, _WINDOW + 1)
-        context = read(table.lemmas.keys * upos.where(_CONTENT.__contains__), window)
+        context = read(table.lemmas.keys * table.upos.where(_CONTENT.__contains__), window)
         context_values = _WINDOW_VALUE * (context != 0)
         entries = [self._constructions[id] for id in hits.ids.tolist()]
         names, kinds = _keys([each.label for each in entries]), _keys([each.description.kind for each in entries])

@@ -16,7 +16,7 @@ from coelm.patterns.dictionary_forms import IDIOMS, DictionaryForm
 from coelm.patterns.pattern import Pattern
 from coelm.patterns.slots import Slot
 from coelm.words.characters import fold
-from coelm.words.table import Tagged
+from coelm.words.table import Tagged, ranges
 
 _NARROW_WORDS = 1_000_000
 """To compile thousands of idioms takes seconds. So for the first words, only those that may occur are compiled."""
@@ -131,8 +131,7 @@ def _inside_longer(hits: Hits, idioms: np.ndarray) -> np.ndarray:
     rows = np.flatnonzero(np.isin(hits.ids, idioms))
     firsts, ends = hits.filled[rows].T
     owners = np.repeat(rows, ends - firsts)
-    places = np.arange(len(owners)) + np.repeat(ends - np.cumsum(ends - firsts), ends - firsts)
-    words, steps = hits.fillings[places, 2:].T
+    words, steps = hits.fillings[ranges(firsts, ends), 2:].T
     distinct_steps, of_fillings = np.unique(steps, return_inverse=True)
     is_lexical = np.array([hits.steps[step].is_lexical for step in distinct_steps.tolist()], bool)[of_fillings]
     sizes = np.bincount(owners[is_lexical], minlength=len(hits))

@@ -32,7 +32,7 @@ class PhraseFinder:
         self._tagged = tagged
         self._heads = heads
         self._relations = relations
-        self._upos = Column(tagged.tags, [upos for upos, _ in tagged.tagset])
+        self._upos = tagged.upos
         self._is_punctuation = self._related("punct")
         self._is_predicate = self._upos.where("VERB".__eq__) | self._has_dependent("cop", "nsubj", "aux")
         self._ends_nominal = self._related(*_OF_A_CLAUSE) | (self._related("conj") & self._is_predicate)

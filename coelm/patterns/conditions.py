@@ -88,7 +88,7 @@ class Has:
             assert tagged.features
             return tagged.features.where(self.accepts)
         if self.column in ("upos", "xpos"):
-            return Column(tagged.tags, [pair[self.column == "xpos"] for pair in tagged.tagset]).where(self.accepts)
+            return (tagged.upos if self.column == "upos" else tagged.xpos).where(self.accepts)
         if self.column == "word" and not self.is_regex:
             return tagged.words.keys == np.uint64(word_key(self.value))
         if self.column == "word" and not self._ignores_case:

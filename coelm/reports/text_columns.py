@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from coelm.compiled import in_numpy, interpreted_if_small, kernel
-from coelm.corpus.index.tables import ranges
 from coelm.words.characters import code_points
+from coelm.words.table import ranges
 
 _SECONDS_FOR_A_CHARACTER = 5e-9
 _ENCODINGS: list[Any] = [

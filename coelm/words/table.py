@@ -18,6 +18,13 @@ from coelm.words.segmenter_kernel import word_keys
 _SPACE = re.compile(r"[\s\x00-\x1f]|<br|</?(p|div|li|td)\b|&nbsp", re.IGNORECASE)
 
 
+def ranges(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Return the numbers from each start up to its end, as one array."""
+    starts = starts.astype(np.int64)
+    lengths = ends.astype(np.int64) - starts
+    return np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
+
+
 @dataclass(frozen=True)
 class Words:
     """The words and sentences of a batch of documents. Words are numbered from 0 through the whole batch.
@@ -233,6 +240,14 @@ class Tagged:
         indices: dict[tuple[str, str], int] = {}
         tags = np.array([indices.setdefault(pair, len(indices)) for pair in pairs], np.int32)
         return cls(words, tags, list(indices))
+
+    @property
+    def upos(self) -> Column:
+        return Column(self.tags, [upos for upos, _ in self.tagset])
+
+    @property
+    def xpos(self) -> Column:
+        return Column(self.tags, [xpos for _, xpos in self.tagset])
 
     def pairs(self) -> list[tuple[str, str]]:
         """Return each word's (UPOS, XPOS)."""

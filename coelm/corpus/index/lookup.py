@@ -7,13 +7,14 @@ from operator import itemgetter
 
 import numpy as np
 
-from coelm.corpus.index.tables import part_of, ranges
+from coelm.corpus.index.tables import part_of
 from coelm.matching.respelling import may_be_split_otherwise
 from coelm.patterns.conditions import Condition, Has
 from coelm.patterns.pattern import ROLES, Pattern, Step, steps_in
 from coelm.storage.mapped_arrays import MappedArrays
 from coelm.storage.migrations.indexes import flat_tags
 from coelm.words.characters import word_key
+from coelm.words.table import ranges
 
 _FEW_SENTENCES = 0.01
 """If a needed word is in no more than this share of the sentences, matching those is quicker than reading relations."""

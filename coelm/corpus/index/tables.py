@@ -11,17 +11,10 @@ from coelm.reading.documents import Document
 from coelm.storage.mapped_arrays import MappedArrays
 from coelm.words.characters import code_points, fold
 from coelm.words.layout import join_texts
-from coelm.words.table import Column, Needs, Tagged, Words
+from coelm.words.table import Column, Needs, Tagged, Words, ranges
 
 BATCH_WORDS = 100_000
 _FEW_NUMBERS = 5000
-
-
-def ranges(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
-    """Return the numbers from each start up to its end, as one array."""
-    starts = starts.astype(np.int64)
-    lengths = ends.astype(np.int64) - starts
-    return np.repeat(starts - (lengths.cumsum() - lengths), lengths) + np.arange(lengths.sum())
 
 
 def part_of(bounds: np.ndarray, words: np.ndarray) -> np.ndarray:
